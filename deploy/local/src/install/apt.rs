@@ -1,0 +1,121 @@
+//! Installs Debian's packages, for their programs alone: no system service is started.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use nix::unistd::geteuid;
+
+use super::{INSTALL_LIMIT, Package, Programs, cache_folder, take_turn};
+use crate::system::{Process, Removal, files};
+
+/// Debian's packages ask this script whether they may start their services.
+const SERVICE_POLICY: &str = "/usr/sbin/policy-rc.d";
+
+pub fn is_available() -> bool {
+    debian().find("apt-get").is_ok()
+}
+
+pub async fn servers(needed: &[Package]) -> Result<Programs> {
+    ensure!(is_available(), "cannot install Debian's packages: this machine has no apt-get");
+    let absent = missing(needed);
+    if !absent.is_empty() {
+        let names: Vec<_> = absent.into_iter().map(name).collect();
+        ensure!(
+            geteuid().is_root(),
+            "the servers are not installed. Run this, then start again:\n\n    \
+             sudo apt-get update && sudo apt-get install {}",
+            names.join(" ")
+        );
+        let cache = cache_folder()?;
+        let _turn = take_turn(&cache).await?;
+        install(&missing(needed), &cache.join("install.log")).await?;
+    }
+    Ok(debian())
+}
+
+fn debian() -> Programs {
+    Programs::in_folders(["/usr/sbin", "/usr/bin", "/sbin", "/bin"])
+}
+
+/// Of both the package and its service.
+fn name(package: Package) -> &'static str {
+    match package {
+        Package::Mysql => "mariadb-server",
+        Package::RabbitMq => "rabbitmq-server",
+        Package::Redis => "redis-server",
+    }
+}
+
+fn missing(needed: &[Package]) -> Vec<Package> {
+    needed.iter().copied().filter(|&package| !is_installed(package)).collect()
+}
+
+fn is_installed(package: Package) -> bool {
+    let query = Command::new("dpkg-query").args(["--show", "--showformat=${db:Status-Status}", name(package)]).output();
+    match query.as_ref().map(|output| output.stdout.as_slice()) {
+        Ok(b"installed") => true,
+        Ok(b"unpacked" | b"half-installed" | b"half-configured") => false,
+        // Another package may supply it, such as Oracle's MySQL, which installing MariaDB would remove.
+        _ => debian().has(package),
+    }
+}
+
+async fn install(packages: &[Package], log: &Path) -> Result<()> {
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let names: Vec<_> = packages.iter().copied().map(name).collect();
+    eprintln!("Installing {} with apt-get", names.join(", "));
+    let _policy = forbid_services(Path::new(SERVICE_POLICY))?;
+    // Finishes an interrupted install, without which apt-get refuses to run. If dpkg is busy, apt-get waits for it.
+    let _ = run("dpkg", &["--configure", "--pending"], log).await;
+    run("apt-get", &["update"], log).await?;
+    let install = ["install", "--yes", "--no-install-recommends", "--no-remove", "-o", "DPkg::Lock::Timeout=300"];
+    run("apt-get", &[&install[..], &names].concat(), log).await?;
+    // Nor should they start at the next boot. A container has no systemd to tell.
+    let _ = run("systemctl", &[&["disable"][..], &names].concat(), log).await;
+    Ok(())
+}
+
+async fn run(program: &str, arguments: &[&str], log: &Path) -> Result<()> {
+    let mut command = Command::new(debian().find(program)?);
+    // Without a terminal of its own, dpkg stays in the process group that ends with the launcher.
+    if program == "apt-get" {
+        command.args(["-o", "Dpkg::Use-Pty=0"]);
+    }
+    command.args(arguments).env("DEBIAN_FRONTEND", "noninteractive");
+    Process::spawn(program, command, log)?.succeed(INSTALL_LIMIT).await
+}
+
+/// Says no to every service for as long as the result lives. A machine's own policy is left alone.
+fn forbid_services(policy: &Path) -> Result<Option<Removal>> {
+    if policy.symlink_metadata().is_ok() {
+        return Ok(None);
+    }
+    let removal = Removal::schedule(policy.to_owned())?;
+    files::write(policy, "#!/bin/sh\nexit 101\n")?;
+    fs::set_permissions(policy, fs::Permissions::from_mode(0o755))?;
+    Ok(Some(removal))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TempDir;
+
+    #[test]
+    fn services_are_forbidden_only_for_a_while_and_an_existing_policy_stays() {
+        let folder = TempDir::new().unwrap();
+        let policy = folder.path().join("policy-rc.d");
+
+        let forbidden = forbid_services(&policy).unwrap();
+        drop(forbid_services(&policy).unwrap());
+        assert_eq!(Command::new("/bin/sh").arg(&policy).status().unwrap().code(), Some(101));
+
+        drop(forbidden);
+        assert!(!policy.exists());
+    }
+}

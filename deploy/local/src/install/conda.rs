@@ -1,0 +1,69 @@
+//! Installs from conda-forge into the cache folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use super::{INSTALL_LIMIT, Programs, cache_folder, take_turn};
+use crate::system::{Process, files};
+
+const SERVERS: Environment =
+    Environment { name: "servers", packages: &["mysql-server=8.4", "rabbitmq-server=4.2", "redis-server=8"] };
+
+/// On its own, so that a platform without Mailpit still gets the servers.
+const MAILPIT: Environment = Environment { name: "mailpit", packages: &["mailpit"] };
+
+pub fn is_available() -> bool {
+    client().is_ok() || cache_folder().is_ok_and(|cache| SERVERS.is_installed(&cache))
+}
+
+pub async fn servers() -> Result<Programs> {
+    SERVERS.provide().await
+}
+
+pub async fn mailpit() -> Result<Programs> {
+    MAILPIT.provide().await
+}
+
+fn client() -> Result<PathBuf> {
+    Programs::on_path().find_any(&["micromamba", "mamba", "conda"])
+}
+
+struct Environment {
+    name: &'static str,
+    packages: &'static [&'static str],
+}
+
+impl Environment {
+    async fn provide(&self) -> Result<Programs> {
+        let cache = cache_folder()?;
+        if !self.is_installed(&cache) {
+            let _turn = take_turn(&cache).await?;
+            if !self.is_installed(&cache) {
+                self.install(&cache).await.with_context(|| format!("cannot install {}", self.packages.join(", ")))?;
+            }
+        }
+        Ok(Programs::in_folders([cache.join(self.name).join("bin")]))
+    }
+
+    async fn install(&self, cache: &Path) -> Result<()> {
+        let mut create = Command::new(client()?);
+        let prefix = cache.join(self.name);
+        eprintln!("Installing {} from conda-forge into {}", self.packages.join(", "), prefix.display());
+        files::remove_folder(&prefix)?;
+        create.args(["create", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"]).arg(&prefix);
+        create.args(self.packages);
+        Process::spawn("conda", create, cache.join("install.log"))?.succeed(INSTALL_LIMIT).await?;
+        files::write(&self.receipt(cache), &self.packages.join("\n"))
+    }
+
+    fn is_installed(&self, cache: &Path) -> bool {
+        files::read(&self.receipt(cache)).is_ok_and(|receipt| receipt == Some(self.packages.join("\n")))
+    }
+
+    /// Written last, for an environment cannot be built aside and moved: without it, the install was interrupted.
+    fn receipt(&self, cache: &Path) -> PathBuf {
+        cache.join(self.name).join("installed")
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds the servers' programs, and installs them if they are missing.
+
+mod apt;
+mod conda;
+mod programs;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use strum::{Display, EnumString};
+
+use crate::system::{Lock, files, poll};
+pub(crate) use programs::{Package, Programs};
+
+/// A few hundred megabytes over a slow line.
+const INSTALL_LIMIT: Duration = Duration::from_secs(30 * 60);
+
+/// Where the servers' programs come from.
+#[derive(Clone, Copy, Debug, Display, EnumString, PartialEq, Eq)]
+#[strum(serialize_all = "lowercase")]
+pub enum Source {
+    /// Whatever is on `PATH`.
+    Path,
+    /// conda-forge's MySQL, RabbitMQ and Redis, in the cache folder.
+    Conda,
+    /// Debian's MariaDB, RabbitMQ and Redis.
+    Apt,
+}
+
+impl Source {
+    /// Chooses for a data folder, which keeps to its first source: one server's files are not safe with another's.
+    pub(crate) fn choose(remembered: Option<Self>, needed: &[Package]) -> Result<Self> {
+        match (Self::forced()?, remembered) {
+            (Some(forced), Some(remembered)) if forced != remembered => bail!(
+                "FIRSTCOME_SERVERS is `{forced}`, but the data was made by the `{remembered}` servers; \
+                 unset it, or use another data folder"
+            ),
+            (Some(source), _) | (None, Some(source)) => Ok(source),
+            (None, None) => Self::first_available(needed),
+        }
+    }
+
+    fn forced() -> Result<Option<Self>> {
+        let Some(name) = crate::setting("SERVERS") else { return Ok(None) };
+        let source = name.parse().ok();
+        source.map(Some).with_context(|| format!("FIRSTCOME_SERVERS must be `path`, `conda` or `apt`, not `{name}`"))
+    }
+
+    fn first_available(needed: &[Package]) -> Result<Self> {
+        if needed.iter().all(|&package| Programs::on_path().has(package)) {
+            Ok(Self::Path)
+        } else if conda::is_available() {
+            Ok(Self::Conda)
+        } else if apt::is_available() {
+            Ok(Self::Apt)
+        } else {
+            bail!(
+                "MySQL, RabbitMQ and Redis are not all on PATH. Install micromamba, mamba or conda, and they will be \
+                 fetched for you; or name running servers in FIRSTCOME_DATABASE_URL, _AMQP_URL and _REDIS_URL"
+            )
+        }
+    }
+
+    pub(crate) async fn provide(self, needed: &[Package]) -> Result<Programs> {
+        match self {
+            Self::Path => Ok(Programs::on_path()),
+            Self::Conda => conda::servers().await,
+            Self::Apt => apt::servers(needed).await,
+        }
+    }
+}
+
+/// Mailpit from `PATH` or else conda-forge, whatever the servers' source, for Debian has none.
+pub(crate) async fn mailpit() -> Result<Programs> {
+    let on_path = Programs::on_path();
+    if on_path.find("mailpit").is_ok() { Ok(on_path) } else { conda::mailpit().await }
+}
+
+fn cache_folder() -> Result<PathBuf> {
+    let configured = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = configured.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Ok(base.context("cannot find a cache folder: set HOME or XDG_CACHE_HOME")?.join("firstcome"))
+}
+
+/// Waits until no other process is installing.
+async fn take_turn(cache: &Path) -> Result<Lock> {
+    files::create_folder(cache)?;
+    let path = cache.join("install.lock");
+    let lock = poll(INSTALL_LIMIT, || async { Lock::try_take(&path).transpose() }).await;
+    lock.with_context(|| format!("another process is still installing: it holds {}", path.display()))?
+}

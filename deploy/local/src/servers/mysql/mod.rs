@@ -1,0 +1,132 @@
+//! MySQL, or MariaDB in its place.
+
+mod flavor;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use nix::unistd::geteuid;
+use sqlx::{Connection, MySqlConnection};
+use url::Url;
+
+use super::server::{START_LIMIT, USER};
+use super::{Server, Site};
+use crate::system::{Process, files};
+use flavor::Flavor;
+
+const DATABASE: &str = "firstcome";
+
+const SETTINGS: &[&str] = &[
+    "--bind-address=127.0.0.1",
+    // No Unix socket: its path is limited to about 100 bytes, and the data folder may be anywhere.
+    "--socket=",
+    "--pid-file=server.pid",
+    "--skip-name-resolve",
+    "--max-connections=1000",
+    // As durable as in production, so that what is measured and tested here holds there.
+    "--innodb-flush-log-at-trx-commit=1",
+    "--innodb-doublewrite=ON",
+    "--log-bin=binlog",
+    "--sync-binlog=1",
+    "--server-id=1",
+    "--binlog-format=ROW",
+    "--binlog-row-image=MINIMAL",
+    "--binlog-expire-logs-seconds=86400",
+    "--innodb-buffer-pool-size=1G",
+    "--performance-schema=OFF",
+];
+
+pub struct Mysql {
+    process: Process,
+    port: u16,
+    url: String,
+    _site: Site,
+}
+
+impl Mysql {
+    pub async fn start(site: &Site) -> Result<Self> {
+        let flavor = Flavor::of_program(&site.programs().mysql()?);
+        let folder = site.folder("mysql")?;
+        let data = folder.join("data");
+        if !data.exists() {
+            initialize(site, flavor, &folder, &data).await?;
+        }
+        let owner = Flavor::of_data(&data);
+        ensure!(owner == flavor, "{} was made by {owner}, and {flavor} must not open it", data.display());
+
+        let accounts = folder.join("accounts.sql");
+        files::write(&accounts, &accounts_script(&site.secrets().mysql))?;
+        let port = site.port(3306)?;
+        let mut command = site.programs().command(&site.programs().mysql()?)?;
+        point_at(&mut command, &data, &folder);
+        command.args(SETTINGS).args(flavor.settings()).arg(format!("--port={port}")).arg(flag("init-file", &accounts));
+
+        let mut url = Url::parse(&format!("mysql://{USER}:{}@127.0.0.1:{port}/{DATABASE}", site.secrets().mysql))?;
+        if let Some(tls) = site.tls() {
+            command.args([flag("ssl-ca", &tls.ca), flag("ssl-cert", &tls.certificate), flag("ssl-key", &tls.key)]);
+            command.arg("--require-secure-transport=ON");
+            let ca = tls.ca.to_string_lossy();
+            url.query_pairs_mut().append_pair("ssl-mode", "verify_identity").append_pair("ssl-ca", &ca);
+        }
+
+        let process = site.spawn(&flavor.to_string(), command)?;
+        let mysql = Self { process, port, url: url.into(), _site: site.clone() };
+        mysql.ready().await?;
+        Ok(mysql)
+    }
+
+    /// Of the database `firstcome`, for a user who may also create others and set global variables.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
+    }
+}
+
+impl Server for Mysql {
+    fn process(&self) -> &Process {
+        &self.process
+    }
+
+    async fn probe(&self) -> Result<()> {
+        Ok(MySqlConnection::connect(&self.url).await?.close().await?)
+    }
+}
+
+/// Builds the system tables aside and then moves them to `data`, so that an interruption leaves no half of them.
+async fn initialize(site: &Site, flavor: Flavor, folder: &Path, data: &Path) -> Result<()> {
+    let draft = folder.join("draft");
+    files::remove_folder(&draft)?;
+    let command = flavor.initializer(site.programs(), folder, &draft)?;
+    site.spawn(&flavor.to_string(), command)?.succeed(START_LIMIT).await?;
+    Ok(fs::rename(draft, data)?)
+}
+
+/// The options that must come first.
+fn point_at(command: &mut Command, data: &Path, scratch: &Path) {
+    // Not the shared /tmp, where a starting server deletes the temporary tables of others.
+    command.arg("--no-defaults").args([flag("datadir", data), flag("tmpdir", scratch)]);
+    if geteuid().is_root() {
+        command.arg("--user=root");
+    }
+}
+
+fn flag(name: &str, path: &Path) -> String {
+    format!("--{name}={}", path.display())
+}
+
+/// Runs at every start, before the first client is let in. From a file, the password stays out of `ps`.
+fn accounts_script(password: &str) -> String {
+    format!(
+        "SET sql_log_bin = 0;
+CREATE DATABASE IF NOT EXISTS {DATABASE};
+CREATE USER IF NOT EXISTS '{USER}'@'127.0.0.1' IDENTIFIED BY '{password}';
+GRANT ALL ON *.* TO '{USER}'@'127.0.0.1' WITH GRANT OPTION;
+DROP USER IF EXISTS 'root'@'localhost';
+"
+    )
+}

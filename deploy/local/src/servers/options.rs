@@ -1,0 +1,27 @@
+//! What a caller can choose.
+
+use std::path::PathBuf;
+
+/// The default suits a test: random ports, no mail, no TLS, one Redis.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Starts every server, even where `FIRSTCOME_DATABASE_URL`, `_AMQP_URL` or `_REDIS_URL` names one.
+    pub private: bool,
+    /// Prefers 3306, 5672 and the other usual ports, where they are free.
+    pub usual_ports: bool,
+    /// Starts Mailpit too, if it can be had.
+    pub mail: bool,
+    /// Starts a three-node Redis Cluster in place of one Redis.
+    pub redis_cluster: bool,
+    /// Makes MySQL, RabbitMQ and Redis accept TLS only.
+    pub tls: Option<Tls>,
+}
+
+/// Absolute paths of PEM files. The MySQL URL names the CA; the other clients trust it through `SSL_CERT_FILE`.
+#[derive(Clone, Debug)]
+pub struct Tls {
+    pub ca: PathBuf,
+    /// Valid for the IP address 127.0.0.1.
+    pub certificate: PathBuf,
+    pub key: PathBuf,
+}

@@ -1,0 +1,69 @@
+//! A Redis Cluster of three primaries.
+
+use anyhow::{Result, ensure};
+use futures_util::future::try_join_all;
+
+use super::server::START_LIMIT;
+use super::{Redis, Server, Site};
+use crate::system::{files, free_port};
+
+const NODES: u16 = 3;
+const SLOTS: u16 = 16_384;
+
+pub struct RedisCluster {
+    nodes: Vec<Redis>,
+    url: String,
+}
+
+impl RedisCluster {
+    pub async fn start(site: &Site) -> Result<Self> {
+        let started = try_join_all((0..NODES).map(|index| start_node(site, index))).await?;
+        let (nodes, bus_ports): (Vec<_>, Vec<_>) = started.into_iter().unzip();
+        for node in &nodes[1..] {
+            let mut meet = redis::cmd("CLUSTER");
+            meet.arg("MEET").arg("127.0.0.1").arg(nodes[0].port()).arg(bus_ports[0]);
+            node.ask::<()>(&meet).await?;
+        }
+        let url = nodes.iter().map(Redis::url).collect::<Vec<_>>().join(",");
+        let cluster = Self { nodes, url };
+        cluster.ready().await?;
+        Ok(cluster)
+    }
+
+    /// Every node's URL, separated by commas.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    pub fn nodes(&self) -> &[Redis] {
+        &self.nodes
+    }
+
+    /// Waits until every node knows who serves every slot.
+    pub async fn ready(&self) -> Result<()> {
+        for node in &self.nodes {
+            node.process().wait_until_ready(START_LIMIT, || sees_whole_cluster(node)).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Gives the node, serving its share of the slots, and the port on which it talks to its peers.
+async fn start_node(site: &Site, index: u16) -> Result<(Redis, u16)> {
+    let name = format!("Redis-{}", index + 1);
+    // What a node remembers of its peers names the ports of an earlier run.
+    files::remove_folder(&site.path().join(name.to_lowercase()))?;
+    let bus_port = free_port()?;
+    let settings = format!("cluster-enabled yes\ncluster-port {bus_port}\n");
+    let node = Redis::start_with(site, &name, free_port()?, &settings).await?;
+
+    let (first, end) = (SLOTS * index / NODES, SLOTS * (index + 1) / NODES);
+    node.ask::<()>(redis::cmd("CLUSTER").arg("ADDSLOTSRANGE").arg(first).arg(end - 1)).await?;
+    Ok((node, bus_port))
+}
+
+async fn sees_whole_cluster(node: &Redis) -> Result<()> {
+    let info: String = node.ask(redis::cmd("CLUSTER").arg("INFO")).await?;
+    ensure!(info.contains("cluster_state:ok"), "the cluster has not formed");
+    Ok(())
+}

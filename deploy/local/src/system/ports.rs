@@ -1,0 +1,70 @@
+//! Loopback ports for children to listen on.
+
+use std::collections::BTreeSet;
+use std::net::{Ipv4Addr, UdpSocket};
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+use tokio::net::{TcpSocket, TcpStream};
+
+/// Below the ephemeral ports of Linux and macOS, so that no outgoing connection takes a port between its being chosen
+/// and being bound, or while its server restarts.
+const CANDIDATES: Range<u16> = 10_000..32_768;
+const ATTEMPTS: usize = 1_000;
+
+static HANDED_OUT: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
+static RESERVATIONS: Mutex<Vec<UdpSocket>> = Mutex::new(Vec::new());
+
+/// A loopback port that nothing listens on, and that this process has not been given before.
+pub fn free_port() -> Result<u16> {
+    let mut candidates = std::iter::repeat_with(|| rand::random_range(CANDIDATES)).take(ATTEMPTS);
+    candidates.find(|&port| claim(port)).context("cannot find a free port on 127.0.0.1")
+}
+
+/// `preferred` if it is free, else any free port.
+pub(crate) fn port_or_free(preferred: u16) -> Result<u16> {
+    // A server takes seconds to bind, in which another launcher would choose the same port. Holding the UDP port of
+    // that number tells it not to.
+    match UdpSocket::bind((Ipv4Addr::LOCALHOST, preferred)) {
+        Ok(reservation) if claim(preferred) => {
+            RESERVATIONS.lock().push(reservation);
+            Ok(preferred)
+        }
+        _ => free_port(),
+    }
+}
+
+pub(crate) async fn is_listening(port: u16) -> Result<()> {
+    TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.with_context(|| format!("port {port}"))?;
+    Ok(())
+}
+
+fn claim(port: u16) -> bool {
+    // Bound but never listening, so that a copy of it in a child that is just starting is in no server's way.
+    let bind = |socket: TcpSocket| {
+        socket.set_reuseaddr(true)?;
+        socket.bind((Ipv4Addr::LOCALHOST, port).into())
+    };
+    TcpSocket::new_v4().and_then(bind).is_ok() && HANDED_OUT.lock().insert(port)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn no_port_is_given_twice() {
+        let ports: BTreeSet<_> = (0..1_000).map(|_| free_port().unwrap()).collect();
+        assert_eq!(ports.len(), 1_000);
+    }
+
+    #[test]
+    fn a_taken_port_is_passed_over() {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let taken = listener.local_addr().unwrap().port();
+        assert_ne!(port_or_free(taken).unwrap(), taken);
+    }
+}

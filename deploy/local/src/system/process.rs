@@ -1,0 +1,157 @@
+//! A child process that cannot outlive its owner.
+
+use std::fs::File;
+use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use parking_lot::Mutex;
+
+use super::watchdog::Watchdog;
+use super::{files, poll};
+
+/// Enough of a log to show the cause of a failure.
+const LOG_LINES_SHOWN: usize = 15;
+
+/// A child whose output goes to a log file.
+///
+/// It is killed, with its own children, when this value is dropped or this process ends in any way. It belongs to no
+/// thread or runtime, and a terminal's Ctrl-C does not reach it, so its owner decides the order of stopping.
+pub struct Process {
+    name: String,
+    log: PathBuf,
+    command: Mutex<Command>,
+    run: Mutex<Run>,
+}
+
+impl Process {
+    /// Starts `command`, appending its output to `log`. Errors call it `name`.
+    pub fn spawn(name: impl Into<String>, mut command: Command, log: impl Into<PathBuf>) -> Result<Self> {
+        let (name, log) = (name.into(), log.into());
+        let output = File::options().create(true).append(true).mode(0o600).open(&log);
+        let output = output.with_context(|| format!("cannot open {}", log.display()))?;
+        command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
+        let run = Run::start(&name, &mut command)?;
+        Ok(Self { name, log, command: Mutex::new(command), run: Mutex::new(run) })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn log(&self) -> &Path {
+        &self.log
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.run.lock().child.id()
+    }
+
+    /// How it ended, or `None` while it runs.
+    pub fn exit_status(&self) -> Option<ExitStatus> {
+        self.run.lock().exit_status()
+    }
+
+    /// Sends `signal`, unless the process has ended.
+    pub fn signal(&self, signal: Signal) -> Result<()> {
+        let mut run = self.run.lock();
+        if run.exit_status().is_none() {
+            let pid = Pid::from_raw(run.child.id().cast_signed());
+            kill(pid, signal).with_context(|| format!("cannot send {signal} to {}", self.name))?;
+        }
+        Ok(())
+    }
+
+    /// Sends SIGKILL, and returns once the process is gone.
+    pub fn kill(&self) {
+        self.run.lock().kill();
+    }
+
+    /// Kills the process if it still runs, and starts the same command again.
+    pub fn respawn(&self) -> Result<()> {
+        let mut run = self.run.lock();
+        run.kill();
+        *run = Run::start(&self.name, &mut self.command.lock())?;
+        Ok(())
+    }
+
+    /// Sends SIGTERM and waits. A process that takes longer than `limit` is killed, and that is an error.
+    pub async fn terminate(&self, limit: Duration) -> Result<ExitStatus> {
+        self.signal(Signal::SIGTERM)?;
+        // A stopped process would never see it.
+        self.signal(Signal::SIGCONT)?;
+        self.wait(limit).await.inspect_err(|_| self.kill())
+    }
+
+    /// Waits for the process to end by itself.
+    pub async fn wait(&self, limit: Duration) -> Result<ExitStatus> {
+        let status = poll(limit, || async { self.exit_status() }).await;
+        status.ok_or_else(|| self.failure(&format!("did not end within {limit:?}")))
+    }
+
+    /// Waits for the process to end, and fails unless it succeeded.
+    pub async fn succeed(&self, limit: Duration) -> Result<()> {
+        let status = self.wait(limit).await?;
+        ensure!(status.success(), self.failure(&format!("failed ({status})")));
+        Ok(())
+    }
+
+    /// Waits until `probe` succeeds, and fails early if the process ends.
+    pub async fn wait_until_ready<F>(&self, limit: Duration, probe: impl Fn() -> F) -> Result<()>
+    where
+        F: Future<Output = Result<()>>,
+    {
+        let obstacle = Mutex::new(anyhow!("no answer"));
+        let outcome = poll(limit, || async {
+            if let Some(status) = self.exit_status() {
+                return Some(Err(self.failure(&format!("ended while starting ({status})"))));
+            }
+            probe().await.map_err(|error| *obstacle.lock() = error).ok().map(Ok)
+        });
+        let outcome = outcome.await;
+        outcome.ok_or_else(|| self.failure(&format!("was not ready within {limit:?} ({:#})", obstacle.lock())))?
+    }
+
+    /// An error that says what the process did, and shows the end of its log.
+    pub fn failure(&self, what: &str) -> Error {
+        anyhow!("{} {what}. The end of {}:\n{}", self.name, self.log.display(), files::tail(&self.log, LOG_LINES_SHOWN))
+    }
+}
+
+/// One life of a process.
+struct Run {
+    child: Child,
+    watchdog: Watchdog,
+}
+
+impl Run {
+    fn start(name: &str, command: &mut Command) -> Result<Self> {
+        // The watchdog comes first and the child joins its group, so the child is never unguarded.
+        let watchdog = Watchdog::arm("kill -KILL 0", name.as_ref())?;
+        let child = command.process_group(watchdog.group().as_raw()).spawn();
+        let child = child.with_context(|| format!("cannot start {name} ({})", command.get_program().display()))?;
+        Ok(Self { child, watchdog })
+    }
+
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.child.try_wait().ok().flatten()
+    }
+
+    fn kill(&mut self) {
+        self.watchdog.kill_group();
+        // In case the child has left the group; else the wait would never end.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -1,0 +1,27 @@
+//! Bounded waiting for a condition.
+
+use std::time::Duration;
+
+use tokio::time::{sleep, timeout};
+
+/// Quick things are noticed quickly, and slow ones are not slowed further by being asked.
+const FIRST_PAUSE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(100);
+
+/// Repeats `attempt` until it gives a value, or gives `None` after `limit`.
+pub(crate) async fn poll<T, F>(limit: Duration, attempt: impl Fn() -> F) -> Option<T>
+where
+    F: Future<Output = Option<T>>,
+{
+    let attempts = async {
+        let mut pause = FIRST_PAUSE;
+        loop {
+            if let Some(value) = attempt().await {
+                return value;
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    };
+    timeout(limit, attempts).await.ok()
+}

@@ -1,0 +1,53 @@
+//! Cleans up after this process however it ends.
+//!
+//! Destructors do not run after SIGKILL, nor for a test binary's statics, but the kernel always closes a dead
+//! process's pipes. So a small shell waits on a pipe that nobody writes to, and acts when it closes.
+
+use std::ffi::OsStr;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result};
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+/// A shell that leads a process group of its own. Dropping it kills that group without running the script.
+pub(super) struct Watchdog {
+    shell: Child,
+}
+
+impl Watchdog {
+    /// Runs `script`, with `subject` as its `$1`, once this process has ended.
+    pub fn arm(script: &str, subject: &OsStr) -> Result<Self> {
+        let shell = Command::new("/bin/sh")
+            .arg("-c")
+            // The kernel sends SIGHUP to an orphaned group that has a stopped member.
+            .arg(format!("trap '' HUP INT TERM; read _; {script}"))
+            .arg("firstcome-watchdog")
+            .arg(subject)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+            .context("cannot start /bin/sh")?;
+        Ok(Self { shell })
+    }
+
+    /// The id of its process group. The shell is reaped only on drop, so no other process can have taken the id.
+    pub fn group(&self) -> Pid {
+        Pid::from_raw(self.shell.id().cast_signed())
+    }
+
+    pub fn kill_group(&self) {
+        // The only failure is a group that is dead already.
+        let _ = killpg(self.group(), Signal::SIGKILL);
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.kill_group();
+        let _ = self.shell.wait();
+    }
+}
