@@ -1,0 +1,16 @@
+global:
+  # A sale can be over in a minute.
+  scrape_interval: 5s
+  evaluation_interval: 15s
+
+rule_files:
+  - alerts.yml
+
+# Compose gives a service's name one address for each replica, so replicas are found as they come and go.
+scrape_configs:
+  - job_name: firstcome-api
+    dns_sd_configs:
+      - { names: [api], type: A, port: 9100, refresh_interval: 10s }
+  - job_name: firstcome-worker
+    dns_sd_configs:
+      - { names: [worker], type: A, port: 9100, refresh_interval: 10s }
