@@ -1,0 +1,129 @@
+//! Takes whatever messages are waiting, settles their requests in one transaction, and only then acks.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use firstcome_shared::{
+    domain::RecordId,
+    queue::{Batch, MAX_IDS, Session, within},
+    retry::Pauses,
+    runtime::Service,
+    store,
+    telemetry::{METRICS, Server},
+};
+use futures_util::{FutureExt, StreamExt};
+use lapin::{
+    Consumer,
+    message::Delivery,
+    options::{BasicAckOptions, BasicRejectOptions},
+};
+use tokio::time::interval;
+
+/// Requests in one transaction. More would hold the stock's lock for longer than they save.
+pub const MAX_SETTLED: usize = 4 * MAX_IDS;
+/// Unacked messages. Enough to fill a transaction from small batches, few enough to leave other workers a share.
+const PREFETCH: u16 = 128;
+const COUNT_DEAD_LETTERS_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Queue,
+    Sweeper,
+}
+
+/// Settles and tells Redis. Returns how many were still pending.
+pub async fn settle(service: &Service, ids: &[RecordId], source: Source) -> store::Result<usize> {
+    let timer = METRICS.settle_seconds.start_timer();
+    let committed = service.store.settle(ids).await?;
+    timer.observe_duration();
+    let settled = committed.records.iter().filter(|change| change.from.settled_at.is_none()).count();
+    let label = match source {
+        Source::Queue => "queue",
+        Source::Sweeper => "sweeper",
+    };
+    METRICS.settled.with_label_values(&[label]).inc_by(settled as u64);
+    service.gate.tell(&committed).await;
+    Ok(settled)
+}
+
+/// Reconnects for ever: lapin's own recovery gives up.
+pub async fn run(service: Service) {
+    let mut pauses = Pauses::reconnecting();
+    while let Some(connected) = service.stop.run_until_cancelled(service.broker.connect()).await {
+        let ended = match connected {
+            Ok(session) => {
+                pauses = Pauses::reconnecting();
+                let ended = consume(&service, &session).await;
+                session.close().await;
+                ended
+            }
+            Err(error) => Err(error),
+        };
+        let Err(error) = ended else { return };
+        Server::Rabbitmq.report_down(&format_args!("{error:#}"));
+        service.stop.run_until_cancelled(pauses.wait()).await;
+    }
+}
+
+async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
+    let Service { broker, stop, .. } = service;
+    within(session.channel.basic_qos(PREFETCH, Default::default())).await?;
+    let (queue, name) = (broker.requests_queue().into(), broker.client_name.as_str().into());
+    let mut consumer =
+        within(session.channel.basic_consume(queue, name, Default::default(), Default::default())).await?;
+    Server::Rabbitmq.report_up();
+
+    let mut count_dead_letters = interval(COUNT_DEAD_LETTERS_EVERY);
+    loop {
+        let first = tokio::select! {
+            biased;
+            () = stop.cancelled() => return Ok(()),
+            _ = count_dead_letters.tick() => {
+                METRICS.dead_letters.set(broker.declare_dead_letters(session).await?.into());
+                continue;
+            }
+            // The stream ends quietly when the queue is deleted.
+            delivery = consumer.next() => delivery.context("the broker cancelled the consumer")??,
+        };
+        let (ids, last) = gather(first, &mut consumer).await?;
+        let Some(last) = last else { continue };
+        if !settle_in_place(service, &ids).await {
+            return Ok(());
+        }
+        within(last.ack(BasicAckOptions { multiple: true })).await?;
+    }
+}
+
+/// The ids of all waiting messages that fit a transaction, and the last readable message.
+async fn gather(first: Delivery, consumer: &mut Consumer) -> anyhow::Result<(Vec<RecordId>, Option<Delivery>)> {
+    let (mut ids, mut last, mut next) = (Vec::new(), None, Some(first));
+    while let Some(delivery) = next.take() {
+        match Batch::decode(&delivery.data) {
+            Ok(batch) => {
+                ids.extend(batch.ids);
+                last = Some(delivery);
+            }
+            Err(reason) => {
+                tracing::warn!("moving a message to the dead-letter queue: {reason}");
+                within(delivery.reject(BasicRejectOptions { requeue: false })).await?;
+            }
+        }
+        if ids.len() + MAX_IDS <= MAX_SETTLED {
+            next = consumer.next().now_or_never().flatten().transpose()?;
+        }
+    }
+    Ok((ids, last))
+}
+
+/// Holds the messages while MySQL is away: sending them back would only use up their deliveries. False if the worker
+/// was told to stop first.
+async fn settle_in_place(service: &Service, ids: &[RecordId]) -> bool {
+    let mut pauses = Pauses::reconnecting();
+    while let Err(error) = settle(service, ids, Source::Queue).await {
+        tracing::warn!(%error, "could not settle a batch; trying again");
+        if service.stop.run_until_cancelled(pauses.wait()).await.is_none() {
+            return false;
+        }
+    }
+    true
+}

@@ -1,0 +1,90 @@
+//! Mail over SMTP, at the configured pace.
+
+use std::{num::NonZeroU32, sync::Arc, time::Duration};
+
+use chrono_tz::Tz;
+use firstcome_shared::{
+    domain::{ChannelId, Delivery},
+    links::Links,
+    runtime::Service,
+};
+use lettre::{
+    AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
+    message::{Mailbox, MultiPart},
+};
+use tokio::{
+    sync::Mutex,
+    time::{Interval, MissedTickBehavior, interval, timeout},
+};
+
+use super::{
+    lane::{Lane, SEND_TIMEOUT, Sent},
+    letters::{self, Mail},
+};
+use crate::lease;
+
+const CONCURRENCY: usize = 4;
+
+pub struct Mailer {
+    pub transport: AsyncSmtpTransport<Tokio1Executor>,
+    pub from: Mailbox,
+    pub links: Links,
+    pub zone: Tz,
+    pub rate: NonZeroU32,
+}
+
+struct PostOffice {
+    service: Service,
+    mailer: Mailer,
+    pace: Mutex<Interval>,
+}
+
+pub async fn run(service: Service, mailer: Mailer) {
+    // A result waits behind at most half a second's worth of invitations.
+    let window = (mailer.rate.get() as usize / 2).clamp(1, 256);
+    let lane = Lane { medium: "mail", channels: ChannelId::MAIL.into(), concurrency: CONCURRENCY, window };
+    let mut pace = interval((Duration::from_secs(1) / mailer.rate.get()).max(Duration::from_micros(1)));
+    pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let office = Arc::new(PostOffice { service: service.clone(), mailer, pace: Mutex::new(pace) });
+    let work = || lane.run(&service, &service.stop, |delivery| office.clone().send(delivery));
+    lease::hold(&service, "mail", &service.stop, work).await;
+}
+
+impl PostOffice {
+    async fn send(self: Arc<Self>, delivery: Delivery) -> Sent {
+        let Ok(letter) = serde_json::from_str(&delivery.payload) else { return Sent::GiveUp("unreadable".into()) };
+        let mail = match letters::compose(&self.service.store, &self.mailer, letter).await {
+            Ok(Some(mail)) => mail,
+            Ok(None) => return Sent::Delivered("no longer wanted".into()),
+            Err(error) => return Sent::TryAgain(error.to_string()),
+        };
+        let message = match self.address(&delivery, &mail) {
+            Ok(message) => message,
+            Err(error) => return Sent::GiveUp(error.to_string()),
+        };
+        self.pace.lock().await.tick().await;
+        // lettre itself times out only the connect.
+        match timeout(SEND_TIMEOUT, self.mailer.transport.send(message)).await {
+            Ok(Ok(response)) => Sent::Delivered(format!("SMTP {}", response.code())),
+            Ok(Err(error)) => match error.status().map(u16::from) {
+                // These refuse this address or message. Others, such as a failed login, can be mended.
+                Some(code @ (501 | 550..=553)) => Sent::GiveUp(format!("SMTP {code}")),
+                Some(code) => Sent::TryAgain(format!("SMTP {code}")),
+                None => Sent::TryAgain(error.to_string()),
+            },
+            Err(_) => Sent::TryAgain("timed out".into()),
+        }
+    }
+
+    fn address(&self, delivery: &Delivery, mail: &Mail) -> anyhow::Result<Message> {
+        let from = &self.mailer.from;
+        let (text, html) = mail.content.render_both()?;
+        Ok(Message::builder()
+            .from(from.clone())
+            .to(mail.to.address().clone().into())
+            .subject(&mail.content.subject)
+            // The same on every attempt, so that a mailbox can drop a repeat.
+            .message_id(Some(format!("<{}@{}>", delivery.id, from.email.domain())))
+            .multipart(MultiPart::alternative_plain_html(text, html))?)
+    }
+}

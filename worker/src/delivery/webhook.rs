@@ -1,0 +1,142 @@
+//! Webhooks, signed as Standard Webhooks lays down.
+
+use std::{collections::HashMap, net::SocketAddr, sync::Arc, time::Duration};
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use firstcome_shared::{
+    domain::{ChannelId, Delivery, Timestamp, Webhook, may_receive_webhooks, url_may_receive_webhooks},
+    runtime::Service,
+    store::webhooks,
+};
+use hmac::{Hmac, KeyInit, Mac};
+use reqwest::{
+    Client, StatusCode,
+    dns::{Name, Resolve, Resolving},
+    header::CONTENT_TYPE,
+    redirect,
+};
+use sha2::Sha256;
+use tokio::{task::JoinHandle, time::sleep};
+use tokio_util::sync::CancellationToken;
+
+use super::lane::{Lane, SEND_TIMEOUT, Sent};
+use crate::lease;
+
+const CONCURRENCY: usize = 16;
+const WINDOW: usize = 256;
+/// How soon a new or changed webhook is noticed.
+const RELOAD_EVERY: Duration = Duration::from_millis(500);
+/// Of an answer's body, which is read only so that the connection can be used again.
+const MAX_BODY_BYTES: u64 = 64 * 1024;
+
+pub fn client() -> reqwest::Result<Client> {
+    Client::builder()
+        .user_agent(concat!("Firstcome/", env!("CARGO_PKG_VERSION")))
+        .timeout(SEND_TIMEOUT)
+        // Either would lead past the check of the address.
+        .redirect(redirect::Policy::none())
+        .no_proxy()
+        .dns_resolver(Arc::new(AllowedAddresses))
+        .build()
+}
+
+/// Keeps one lane running for each active webhook.
+pub async fn supervise(service: Service, client: Client) {
+    let mut lanes: HashMap<ChannelId, (Webhook, CancellationToken, JoinHandle<()>)> = HashMap::new();
+    while !service.stop.is_cancelled() {
+        if let Ok(all) = async { webhooks::all(&mut service.store.db().await?).await }.await {
+            lanes.values().filter(|(webhook, ..)| !all.contains(webhook)).for_each(|(_, stop, _)| stop.cancel());
+            // A changed webhook's new lane starts once the old one has ended.
+            lanes.retain(|_, (.., task)| !task.is_finished());
+            for webhook in all.into_iter().filter(|webhook| webhook.active) {
+                lanes.entry(webhook.id).or_insert_with(|| {
+                    let stop = service.stop.child_token();
+                    let endpoint = Endpoint {
+                        service: service.clone(),
+                        client: client.clone(),
+                        webhook: webhook.clone(),
+                        stop: stop.clone(),
+                    };
+                    (webhook, stop, service.tasks.spawn(Arc::new(endpoint).run()))
+                });
+            }
+        }
+        service.stop.run_until_cancelled(sleep(RELOAD_EVERY)).await;
+    }
+}
+
+struct Endpoint {
+    service: Service,
+    client: Client,
+    webhook: Webhook,
+    stop: CancellationToken,
+}
+
+impl Endpoint {
+    async fn run(self: Arc<Self>) {
+        let lane =
+            Lane { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: WINDOW };
+        let work = || lane.run(&self.service, &self.stop, |delivery| self.clone().send(delivery));
+        lease::hold(&self.service, &format!("webhook {}", self.webhook.id), &self.stop, work).await;
+    }
+
+    async fn send(self: Arc<Self>, delivery: Delivery) -> Sent {
+        if !url_may_receive_webhooks(&self.webhook.url) {
+            return Sent::GiveUp("the address is link-local".into());
+        }
+        let (id, timestamp) = (delivery.webhook_id(), Timestamp::local_now().seconds());
+        let request = (self.client.post(self.webhook.url.clone()))
+            .header(CONTENT_TYPE, "application/json")
+            .header("webhook-signature", sign(&self.webhook.secret, &id, timestamp, &delivery.payload))
+            .header("webhook-id", id)
+            .header("webhook-timestamp", timestamp)
+            .body(delivery.payload);
+        let response = match request.send().await {
+            Ok(response) => response,
+            Err(error) if error.is_timeout() => return Sent::TryAgain("timed out".into()),
+            // The URL may hold a secret of the shop's.
+            Err(error) => return Sent::TryAgain(anyhow::Error::from(error.without_url()).root_cause().to_string()),
+        };
+        let status = response.status();
+        if response.content_length().is_some_and(|length| length <= MAX_BODY_BYTES) {
+            let _ = response.bytes().await;
+        }
+        let result = format!("HTTP {}", status.as_u16());
+        match status {
+            _ if status.is_success() => Sent::Delivered(result),
+            StatusCode::GONE if self.disable().await.is_ok() => Sent::GiveUp(result),
+            _ => Sent::TryAgain(result),
+        }
+    }
+
+    async fn disable(&self) -> anyhow::Result<()> {
+        if !self.stop.is_cancelled() {
+            webhooks::disable(&mut self.service.store.db().await?, self.webhook.id).await?;
+            tracing::warn!(webhook = %self.webhook.id, "disabled a webhook that answered 410");
+            self.stop.cancel();
+        }
+        Ok(())
+    }
+}
+
+fn sign(secret: &[u8], id: &str, timestamp: i64, payload: &str) -> String {
+    let mac = Hmac::<Sha256>::new_from_slice(secret).expect("HMAC takes a key of any length");
+    let mac = mac.chain_update(format!("{id}.{timestamp}.")).chain_update(payload);
+    format!("v1,{}", STANDARD.encode(mac.finalize().into_bytes()))
+}
+
+/// Judges the very addresses that are connected to, so a name cannot change its answer after a check.
+struct AllowedAddresses;
+
+impl Resolve for AllowedAddresses {
+    fn resolve(&self, name: Name) -> Resolving {
+        Box::pin(async move {
+            let found = tokio::net::lookup_host((name.as_str(), 0)).await?;
+            let allowed: Vec<SocketAddr> = found.filter(|address| may_receive_webhooks(address.ip())).collect();
+            if allowed.is_empty() {
+                return Err("the name leads only to link-local addresses".into());
+            }
+            Ok(Box::new(allowed.into_iter()) as reqwest::dns::Addrs)
+        })
+    }
+}
