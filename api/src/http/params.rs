@@ -1,0 +1,67 @@
+//! Input from the path, the query and the headers.
+
+use std::str::FromStr;
+
+use axum::{
+    extract::{FromRequestParts, Path},
+    http::{StatusCode, request::Parts},
+};
+use serde::de::DeserializeOwned;
+use url::form_urlencoded;
+use utoipa::IntoParams;
+
+use super::{Problem, Result, body::fault};
+
+/// The one parameter of a path. What cannot be an id names nothing, so it is a 404.
+pub struct Id<T>(pub T);
+
+impl<T: FromStr, S: Send + Sync> FromRequestParts<S> for Id<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let text = Path::<String>::from_request_parts(parts, state).await.ok();
+        text.and_then(|Path(text)| text.parse().ok()).map(Self).ok_or_else(|| Problem::not_found("id"))
+    }
+}
+
+/// The query. A parameter without a value, as a form sends it, counts as left out.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let pairs = parts.uri.query().unwrap_or_default().split('&');
+        let query = pairs.filter(|pair| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty()));
+        let query = query.collect::<Vec<_>>().join("&");
+        let deserializer = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+        serde_path_to_error::deserialize(deserializer).map(Self).map_err(|error| Problem::invalid(vec![fault(&error)]))
+    }
+}
+
+#[derive(IntoParams)]
+#[into_params(names("Idempotency-Key"), parameter_in = Header)]
+pub struct IdempotencyKey(
+    /// Sending a request again under the same key has no second effect.
+    #[param(min_length = 1, max_length = 257)]
+    pub String,
+);
+
+impl<S: Sync> FromRequestParts<S> for IdempotencyKey {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let bytes = parts.headers.get("idempotency-key").map_or(&[][..], |value| value.as_bytes());
+        let text = str::from_utf8(bytes).map_err(|_| Problem::malformed("The Idempotency-Key is not UTF-8."))?;
+        let key = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
+        match key.chars().count() {
+            0 => Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                "idempotency_key_missing",
+                "Send an Idempotency-Key header, new for each request and the same on each retry.",
+            )),
+            1..=255 => Ok(Self(key.to_owned())),
+            _ => Err(Problem::malformed("The Idempotency-Key is longer than 255 characters.")),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+use std::net::SocketAddr;
+
+use anyhow::ensure;
+use axum::http::HeaderValue;
+use clap::Parser;
+use firstcome_shared::{
+    config::{DatabaseSettings, Secret, ServiceSettings, web_url},
+    domain::{Currency, Invalid},
+};
+use url::Url;
+
+/// Takes orders, cart holds and coupon claims over HTTP, and serves the operator's console.
+#[derive(Parser)]
+#[command(name = "firstcome-api", version)]
+pub struct Settings {
+    #[command(flatten)]
+    pub database: DatabaseSettings,
+
+    #[command(flatten)]
+    pub service: ServiceSettings,
+
+    /// The bearer key of the shop's back end and of the console; 32 bytes or more
+    #[arg(long, env = "FIRSTCOME_ADMIN_KEY", hide_env_values = true, value_name = "KEY")]
+    pub admin_key: Secret,
+
+    /// Signs customers' tokens (HS256) and links; 32 bytes or more
+    #[arg(long, env = "FIRSTCOME_TOKEN_SECRET", hide_env_values = true, value_name = "SECRET")]
+    pub token_secret: Secret,
+
+    /// The ISO 4217 code of all prices, such as USD
+    #[arg(long, env = "FIRSTCOME_CURRENCY", value_name = "CODE")]
+    pub currency: Currency,
+
+    /// Where the API is served
+    #[arg(long, env = "FIRSTCOME_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    pub listen: SocketAddr,
+
+    /// Requests a second for one customer on this replica, then 429; 0 for no limit
+    #[arg(long, env = "FIRSTCOME_CUSTOMER_RATE", default_value_t = 50, value_name = "RATE")]
+    pub customer_rate: u32,
+
+    /// The backlog at which intake answers 503
+    #[arg(long, env = "FIRSTCOME_MAX_PENDING", default_value_t = 200_000, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_pending: u32,
+
+    /// Open connections on this replica, waiting streams included, then 503
+    #[arg(long, env = "FIRSTCOME_MAX_CONNECTIONS", default_value_t = 16_384, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_connections: u32,
+
+    /// Where the waiting page sends a winner on; {id} is filled in
+    #[arg(long, env = "FIRSTCOME_RETURN_URL", value_name = "URL", value_parser = return_url)]
+    pub return_url: Option<String>,
+
+    /// The origins from which browsers may call the API, with commas between them
+    #[arg(long, env = "FIRSTCOME_CORS_ORIGINS", value_name = "ORIGINS", value_delimiter = ',', value_parser = origin)]
+    pub cors_origins: Vec<Option<HeaderValue>>,
+
+    /// RabbitMQ's dashboard, for the console to link to
+    #[arg(long, env = "FIRSTCOME_DASHBOARD_URL", value_name = "URL", value_parser = web_url)]
+    pub dashboard_url: Option<Url>,
+}
+
+impl Settings {
+    pub fn check(&self) -> anyhow::Result<()> {
+        let admin_key = self.admin_key.as_key("ADMIN_KEY")?;
+        ensure!(
+            admin_key.bytes().all(|byte| byte.is_ascii_graphic()),
+            "FIRSTCOME_ADMIN_KEY travels in a header, so it must be ASCII without spaces or line breaks"
+        );
+        self.token_secret.as_key("TOKEN_SECRET").map(drop)
+    }
+}
+
+fn return_url(template: &str) -> Result<String, Invalid> {
+    web_url(&template.replace("{id}", "id")).map(|_| template.trim().to_owned())
+}
+
+/// `None` for an empty entry.
+fn origin(text: &str) -> Result<Option<HeaderValue>, Invalid> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    let origin = web_url(text)?.origin().ascii_serialization();
+    origin.parse().map(Some).map_err(|_| Invalid("must be an origin such as https://shop.example"))
+}
