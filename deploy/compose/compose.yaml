@@ -18,6 +18,7 @@ x-firstcome: &firstcome
     FIRSTCOME_TOKEN_SECRET: ${FIRSTCOME_TOKEN_SECRET:?run new-env}
     FIRSTCOME_CURRENCY: ${FIRSTCOME_CURRENCY:?run new-env}
     FIRSTCOME_PUBLIC_URL: ${FIRSTCOME_PUBLIC_URL:-http://localhost:8080}
+    FIRSTCOME_DASHBOARD_URL: ${FIRSTCOME_DASHBOARD_URL:-http://localhost:15672}
   read_only: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]

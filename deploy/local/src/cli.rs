@@ -1,17 +1,52 @@
 //! The `firstcome` command.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// Runs the program that the first argument names. The API and the worker are inside this binary, so it never
-/// depends on a sibling file that is missing or stale.
+use clap::Parser;
+use firstcome_shared::runtime;
+
+use crate::demo;
+
+const MORE_HELP: &str = "\
+Programs inside this one:
+  firstcome api [OPTIONS]     the same as firstcome-api
+  firstcome worker [OPTIONS]  the same as firstcome-worker
+
+Environment:
+  FIRSTCOME_DATABASE_URL, FIRSTCOME_AMQP_URL, FIRSTCOME_REDIS_URL, FIRSTCOME_SMTP_URL
+                              use that server, and start none of its kind
+  FIRSTCOME_SERVERS           where the servers come from: path, conda or apt
+  FIRSTCOME_…                 passed on to the API and the workers";
+
+/// Starts Firstcome with servers of its own, runs a small sale, and stays up for you to try.
+#[derive(Parser)]
+#[command(name = "firstcome", version, after_help = MORE_HELP)]
+pub(crate) struct Arguments {
+    /// Exit after the sale, with a failure if any count is wrong
+    #[arg(long)]
+    pub once: bool,
+
+    /// How many workers to start
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=32))]
+    pub workers: u8,
+
+    /// Where the servers' data, the logs and the generated keys are kept
+    #[arg(long, value_name = "FOLDER", default_value = ".firstcome")]
+    pub data_dir: PathBuf,
+}
+
+/// Runs the launcher, or the program that the first argument names. The API and the worker are inside this binary, so
+/// it never depends on a sibling file that is missing or stale.
 pub fn main() -> ExitCode {
     let arguments = || std::env::args_os().skip(1);
     match arguments().next() {
         Some(name) if name == "api" => firstcome_api::main(arguments()),
         Some(name) if name == "worker" => firstcome_worker::main(arguments()),
-        _ => {
-            eprintln!("usage: firstcome api|worker [OPTIONS]");
-            ExitCode::FAILURE
-        }
+        _ => launch(&Arguments::parse()),
     }
+}
+
+fn launch(arguments: &Arguments) -> ExitCode {
+    runtime::run(ExitCode::FAILURE, async { demo::run(arguments).await.map(|()| ExitCode::SUCCESS) })
 }

@@ -1,0 +1,53 @@
+//! What MySQL holds, read from its tables and not through the API, so that it is a second witness.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use sqlx::{Connection, MySqlConnection};
+use ulid::Ulid;
+
+use super::offer::{Offer, Subject};
+
+const READ_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Books {
+    pub won: u64,
+    pub rejected: u64,
+    pub sold: u64,
+    pub available: u64,
+}
+
+impl Books {
+    pub async fn of(offer: &Offer, database_url: &str) -> Result<Self> {
+        let books = tokio::time::timeout(READ_LIMIT, read(offer, database_url)).await;
+        books.context("MySQL did not answer")?.context("cannot read the counts from MySQL")
+    }
+}
+
+async fn read(offer: &Offer, database_url: &str) -> Result<Books> {
+    let mut mysql = MySqlConnection::connect(database_url).await?;
+    let stock_id = match &offer.subject {
+        Subject::Product { sku } => sqlx::query_scalar("SELECT stock_id FROM products WHERE sku = ?").bind(sku),
+        Subject::Campaign { id } => {
+            let id = Ulid::from_string(id)?.to_bytes().to_vec();
+            sqlx::query_scalar("SELECT stock_id FROM campaigns WHERE id = ?").bind(id)
+        }
+    };
+    let stock_id: i64 = stock_id.fetch_one(&mut mysql).await?;
+
+    let counts = sqlx::query_as("SELECT sold, available FROM stocks WHERE id = ?");
+    let (sold, available): (i64, i64) = counts.bind(stock_id).fetch_one(&mut mysql).await?;
+    let won = count_requests(&mut mysql, stock_id, offer.winning_status()).await?;
+    let rejected = count_requests(&mut mysql, stock_id, "rejected").await?;
+    mysql.close().await?;
+    Ok(Books { won, rejected, sold: sold.try_into()?, available: available.try_into()? })
+}
+
+async fn count_requests(mysql: &mut MySqlConnection, stock_id: i64, status: &str) -> Result<u64> {
+    let count = sqlx::query_scalar(
+        "SELECT COUNT(*) FROM request_lines JOIN requests ON requests.id = request_lines.request_id
+         WHERE request_lines.stock_id = ? AND requests.status = ?",
+    );
+    let count: i64 = count.bind(stock_id).bind(status).fetch_one(mysql).await?;
+    Ok(count.try_into()?)
+}

@@ -1,0 +1,125 @@
+//! The API and the workers, as children that run this same binary.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use futures_util::future::{join_all, try_join_all};
+use reqwest::Client;
+
+use super::metrics::Metrics;
+use super::settings::Settings;
+use crate::{Process, Site, free_port};
+
+const COMMAND_LIMIT: Duration = Duration::from_secs(300);
+const READY_LIMIT: Duration = Duration::from_secs(60);
+const STOP_LIMIT: Duration = Duration::from_secs(45);
+const ANSWER_LIMIT: Duration = Duration::from_secs(10);
+
+pub struct Fleet {
+    api: Replica,
+    workers: Vec<Replica>,
+    program: Program,
+}
+
+impl Fleet {
+    /// Migrates, and waits until the API and every worker have reached all three servers.
+    pub async fn start(site: &Site, settings: &Settings, workers: u8) -> Result<Self> {
+        let path = std::env::current_exe().context("cannot find the launcher's own binary")?;
+        let program = Program { path, site: site.clone(), variables: settings.variables.clone() };
+        program.run("migrate").await?;
+
+        let api = Replica::start(&program, "API", "api")?;
+        let workers = (1..=workers).map(|number| Replica::start(&program, &format!("worker-{number}"), "worker"));
+        let fleet = Self { api, workers: workers.collect::<Result<_>>()?, program };
+        try_join_all(fleet.replicas().map(Replica::ready)).await?;
+        Ok(fleet)
+    }
+
+    pub fn api(&self) -> &Replica {
+        &self.api
+    }
+
+    pub fn workers(&self) -> &[Replica] {
+        &self.workers
+    }
+
+    pub fn replicas(&self) -> impl Iterator<Item = &Replica> {
+        std::iter::once(&self.api).chain(&self.workers)
+    }
+
+    pub async fn audit(&self) -> Result<()> {
+        self.program.run("audit").await
+    }
+
+    /// The API goes first, so that the workers are there for whoever it still has waiting.
+    pub async fn stop(&self) -> Result<()> {
+        self.api.process.terminate(STOP_LIMIT).await?;
+        let stopping = self.workers.iter().map(|worker| worker.process.terminate(STOP_LIMIT));
+        join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))
+    }
+}
+
+/// The API or one worker.
+pub struct Replica {
+    process: Process,
+    ops_url: String,
+    client: Client,
+}
+
+impl Replica {
+    fn start(program: &Program, name: &str, subcommand: &str) -> Result<Self> {
+        let ops_address = format!("127.0.0.1:{}", free_port()?);
+        let mut command = program.command(&[subcommand]);
+        command.env("FIRSTCOME_OPS_LISTEN", &ops_address);
+        let client = Client::builder().no_proxy().timeout(ANSWER_LIMIT).build()?;
+        Ok(Self { process: program.site.spawn(name, command)?, ops_url: format!("http://{ops_address}"), client })
+    }
+
+    pub fn process(&self) -> &Process {
+        &self.process
+    }
+
+    pub fn metrics_url(&self) -> String {
+        format!("{}/metrics", self.ops_url)
+    }
+
+    pub async fn metrics(&self) -> Result<Metrics> {
+        let response = self.client.get(self.metrics_url()).send().await?.error_for_status()?;
+        Ok(Metrics::new(response.text().await?))
+    }
+
+    /// `/readyz` asks for MySQL alone, but the sale is meant to show the gate and the queue at work.
+    async fn ready(&self) -> Result<()> {
+        let probe = || async {
+            self.client.get(format!("{}/readyz", self.ops_url)).send().await?.error_for_status()?;
+            let metrics = self.metrics().await?;
+            for server in ["rabbitmq", "redis"] {
+                ensure!(metrics.is_up(server), "it cannot reach {server}");
+            }
+            Ok(())
+        };
+        self.process.wait_until_ready(READY_LIMIT, probe).await
+    }
+}
+
+/// This binary, with its settings in the environment, where `ps` does not show them.
+struct Program {
+    path: PathBuf,
+    site: Site,
+    variables: Vec<(&'static str, String)>,
+}
+
+impl Program {
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.path);
+        command.args(arguments).envs(self.variables.iter().map(|(name, value)| (format!("FIRSTCOME_{name}"), value)));
+        command
+    }
+
+    /// Runs one of the worker's commands to its end.
+    async fn run(&self, name: &str) -> Result<()> {
+        self.site.spawn(name, self.command(&["worker", name]))?.succeed(COMMAND_LIMIT).await
+    }
+}

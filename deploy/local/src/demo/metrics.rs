@@ -1,0 +1,48 @@
+//! Reads the few figures that the launcher needs from a program's `/metrics`.
+
+use std::iter::Sum;
+use std::ops::Sub;
+
+/// A page in Prometheus's text format.
+pub struct Metrics(String);
+
+/// Requests that workers have settled, by the way they came.
+#[derive(Clone, Copy, Default)]
+pub struct Settled {
+    pub queue: u64,
+    pub sweeper: u64,
+}
+
+impl Metrics {
+    pub fn new(page: String) -> Self {
+        Self(page)
+    }
+
+    pub fn is_up(&self, server: &str) -> bool {
+        self.value(&format!(r#"firstcome_server_up{{server="{server}"}}"#)) == 1
+    }
+
+    pub fn settled(&self) -> Settled {
+        let from = |source| self.value(&format!(r#"firstcome_settled_total{{source="{source}"}}"#));
+        Settled { queue: from("queue"), sweeper: from("sweeper") }
+    }
+
+    /// A series that has not been exported yet counts as zero.
+    fn value(&self, series: &str) -> u64 {
+        self.0.lines().find_map(|line| line.strip_prefix(series)?.trim().parse().ok()).unwrap_or(0)
+    }
+}
+
+impl Sum for Settled {
+    fn sum<I: Iterator<Item = Self>>(workers: I) -> Self {
+        workers.fold(Self::default(), |a, b| Self { queue: a.queue + b.queue, sweeper: a.sweeper + b.sweeper })
+    }
+}
+
+impl Sub for Settled {
+    type Output = Self;
+
+    fn sub(self, earlier: Self) -> Self {
+        Self { queue: self.queue.saturating_sub(earlier.queue), sweeper: self.sweeper.saturating_sub(earlier.sweeper) }
+    }
+}

@@ -1,0 +1,109 @@
+//! The first run: start everything, hold a sale, show the counts, and stay up.
+
+mod books;
+mod crowd;
+mod fleet;
+mod interrupt;
+mod metrics;
+mod offer;
+mod sale;
+mod settings;
+mod shop;
+mod welcome;
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::cli::Arguments;
+use crate::{Options, Process, Server, Servers};
+use fleet::{Fleet, Replica};
+use interrupt::Interrupts;
+use settings::Settings;
+use shop::Shop;
+
+const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+
+pub(crate) async fn run(arguments: &Arguments) -> Result<()> {
+    let mut interrupts = Interrupts::listen()?;
+    let mut started = Started::default();
+    let outcome = tokio::select! {
+        outcome = demonstrate(arguments, &mut started) => outcome,
+        () = interrupts.next() => interrupted(arguments),
+    };
+    let stopped = tokio::select! {
+        stopped = started.stop() => stopped,
+        // Dropping kills what is left. The servers recover at their next start.
+        () = interrupts.next() => Ok(()),
+    };
+    outcome.and(stopped)
+}
+
+fn interrupted(arguments: &Arguments) -> Result<()> {
+    ensure!(!arguments.once, "interrupted before the counts were checked");
+    Ok(())
+}
+
+/// What has to be stopped, however far the run came.
+#[derive(Default)]
+struct Started {
+    fleet: Option<Fleet>,
+    servers: Option<Servers>,
+}
+
+impl Started {
+    async fn stop(&self) -> Result<()> {
+        let Some(servers) = &self.servers else { return Ok(()) };
+        println!("\nStopping.");
+        if let Some(fleet) = &self.fleet {
+            fleet.stop().await?;
+        }
+        servers.stop().await
+    }
+}
+
+async fn demonstrate(arguments: &Arguments, started: &mut Started) -> Result<()> {
+    println!("Starting the servers, with their data in {}", arguments.data_dir.display());
+    let options = Options { usual_ports: true, mail: crate::setting("SMTP_URL").is_none(), ..Options::default() };
+    let servers = &*started.servers.insert(Servers::start(&arguments.data_dir, options).await?);
+    println!("  {}", welcome::servers(servers));
+
+    println!("Starting the API and {} worker{}", arguments.workers, if arguments.workers == 1 { "" } else { "s" });
+    let settings = Settings::new(servers)?;
+    let fleet = &*started.fleet.insert(Fleet::start(servers.site(), &settings, arguments.workers).await?);
+
+    let show = async {
+        let shop = Shop::new(&settings)?;
+        let faults = sale::hold_and_check(&shop, fleet, servers.database_url()).await?;
+        if arguments.once {
+            ensure!(faults.is_empty(), "the sale went wrong: {}", faults.join("; "));
+            return Ok(());
+        }
+        faults.iter().for_each(|fault| eprintln!("warning: {fault}"));
+        welcome::print(&shop, servers, fleet, &settings).await?;
+        std::future::pending().await
+    };
+    tokio::select! {
+        outcome = show => outcome,
+        outcome = watch(servers, fleet) => outcome,
+    }
+}
+
+/// Reports each child that ends. Firstcome is built to go on without any of them but MySQL and the API.
+async fn watch(servers: &Servers, fleet: &Fleet) -> Result<()> {
+    let vital = [Some(fleet.api().process()), servers.mysql().map(Server::process)];
+    let is_vital = |process: &Process| vital.iter().flatten().any(|vital| vital.pid() == process.pid());
+    let mut living = servers.processes();
+    living.extend(fleet.replicas().map(Replica::process));
+    loop {
+        tokio::time::sleep(WATCH_INTERVAL).await;
+        for process in std::mem::take(&mut living) {
+            let (name, log) = (process.name(), process.log().display());
+            match process.exit_status() {
+                None => living.push(process),
+                Some(status) if is_vital(process) => return Err(process.failure(&format!("ended ({status})"))),
+                Some(status) => eprintln!("{name} ended ({status}); the rest goes on. Its log is {log}"),
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The sale and the coupon campaign of the first run, and the check of their counts.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use futures_util::future::join_all;
+use indicatif::HumanCount;
+
+use super::books::Books;
+use super::crowd::{self, Tally};
+use super::fleet::{Fleet, Replica};
+use super::metrics::Settled;
+use super::offer::Offer;
+use super::shop::Shop;
+use crate::system::poll;
+
+const BUYERS: u64 = 10_000;
+const UNITS: u64 = 1_000;
+const CLAIMANTS: u64 = 2_000;
+const COUPONS: u64 = 200;
+
+/// A worker counts a batch after its commit, so a customer can hear of it first.
+const COUNTER_LAG: Duration = Duration::from_secs(5);
+
+/// Runs both and the audit, prints the results, and gives whatever was wrong with them.
+pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> Result<Vec<String>> {
+    let run = async |offer: Offer, customers| -> Result<_> {
+        let before = settled(fleet).await;
+        let tally = crowd::rush(shop, &offer, customers).await?;
+        let settled = settled_since(fleet, before, tally.won + tally.rejected).await;
+        let outcome = Outcome { books: Books::of(&offer, database_url).await?, offer, tally, settled };
+        outcome.print();
+        Ok(outcome.faults())
+    };
+
+    println!("\nA sale: {} buyers for {} units", HumanCount(BUYERS), HumanCount(UNITS));
+    let mut faults = run(Offer::product(shop, "sneaker", "Limited sneaker", UNITS, Some(1)).await?, BUYERS).await?;
+
+    println!("\nA campaign: {} claimants for {} coupons", HumanCount(CLAIMANTS), HumanCount(COUPONS));
+    faults.extend(run(Offer::campaign(shop, "20% off for the quickest", COUPONS).await?, CLAIMANTS).await?);
+
+    match fleet.audit().await {
+        Ok(()) => println!("\nThe audit finds that all books agree."),
+        Err(error) => faults.push(format!("{error:#}")),
+    }
+    Ok(faults)
+}
+
+/// A worker that has been stopped takes its counters with it, and counts as none.
+async fn settled(fleet: &Fleet) -> Settled {
+    let pages = join_all(fleet.workers().iter().map(Replica::metrics)).await;
+    pages.into_iter().flatten().map(|metrics| metrics.settled()).sum()
+}
+
+async fn settled_since(fleet: &Fleet, before: Settled, expected: u64) -> Settled {
+    let since = || async { settled(fleet).await - before };
+    let complete = || async { Some(since().await).filter(|settled| settled.queue + settled.sweeper >= expected) };
+    match poll(COUNTER_LAG, complete).await {
+        Some(settled) => settled,
+        None => since().await,
+    }
+}
+
+/// Three accounts of one rush: the customers', MySQL's and the workers'.
+struct Outcome {
+    offer: Offer,
+    tally: Tally,
+    books: Books,
+    settled: Settled,
+}
+
+impl Outcome {
+    fn print(&self) {
+        let Self { offer, tally, books, settled } = self;
+        let cell = |count: Option<u64>| count.map_or("-".to_owned(), |count| HumanCount(count).to_string());
+        let row = |label: &str, seen, held| println!("  {label:<22}{:>14}{:>14}", cell(seen), cell(held));
+        println!("  {:<22}{:>14}{:>14}", "", "customers saw", "MySQL holds");
+        row(offer.winning_status(), Some(tally.won), Some(books.won));
+        row("rejected by a worker", Some(tally.rejected), Some(books.rejected));
+        row("sold out at the door", Some(tally.sold_out), None);
+        row("units left", None, Some(books.available));
+        println!(
+            "  All answered in {:.1} s; {} settled through the queue, {} by the sweeper.",
+            tally.took.as_secs_f64(),
+            HumanCount(settled.queue),
+            HumanCount(settled.sweeper),
+        );
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let Self { offer, tally, books, settled } = self;
+        let status = offer.winning_status();
+        let checks = [
+            (format!("customers told `{status}`"), tally.won, offer.units),
+            (format!("`{status}` records"), books.won, offer.units),
+            ("`rejected` records".to_owned(), books.rejected, tally.rejected),
+            ("units sold".to_owned(), books.sold, offer.units),
+            ("units left".to_owned(), books.available, 0),
+            ("requests settled through the queue".to_owned(), settled.queue, tally.won + tally.rejected),
+            ("requests settled by the sweeper".to_owned(), settled.sweeper, 0),
+        ];
+        let wrong = checks.into_iter().filter(|(_, found, expected)| found != expected);
+        wrong.map(|(what, found, expected)| format!("{found} {what}, not {expected}")).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::demo::offer::Subject;
+
+    fn flawless() -> Outcome {
+        let subject = Subject::Product { sku: "a".to_owned() };
+        Outcome {
+            offer: Offer { subject, units: 5, path: String::new(), body: ().into() },
+            tally: Tally { won: 5, rejected: 1, sold_out: 44, ..Tally::default() },
+            books: Books { won: 5, rejected: 1, sold: 5, available: 0 },
+            settled: Settled { queue: 6, sweeper: 0 },
+        }
+    }
+
+    #[test]
+    fn any_wrong_count_is_a_fault() {
+        assert!(flawless().faults().is_empty());
+        let flaws: [fn(&mut Outcome); 5] = [
+            |outcome| outcome.tally.won += 1,
+            |outcome| outcome.books.won -= 1,
+            |outcome| outcome.books.sold += 1,
+            |outcome| outcome.books.available += 1,
+            |outcome| outcome.settled = Settled { queue: 5, sweeper: 1 },
+        ];
+        for flaw in flaws {
+            let mut outcome = flawless();
+            flaw(&mut outcome);
+            assert!(!outcome.faults().is_empty());
+        }
+    }
+}

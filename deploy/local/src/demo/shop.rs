@@ -1,0 +1,55 @@
+//! Talks to the API as a shop's back end would.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use chrono::{TimeDelta, Utc};
+use jsonwebtoken::{EncodingKey, Header};
+use reqwest::{Client, Method, RequestBuilder};
+use serde_json::{Value, json};
+
+use super::settings::Settings;
+
+/// Above the longest `?wait=`.
+const ANSWER_LIMIT: Duration = Duration::from_secs(45);
+
+pub struct Shop {
+    client: Client,
+    api_url: String,
+    admin_key: String,
+    token_key: EncodingKey,
+}
+
+impl Shop {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self {
+            client: Client::builder().no_proxy().timeout(ANSWER_LIMIT).build()?,
+            api_url: settings.api_url.clone(),
+            admin_key: settings.admin_key.clone(),
+            token_key: EncodingKey::from_secret(settings.token_secret.as_bytes())?,
+        })
+    }
+
+    /// Signs a customer's token, as a shop does at login. It needs no call to Firstcome.
+    pub fn token(&self, customer: &str, lifetime: TimeDelta) -> Result<String> {
+        let claims = json!({"sub": customer, "exp": (Utc::now() + lifetime).timestamp()});
+        Ok(jsonwebtoken::encode(&Header::default(), &claims, &self.token_key)?)
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, format!("{}{path}", self.api_url))
+    }
+
+    /// Makes a call with the admin key, and fails unless it succeeds.
+    pub async fn admin(&self, method: Method, path: &str, body: Option<Value>) -> Result<Value> {
+        let call = format!("{method} {path}");
+        let mut request = self.request(method, path).bearer_auth(&self.admin_key);
+        if let Some(body) = body {
+            request = request.json(&body);
+        }
+        let response = request.send().await.with_context(|| format!("{call} got no answer"))?;
+        let (status, text) = (response.status(), response.text().await?);
+        ensure!(status.is_success(), "{call} answered {status}: {text}");
+        serde_json::from_str(&text).with_context(|| format!("{call} did not answer in JSON"))
+    }
+}

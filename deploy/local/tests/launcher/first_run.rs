@@ -1,0 +1,94 @@
+//! What a newcomer does, in one test, since the servers take a while to start.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use firstcome_local::{Process, Signal, TempDir};
+
+use crate::{PATIENCE, assert_ends, eventually, shell};
+
+const MONITORING: [&str; 3] = ["prometheus/alerts.yml", "grafana/dashboards/firstcome.json", "kubernetes/scaler.yaml"];
+
+#[tokio::test]
+async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
+    let folder = TempDir::new().unwrap();
+    let launcher = launch(&folder, "first", &[]);
+    let welcome = printed(&launcher, "Ctrl-C stops everything");
+
+    let rival = launch(&folder, "rival", &[]).succeed(PATIENCE).await.unwrap_err();
+    assert!(rival.to_string().contains("another launcher is using"), "{rival}");
+
+    let replicas: Vec<_> = welcome.lines().filter(|line| line.contains("/metrics")).collect();
+    let pids: Vec<_> = replicas.iter().map(|line| between(line, "pid ", ")")).collect();
+    output_of(&format!("kill {}", pids[2]));
+    printed(&launcher, "worker-2 ended");
+
+    let order = output_of(&format!("curl {}", between(&welcome, "curl ", "\n\n")));
+    assert!(order.contains(r#""status":"confirmed""#), "{order}");
+    if let Some(line) = welcome.lines().find(|line| line.starts_with("  Mail ")) {
+        let has_mail = || get(&format!("{}/api/v1/messages", url_in(line))).contains("newcomer@").then_some(());
+        eventually("the order's mail", Duration::from_secs(60), has_mail);
+    }
+    assert_monitoring_names_real_metrics(&(get(url_in(replicas[0])) + &get(url_in(replicas[1]))));
+
+    launcher.signal(Signal::SIGINT).unwrap();
+    launcher.succeed(PATIENCE).await.unwrap();
+    pids.into_iter().for_each(assert_ends);
+
+    let again = launch(&folder, "again", &["--workers", "3"]);
+    let welcome_back = printed(&again, "Ctrl-C stops everything");
+    assert_eq!(between(&welcome_back, "Admin key", "\n"), between(&welcome, "Admin key", "\n"));
+    assert!(welcome_back.contains("all books agree") && welcome_back.contains("worker-3"), "{welcome_back}");
+}
+
+fn assert_monitoring_names_real_metrics(exported: &str) {
+    for file in MONITORING {
+        let text = fs::read_to_string(format!("{}/../{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let missing: Vec<_> = metric_names(&text).difference(&metric_names(exported)).copied().collect();
+        assert!(missing.is_empty(), "{file} names {missing:?}, which no program exports");
+    }
+}
+
+fn metric_names(text: &str) -> BTreeSet<&str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.starts_with("firstcome_")).collect()
+}
+
+/// With servers of its own, whatever servers the developer's settings name.
+fn launch(folder: &TempDir, name: &str, arguments: &[&str]) -> Process {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_firstcome"));
+    command.arg("--data-dir").arg(folder.path().join("data")).args(arguments);
+    for (variable, _) in std::env::vars_os() {
+        if variable.to_string_lossy().starts_with("FIRSTCOME_") && variable != "FIRSTCOME_SERVERS" {
+            command.env_remove(variable);
+        }
+    }
+    Process::spawn("the launcher", command, folder.path().join(name)).unwrap()
+}
+
+/// All that the launcher has printed, once that includes `text`.
+fn printed(launcher: &Process, text: &str) -> String {
+    eventually(text, PATIENCE, || {
+        assert!(launcher.exit_status().is_none(), "{}", launcher.failure("ended"));
+        fs::read_to_string(launcher.log()).ok().filter(|log| log.contains(text))
+    })
+}
+
+fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    text.split_once(start).and_then(|(_, rest)| rest.split_once(end)).unwrap().0
+}
+
+fn url_in(line: &str) -> &str {
+    line.split_whitespace().find(|word| word.starts_with("http://")).unwrap()
+}
+
+fn get(url: &str) -> String {
+    output_of(&format!("curl --fail --max-time 30 '{url}'"))
+}
+
+fn output_of(script: &str) -> String {
+    let output = shell(script).env("no_proxy", "127.0.0.1").output().unwrap();
+    assert!(output.status.success(), "{script}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
