@@ -1,0 +1,3 @@
+//! Every test here runs real processes on real servers. It is one binary because each would link all of Firstcome.
+
+mod walkthrough;

@@ -1,0 +1,87 @@
+//! A shop's webhook endpoint, on loopback.
+
+use std::{sync::Arc, time::Instant};
+
+use axum::{
+    Router,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio_util::task::AbortOnDropHandle;
+
+use crate::Shop;
+
+#[derive(Clone, Copy)]
+pub enum Behaviour {
+    Answer(u16),
+    NeverAnswer,
+}
+
+#[derive(Clone)]
+pub struct Received {
+    pub at: Instant,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+impl Received {
+    pub fn id(&self) -> &str {
+        self.headers["webhook-id"].to_str().unwrap()
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.body).unwrap()
+    }
+}
+
+pub struct Receiver {
+    /// The webhook as it was created, with its `id` and `secret`.
+    pub webhook: Value,
+    state: Arc<Inbox>,
+    _serving: AbortOnDropHandle<std::io::Result<()>>,
+}
+
+struct Inbox {
+    behaviour: Mutex<Behaviour>,
+    received: Mutex<Vec<Received>>,
+}
+
+impl Receiver {
+    /// Subscribes to these `events`, or with null to all.
+    pub async fn subscribe(shop: &Shop, events: Value, behaviour: Behaviour) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/hook", listener.local_addr().unwrap());
+        let state = Arc::new(Inbox { behaviour: Mutex::new(behaviour), received: Mutex::default() });
+        let serving = tokio::spawn(
+            axum::serve(listener, Router::new().fallback(receive).with_state(state.clone())).into_future(),
+        );
+        let webhook = shop.admin().post("/v1/webhooks", json!({ "url": url, "events": events })).await.expect(201);
+        Self { webhook, state, _serving: AbortOnDropHandle::new(serving) }
+    }
+
+    /// The webhook's path in the API.
+    pub fn path(&self) -> String {
+        format!("/v1/webhooks/{}", self.webhook["id"].as_str().unwrap())
+    }
+
+    pub fn behave(&self, behaviour: Behaviour) {
+        *self.state.behaviour.lock() = behaviour;
+    }
+
+    /// Every request so far, whatever it was answered.
+    pub fn received(&self) -> Vec<Received> {
+        self.state.received.lock().clone()
+    }
+}
+
+async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: String) -> StatusCode {
+    inbox.received.lock().push(Received { at: Instant::now(), headers, body });
+    let behaviour = *inbox.behaviour.lock();
+    match behaviour {
+        Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap(),
+        Behaviour::NeverAnswer => std::future::pending().await,
+    }
+}
