@@ -95,7 +95,7 @@ impl Replica {
         let probe = || async {
             self.client.get(format!("{}/readyz", self.ops_url)).send().await?.error_for_status()?;
             let metrics = self.metrics().await?;
-            for server in ["rabbitmq", "redis"] {
+            for server in ["mysql", "rabbitmq", "redis"] {
                 ensure!(metrics.is_up(server), "it cannot reach {server}");
             }
             Ok(())

@@ -22,6 +22,10 @@ impl Metrics {
         self.value(&format!(r#"firstcome_server_up{{server="{server}"}}"#)) == 1
     }
 
+    pub fn pending(&self) -> u64 {
+        self.value("firstcome_pending_requests")
+    }
+
     pub fn settled(&self) -> Settled {
         let from = |source| self.value(&format!(r#"firstcome_settled_total{{source="{source}"}}"#));
         Settled { queue: from("queue"), sweeper: from("sweeper") }

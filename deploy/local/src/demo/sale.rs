@@ -22,6 +22,9 @@ const COUPONS: u64 = 200;
 /// A worker counts a batch after its commit, so a customer can hear of it first.
 const COUNTER_LAG: Duration = Duration::from_secs(5);
 
+/// Time for the sweeper's lease to pass from a worker that was killed.
+const LEFTOVER_LIMIT: Duration = Duration::from_secs(30);
+
 /// Runs both and the audit, prints the results, and gives whatever was wrong with them.
 pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> Result<Vec<String>> {
     let run = async |offer: Offer, customers| -> Result<_> {
@@ -32,6 +35,9 @@ pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> R
         outcome.print();
         Ok(outcome.faults())
     };
+
+    // Requests that a killed run left pending would be counted as this one's.
+    poll(LEFTOVER_LIMIT, || async { fleet.api().metrics().await.ok().filter(|metrics| metrics.pending() == 0) }).await;
 
     println!("\nA sale: {} buyers for {} units", HumanCount(BUYERS), HumanCount(UNITS));
     let mut faults = run(Offer::product(shop, "sneaker", "Limited sneaker", UNITS, Some(1)).await?, BUYERS).await?;

@@ -35,10 +35,10 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// The last lines of a log, indented for an error message.
-pub fn tail(path: &Path, count: usize) -> String {
+/// The last lines of a log after its first `skipped_bytes`, indented for an error message.
+pub fn tail(path: &Path, skipped_bytes: usize, count: usize) -> String {
     let bytes = fs::read(path).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = String::from_utf8_lossy(bytes.get(skipped_bytes..).unwrap_or_default());
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     let last: Vec<_> = lines[lines.len().saturating_sub(count)..].iter().map(|line| format!("    {line}")).collect();
     last.join("\n")

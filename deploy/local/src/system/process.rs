@@ -25,6 +25,8 @@ const LOG_LINES_SHOWN: usize = 15;
 pub struct Process {
     name: String,
     log: PathBuf,
+    /// How much of the log earlier processes wrote.
+    earlier_log_bytes: usize,
     command: Mutex<Command>,
     run: Mutex<Run>,
 }
@@ -35,9 +37,10 @@ impl Process {
         let (name, log) = (name.into(), log.into());
         let output = File::options().create(true).append(true).mode(0o600).open(&log);
         let output = output.with_context(|| format!("cannot open {}", log.display()))?;
+        let earlier_log_bytes = output.metadata()?.len().try_into()?;
         command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
         let run = Run::start(&name, &mut command)?;
-        Ok(Self { name, log, command: Mutex::new(command), run: Mutex::new(run) })
+        Ok(Self { name, log, earlier_log_bytes, command: Mutex::new(command), run: Mutex::new(run) })
     }
 
     pub fn name(&self) -> &str {
@@ -119,7 +122,8 @@ impl Process {
 
     /// An error that says what the process did, and shows the end of its log.
     pub fn failure(&self, what: &str) -> Error {
-        anyhow!("{} {what}. The end of {}:\n{}", self.name, self.log.display(), files::tail(&self.log, LOG_LINES_SHOWN))
+        let tail = files::tail(&self.log, self.earlier_log_bytes, LOG_LINES_SHOWN);
+        anyhow!("{} {what}. The end of {}:\n{tail}", self.name, self.log.display())
     }
 }
 
