@@ -1,0 +1,141 @@
+//! The workers' jobs, and what a large database costs.
+
+use std::{
+    cell::Cell,
+    fmt::Write,
+    process::Stdio,
+    time::{Duration, Instant},
+};
+
+use firstcome_shared::{
+    domain::{Code, Timestamp},
+    store::pool::CHUNK,
+};
+use firstcome_tests::Shop;
+use serde_json::json;
+use sqlx::AssertSqlSafe;
+use tokio::time::sleep;
+
+use crate::{
+    HOT, Yardsticks, hot_order,
+    load::{Load, Request},
+    median, peak_megabytes, peak_memory, per_second, row, sale_rate, shop_with, times,
+};
+
+const HOLDS: usize = 100_000;
+/// Orders a second that flow while pools are generated.
+const TRICKLE: f64 = 200.0;
+
+pub async fn pools() {
+    let shop = shop_with(2).await;
+    let measured = Cell::new(None);
+    let measure = async {
+        let stock = Cell::new(1_000_000);
+        let bare = median(async || bare_insert(&shop, stock.replace(stock.get() + 1), 100_000).await).await;
+        let small = median(async || generate(&shop, 100_000).await).await;
+        measured.set(Some((bare, small, generate(&shop, 1_000_000).await)));
+    };
+    let keep_ordering = async {
+        let load = Load {
+            connections: 16,
+            rate: Some(TRICKLE),
+            lasts: Duration::from_secs(1),
+            ..Load::flat_out(shop.apis[0].port)
+        };
+        while measured.get().is_none() {
+            assert!(load.send(hot_order).await.statuses.keys().eq([&202]));
+        }
+    };
+    tokio::join!(measure, keep_ordering);
+    let (bare, small, large) = measured.get().unwrap();
+    row("A pool of 100,000 codes, against a bare insert", format!("{small:.2} s, {bare:.2} s"), times(small / bare));
+    let measured = format!("{large:.1} s, {}", peak_memory(&shop.workers));
+    row("A pool of 1,000,000, against 100,000; the worker's peak memory", measured, times(large / small));
+    shop.close().await;
+}
+
+/// Seconds from creating a campaign to seeing its pool ready.
+async fn generate(shop: &Shop, quota: i64) -> f64 {
+    let started = Instant::now();
+    shop.add_campaign(quota, json!({})).await;
+    started.elapsed().as_secs_f64()
+}
+
+/// Seconds to write the same rows in the same chunks, and nothing else.
+async fn bare_insert(shop: &Shop, stock: i64, codes: i64) -> f64 {
+    let mut database = shop.database().await;
+    let started = Instant::now();
+    for chunk in (0..codes).step_by(CHUNK as usize) {
+        let (mut statement, now) = ("INSERT INTO codes VALUES ".to_owned(), Timestamp::local_now());
+        for position in chunk..chunk + CHUNK {
+            let code = u128::from_be_bytes(Code::generate(now).to_bytes());
+            write!(statement, "({stock},{position},x'{code:032x}'),").unwrap();
+        }
+        statement.pop();
+        sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut database).await.unwrap();
+    }
+    started.elapsed().as_secs_f64()
+}
+
+pub async fn expiry(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    let hold = json!({ "sku": HOT, "quantity": 1 }).to_string();
+    Load::exactly(shop.apis[0].port, HOLDS).send(|| Request::post("/v1/holds", &hold)).await;
+    shop.drain().await;
+    assert_eq!(shop.counts(HOT).await[1], HOLDS as i64);
+
+    // The holds took seconds to place, so their deadlines are moved to one moment.
+    let deadline = Timestamp::local_now().plus_seconds(15);
+    let millis = deadline.millis();
+    shop.sql(&format!("UPDATE requests SET expires_at = {millis}; UPDATE deadlines SET expires_at = {millis}")).await;
+    assert!(Timestamp::local_now() < deadline, "moving the deadlines took too long");
+    sleep(deadline.since(Timestamp::local_now())).await;
+    firstcome_tests::until("the holds have expired", async || shop.counts(HOT).await[1] == 0).await;
+    let rate = HOLDS as f64 / Timestamp::local_now().since(deadline).as_secs_f64();
+    row("100,000 holds that expire together come back", per_second(rate), times(rate / yardsticks.baseline));
+    shop.close().await;
+}
+
+/// Every stored order is placed through the API.
+pub async fn growth() {
+    let shop = shop_with(2).await;
+    let fill_to = async |orders: i64| {
+        let missing = orders - shop.counts(HOT).await[2];
+        Load::exactly(shop.apis[0].port, missing as usize).send(hot_order).await;
+        shop.drain().await;
+    };
+    fill_to(100_000).await;
+    let small = median(async || audit(&shop).await.0).await;
+    fill_to(1_000_000).await;
+    let (large, megabytes) = (median(async || audit(&shop).await.0).await, audit(&shop).await.1);
+    let measured = format!("{large:.2} s, {small:.2} s, {megabytes:.0} MB");
+    row("A full audit of 1,000,000 entries, against 100,000; its peak memory", measured, times(large / small));
+
+    fill_to(2_000_000).await;
+    let full = sale_rate(&shop, hot_order).await;
+    let memory = format!("{}, {}", peak_memory(&shop.apis), peak_memory(&shop.workers));
+    shop.close().await;
+    let shop = shop_with(2).await;
+    let empty = sale_rate(&shop, hot_order).await;
+    shop.close().await;
+    let rates = format!("{}, {}", per_second(full), per_second(empty));
+    row("Orders with 2,000,000 stored, against none", rates, times(full / empty));
+    row("Peak memory over those 2,000,000: API, worker", memory, "");
+}
+
+/// Its seconds and its peak megabytes.
+async fn audit(shop: &Shop) -> (f64, f64) {
+    let started = Instant::now();
+    let mut command = tokio::process::Command::from(shop.command(&["worker", "audit"]));
+    let mut child = command.stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    let (pid, mut megabytes) = (child.id().unwrap(), 0.0);
+    loop {
+        tokio::select! {
+            status = child.wait() => {
+                assert!(status.unwrap().success(), "the books differ");
+                return (started.elapsed().as_secs_f64(), megabytes);
+            }
+            () = sleep(Duration::from_millis(50)) => megabytes = peak_megabytes(pid).unwrap_or(megabytes),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! How long customers wait, and what waiting and overload cost.
+
+use std::{
+    cell::{Cell, RefCell},
+    time::{Duration, Instant},
+};
+
+use futures_util::future::join_all;
+use tokio::task::JoinSet;
+
+use crate::{
+    Yardsticks,
+    baseline::{Baseline, Design},
+    hot_order,
+    load::{Connection, Load, Request, p99_millis},
+    peak_memory, per_second, row, shop_with, times,
+};
+
+const STREAMS: usize = 10_000;
+/// A stream takes a connection of its own, so only one order in this many is watched.
+const WATCH_ONE_IN: usize = 20;
+
+/// After a short warm-up.
+async fn steady(port: u16, rate: f64, exchange: impl AsyncFn(&mut Connection) -> u16, status: u16) -> Vec<Duration> {
+    let load = Load { rate: Some(rate), lasts: Duration::from_secs(15), ..Load::flat_out(port) };
+    Load { lasts: Duration::from_secs(2), ..load }.send(hot_order).await;
+    let tally = load.run(exchange).await;
+    assert!(tally.statuses.keys().eq([&status]), "{:?}", tally.statuses);
+    tally.latencies
+}
+
+pub async fn to_final_answer(yardsticks: &Yardsticks) {
+    let p99 = async |port| {
+        let order = || Request { path: "/v1/orders?wait=30".into(), ..hot_order() };
+        let exchange = async |connection: &mut Connection| connection.call(&order()).await.status;
+        p99_millis(steady(port, yardsticks.baseline / 2.0, exchange, 200).await)
+    };
+    let baseline = Baseline::start(Design::ForUpdate).await;
+    let theirs = p99(baseline.port).await;
+    baseline.shop.close().await;
+    let shop = shop_with(2).await;
+    let ours = p99(shop.apis[0].port).await;
+    shop.close().await;
+    let work = "p99 to the final answer at half the baseline's rate, against the baseline's";
+    row(work, format!("{ours:.1} ms, {theirs:.1} ms"), times(ours / theirs));
+}
+
+pub async fn to_pushed_result(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    let port = shop.apis[0].port;
+    let (sent, watching) = (Cell::new(0_usize), RefCell::new(JoinSet::new()));
+    let exchange = async |connection: &mut Connection| {
+        let order = hot_order();
+        let answer = connection.call(&order).await;
+        if sent.replace(sent.get() + 1).is_multiple_of(WATCH_ONE_IN) {
+            let (accepted, events) = (Instant::now(), order.read_back(&answer, "/events"));
+            watching.borrow_mut().spawn(async move {
+                Connection::open(port).await.watch(&events, "confirmed").await;
+                accepted.elapsed()
+            });
+        }
+        answer.status
+    };
+    let accepted = p99_millis(steady(port, yardsticks.hot / 2.0, exchange, 202).await);
+    let pushed = p99_millis(watching.into_inner().join_all().await);
+    let work = "p99 from the 202 to the pushed result at half the peak rate, against the 202's";
+    row(work, format!("{pushed:.1} ms, {accepted:.1} ms"), times(pushed / accepted));
+    shop.close().await;
+}
+
+pub async fn waiting_streams() {
+    let mut shop = shop_with(0).await;
+    let port = shop.apis[0].port;
+    let streams = RefCell::new(Vec::new());
+    let wait = Load::exactly(port, STREAMS).run(async |connection| {
+        let order = hot_order();
+        let answer = connection.call(&order).await;
+        let mut stream = Connection::open(port).await;
+        stream.watch(&order.read_back(&answer, "/events"), "pending").await;
+        streams.borrow_mut().push(stream);
+        answer.status
+    });
+    wait.await;
+    // Long enough for every waiter to re-read, twice.
+    tokio::time::sleep(Duration::from_secs(7)).await;
+    shop.add_worker().await;
+    let mut streams = streams.into_inner();
+    let all_told = join_all(streams.iter_mut().map(|stream| stream.watch_on("confirmed")));
+    tokio::time::timeout(Duration::from_secs(60), all_told).await.expect("every stream gets its result");
+    row("Peak memory of an API with 10,000 waiting streams", peak_memory(&shop.apis), "");
+    shop.close().await;
+}
+
+pub async fn overload(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    let port = shop.apis[0].port;
+    let crowd = Load { connections: 4_096, rate: Some(yardsticks.hot * 3.0), ..Load::flat_out(port) };
+    let tally = crowd.send(hot_order).await;
+    assert!(tally.statuses.keys().all(|status| [202, 503].contains(status)), "{:?}", tally.statuses);
+    let [accepted, shed] = [202, 503].map(|status| per_second(tally.per_second(status)));
+    let measured = format!("{accepted} accepted, {shed} answered 503, {}", peak_memory(&shop.apis));
+    row("Three times the peak rate offered, on 4,096 connections", measured, "");
+    let after = Load { lasts: Duration::from_secs(1), ..Load::flat_out(port) }.send(hot_order).await;
+    let [accepted, shed] = [202, 503].map(|status| per_second(after.per_second(status)));
+    row("The second after it", format!("{accepted} accepted, {shed} answered 503"), "");
+    shop.close().await;
+}

@@ -1,0 +1,215 @@
+//! A lean HTTP client. It shares the cores with what it measures, so it does little more than write and read.
+
+use std::{
+    cell::RefCell,
+    collections::BTreeMap,
+    io::Write,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use firstcome_tests::TOKEN_SECRET;
+use futures_util::{StreamExt, stream::FuturesUnordered};
+use hmac::{Hmac, KeyInit, Mac};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use sha2::Sha256;
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::timeout,
+};
+
+const ROUND: Duration = Duration::from_secs(5);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub fn allow_many_connections() {
+    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE).unwrap();
+    setrlimit(Resource::RLIMIT_NOFILE, most.min(65_536), most).unwrap();
+}
+
+#[derive(Clone)]
+pub struct Request {
+    /// Random, so that indexes on it are not flattered by ascending keys.
+    pub customer: u64,
+    pub path: String,
+    /// A `GET` without one.
+    pub body: Option<String>,
+}
+
+impl Request {
+    /// By a new customer.
+    pub fn post(path: impl Into<String>, body: impl Into<String>) -> Self {
+        Self { customer: rand::random(), path: path.into(), body: Some(body.into()) }
+    }
+
+    pub fn order(skus: &[impl AsRef<str>]) -> Self {
+        let lines: Vec<_> = skus.iter().map(|sku| format!(r#"{{"sku":"{}","quantity":1}}"#, sku.as_ref())).collect();
+        Self::post("/v1/orders", format!(r#"{{"lines":[{}]}}"#, lines.join(",")))
+    }
+
+    /// The same customer reads the order that this request placed.
+    pub fn read_back(&self, answer: &Answer, suffix: &str) -> Self {
+        let id = answer.body.split('"').nth(3).expect("a record starts with its id");
+        Self { customer: self.customer, path: format!("/v1/orders/{id}{suffix}"), body: None }
+    }
+
+    fn write_to(&self, bytes: &mut Vec<u8>) {
+        static KEY: LazyLock<Hmac<Sha256>> = LazyLock::new(|| Hmac::new_from_slice(TOKEN_SECRET.as_bytes()).unwrap());
+        static HEADER: LazyLock<String> =
+            LazyLock::new(|| URL_SAFE_NO_PAD.encode(r#"{"typ":"JWT","alg":"HS256"}"#) + ".");
+        let Self { customer, path, body } = self;
+        let mut token = HEADER.clone();
+        URL_SAFE_NO_PAD.encode_string(format!(r#"{{"sub":"{customer:016x}","exp":32503680000}}"#), &mut token);
+        let signature = URL_SAFE_NO_PAD.encode(KEY.clone().chain_update(&token).finalize().into_bytes());
+        let method = if body.is_some() { "POST" } else { "GET" };
+        write!(bytes, "{method} {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}.{signature}\r\n")
+            .unwrap();
+        match body {
+            Some(body) => {
+                let (key, length) = (rand::random::<u128>(), body.len());
+                write!(bytes, "idempotency-key: {key:032x}\r\ncontent-type: application/json\r\n").unwrap();
+                write!(bytes, "content-length: {length}\r\n\r\n{body}").unwrap();
+            }
+            None => bytes.extend(b"\r\n"),
+        }
+    }
+}
+
+pub struct Answer<'a> {
+    pub status: u16,
+    pub body: &'a str,
+}
+
+pub struct Connection {
+    stream: TcpStream,
+    buffer: Vec<u8>,
+}
+
+impl Connection {
+    pub async fn open(port: u16) -> Self {
+        let stream = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self { stream, buffer: Vec::with_capacity(1024) }
+    }
+
+    pub async fn call(&mut self, request: &Request) -> Answer<'_> {
+        self.send(request).await;
+        let body_start = loop {
+            let text = self.read_more().await;
+            if let Some((head, body)) = text.split_once("\r\n\r\n") {
+                let length = head.split_once("content-length: ").unwrap().1.lines().next().unwrap();
+                if body.len() >= length.parse().unwrap() {
+                    break head.len() + 4;
+                }
+            }
+        };
+        let text = str::from_utf8(&self.buffer).unwrap();
+        Answer { status: text[9..12].parse().unwrap(), body: &text[body_start..] }
+    }
+
+    /// Opens a stream of events, and reads it until a record has this status.
+    pub async fn watch(&mut self, request: &Request, status: &str) {
+        self.send(request).await;
+        self.watch_on(status).await;
+    }
+
+    /// Reads on in the stream that `watch` opened.
+    pub async fn watch_on(&mut self, status: &str) {
+        let wanted = format!(r#""status":"{status}""#);
+        while !self.read_more().await.contains(&wanted) {}
+    }
+
+    async fn send(&mut self, request: &Request) {
+        self.buffer.clear();
+        request.write_to(&mut self.buffer);
+        self.stream.write_all(&self.buffer).await.unwrap();
+        self.buffer.clear();
+    }
+
+    async fn read_more(&mut self) -> &str {
+        self.buffer.reserve(512);
+        assert!(self.stream.read_buf(&mut self.buffer).await.unwrap() > 0, "the server closed the connection");
+        str::from_utf8(&self.buffer).unwrap()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub port: u16,
+    pub connections: usize,
+    pub lasts: Duration,
+    /// It ends early after so many requests.
+    pub at_most: usize,
+    /// Requests a second, at random moments and whether or not earlier ones are answered. Without it, each connection
+    /// sends its next request as soon as it has an answer.
+    pub rate: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub statuses: BTreeMap<u16, usize>,
+    pub latencies: Vec<Duration>,
+    pub seconds: f64,
+}
+
+impl Tally {
+    pub fn per_second(&self, status: u16) -> f64 {
+        self.statuses.get(&status).map_or(0.0, |count| *count as f64 / self.seconds)
+    }
+}
+
+impl Load {
+    pub fn flat_out(port: u16) -> Self {
+        Self { port, connections: 256, lasts: ROUND, at_most: usize::MAX, rate: None }
+    }
+
+    pub fn exactly(port: u16, requests: usize) -> Self {
+        Self { lasts: Duration::from_secs(3600), at_most: requests, ..Self::flat_out(port) }
+    }
+
+    pub async fn send(self, request: impl Fn() -> Request) -> Tally {
+        self.run(async |connection| connection.call(&request()).await.status).await
+    }
+
+    /// `exchange` makes one request, and returns its status.
+    pub async fn run(self, exchange: impl AsyncFn(&mut Connection) -> u16) -> Tally {
+        let mut connections = Vec::new();
+        for _ in 0..self.connections {
+            connections.push(Connection::open(self.port).await);
+        }
+        let started = Instant::now();
+        let (tally, schedule) = (RefCell::new(Tally::default()), RefCell::new((0, started)));
+        let next_turn = || {
+            let (sent, due) = &mut *schedule.borrow_mut();
+            *sent += 1;
+            let now = Instant::now();
+            *due = self
+                .rate
+                .map_or(now, |rate| *due + Duration::from_secs_f64(-(1.0 - rand::random::<f64>()).ln() / rate));
+            (*sent <= self.at_most && now.max(*due) < started + self.lasts).then_some(*due)
+        };
+        let work = async |mut connection| {
+            while let Some(mut due) = next_turn() {
+                // A request that found no free connection has been waiting since it was due. The timer's own
+                // lateness is not the server's.
+                if due > Instant::now() {
+                    tokio::time::sleep_until(due.into()).await;
+                    due = Instant::now();
+                }
+                let status = exchange(&mut connection).await;
+                let tally = &mut *tally.borrow_mut();
+                *tally.statuses.entry(status).or_default() += 1;
+                tally.latencies.extend(self.rate.map(|_| due.elapsed()));
+            }
+        };
+        let all = connections.into_iter().map(work).collect::<FuturesUnordered<_>>().count();
+        timeout(self.lasts + ANSWER_TIMEOUT, all).await.expect("every request is answered");
+        Tally { seconds: started.elapsed().as_secs_f64(), ..tally.into_inner() }
+    }
+}
+
+pub fn p99_millis(mut latencies: Vec<Duration>) -> f64 {
+    latencies.sort_unstable();
+    latencies[latencies.len() * 99 / 100].as_secs_f64() * 1000.0
+}

@@ -1,0 +1,150 @@
+//! `cargo bench`, or `cargo bench -- orders claims` for some parts. `docs/performance.md` explains each figure.
+
+mod background;
+mod baseline;
+mod latency;
+mod load;
+mod throughput;
+
+use std::{fmt::Display, time::Instant};
+
+use firstcome_tests::{Program, Setup, Shop};
+use serde_json::json;
+
+use self::{
+    baseline::Design,
+    load::{Load, Request},
+};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const PARTS: [&str; 14] = [
+    "designs",
+    "orders",
+    "claims",
+    "catalogue",
+    "reads",
+    "latency",
+    "push",
+    "workers",
+    "webhooks",
+    "streams",
+    "overload",
+    "pools",
+    "expiry",
+    "growth",
+];
+/// A rate is the median of this many rounds, after one to warm up.
+const ROUNDS: usize = 3;
+const HOT: &str = "HOT";
+
+/// The figures that others are compared with.
+pub struct Yardsticks {
+    /// Orders a second with `FOR UPDATE` in the request.
+    baseline: f64,
+    /// Firstcome's orders a second on one product.
+    hot: f64,
+}
+
+fn main() {
+    if let Some(design) = Design::to_serve() {
+        return design.serve();
+    }
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    if let Some(unknown) = chosen.iter().find(|part| !PARTS.contains(&part.as_str())) {
+        eprintln!("There is no part `{unknown}`. The parts are: {}.", PARTS.join(", "));
+        std::process::exit(2);
+    }
+    load::allow_many_connections();
+    // One thread, so that the load takes as little as it can from what it measures.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(run(PARTS.into_iter().filter(|part| chosen.is_empty() || chosen.iter().any(|it| it == part))));
+}
+
+async fn run(parts: impl Iterator<Item = &str>) {
+    println!("| Work | Measured | Ratio |\n| --- | --- | --- |");
+    let baseline = baseline::order_rate(Design::ForUpdate).await;
+    row("Baseline: `FOR UPDATE`, one transaction an order", per_second(baseline), "1×");
+    let yardsticks = Yardsticks { baseline, hot: throughput::hot_product(baseline).await };
+    for part in parts {
+        match part {
+            "designs" => baseline::other_designs(&yardsticks).await,
+            "claims" => throughput::claims(&yardsticks).await,
+            "catalogue" => throughput::catalogue(&yardsticks).await,
+            "reads" => throughput::reads(&yardsticks).await,
+            "workers" => throughput::workers().await,
+            "webhooks" => throughput::webhooks().await,
+            "latency" => latency::to_final_answer(&yardsticks).await,
+            "push" => latency::to_pushed_result(&yardsticks).await,
+            "streams" => latency::waiting_streams().await,
+            "overload" => latency::overload(&yardsticks).await,
+            "pools" => background::pools().await,
+            "expiry" => background::expiry(&yardsticks).await,
+            "growth" => background::growth().await,
+            _ => {}
+        }
+    }
+}
+
+fn row(work: &str, measured: impl Display, ratio: impl Display) {
+    println!("| {work} | {measured} | {ratio} |");
+}
+
+fn per_second(rate: f64) -> String {
+    format!("{rate:.0}/s")
+}
+
+fn times(ratio: f64) -> String {
+    if ratio < 10.0 { format!("{ratio:.2}×") } else { format!("{ratio:.1}×") }
+}
+
+/// Default settings, and one product that does not run out.
+async fn shop_with(workers: usize) -> Shop {
+    let shop = Shop::with(Setup { workers, ..Setup::default() }).await;
+    shop.add_product(HOT, 1_000_000_000, json!({})).await;
+    shop
+}
+
+fn hot_order() -> Request {
+    Request::order(&[HOT])
+}
+
+/// Orders confirmed or claims issued in MySQL, over the time from the first request until nothing is pending.
+async fn winners_per_second(shop: &Shop, load: Load, request: impl Fn() -> Request) -> f64 {
+    let last_id = shop.sql("SELECT HEX(COALESCE(MAX(id), x'00')) FROM requests").await;
+    let last_id: String = sqlx::Row::get_unchecked(&last_id[0], 0);
+    let started = Instant::now();
+    load.send(request).await;
+    shop.drain().await;
+    let seconds = started.elapsed().as_secs_f64();
+    let won = format!("SELECT COUNT(*) FROM requests WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued')");
+    shop.number(&won).await as f64 / seconds
+}
+
+async fn median(mut round: impl AsyncFnMut() -> f64) -> f64 {
+    round().await;
+    let mut rates = Vec::new();
+    for _ in 0..ROUNDS {
+        rates.push(round().await);
+    }
+    rates.sort_by(f64::total_cmp);
+    rates[ROUNDS / 2]
+}
+
+async fn sale_rate(shop: &Shop, request: impl Fn() -> Request) -> f64 {
+    median(async || winners_per_second(shop, Load::flat_out(shop.apis[0].port), &request).await).await
+}
+
+/// The most memory that a process has had resident, if the system says.
+fn peak_megabytes(pid: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
+    let kibibytes: f64 =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
+}
+
+fn peak_memory(programs: &[Program]) -> String {
+    let peak = programs.iter().filter_map(|program| peak_megabytes(program.pid())).reduce(f64::max);
+    peak.map_or("unknown".into(), |megabytes| format!("{megabytes:.0} MB"))
+}

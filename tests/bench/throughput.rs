@@ -1,0 +1,95 @@
+//! How much goes through, flat out.
+
+use std::cell::RefCell;
+
+use firstcome_tests::{Behaviour, Receiver, Shop};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+
+use crate::{
+    Yardsticks, hot_order,
+    load::{Load, Request},
+    median, peak_memory, per_second, row, sale_rate, shop_with, times,
+};
+
+const PRODUCTS: usize = 1_000;
+/// Orders that the polls are spread over.
+const POLLED: usize = 50_000;
+
+pub async fn hot_product(baseline: f64) -> f64 {
+    let shop = shop_with(2).await;
+    let rate = sale_rate(&shop, hot_order).await;
+    row("**Orders confirmed, one hot product**", per_second(rate), times(rate / baseline));
+    row(
+        "Peak memory meanwhile: API, worker",
+        format!("{}, {}", peak_memory(&shop.apis), peak_memory(&shop.workers)),
+        "",
+    );
+    shop.close().await;
+    rate
+}
+
+pub async fn claims(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    // Enough for every round at twice the rate of orders.
+    let campaign = shop.add_campaign((yardsticks.hot * 40.0) as i64, json!({})).await;
+    let path = format!("/v1/campaigns/{campaign}/claims");
+    let rate = sale_rate(&shop, || Request::post(&path, "{}")).await;
+    row("**Claims issued, one campaign**", per_second(rate), times(rate / yardsticks.baseline));
+    shop.close().await;
+}
+
+pub async fn catalogue(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    let skus: Vec<_> = (0..PRODUCTS).map(|number| format!("P-{number}")).collect();
+    stream::iter(&skus).map(|sku| shop.add_product(sku, 1_000_000, json!({}))).buffer_unordered(8).count().await;
+    let any_sku = |_| &skus[rand::random_range(0..PRODUCTS)];
+    let rate = sale_rate(&shop, || Request::order(&Vec::from_iter((0..rand::random_range(1..=3)).map(any_sku)))).await;
+    row("Orders of 1–3 lines over 1,000 products", per_second(rate), times(rate / yardsticks.hot) + " the hot product");
+    shop.close().await;
+}
+
+pub async fn reads(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    let port = shop.apis[0].port;
+    let polls = RefCell::new(Vec::new());
+    let place = Load::exactly(port, POLLED).run(async |connection| {
+        let order = hot_order();
+        let answer = connection.call(&order).await;
+        polls.borrow_mut().push(order.read_back(&answer, ""));
+        answer.status
+    });
+    place.await;
+    shop.drain().await;
+    shop.add_product("GONE", 0, json!({})).await;
+
+    let rate = median(async || Load::flat_out(port).send(|| Request::order(&["GONE"])).await.per_second(409)).await;
+    row("Sold-out answers", per_second(rate), times(rate / yardsticks.baseline));
+    let polls = polls.into_inner();
+    let any_poll = || polls[rand::random_range(0..polls.len())].clone();
+    let rate = median(async || Load::flat_out(port).send(any_poll).await.per_second(200)).await;
+    row("Status polls", per_second(rate), times(rate / yardsticks.baseline));
+    shop.close().await;
+}
+
+async fn rate_of(shop: Shop) -> f64 {
+    let rate = sale_rate(&shop, hot_order).await;
+    shop.close().await;
+    rate
+}
+
+pub async fn workers() {
+    let (one, four) = (rate_of(shop_with(1).await).await, rate_of(shop_with(4).await).await);
+    row("Orders with 4 workers, against 1", format!("{}, {}", per_second(four), per_second(one)), times(four / one));
+}
+
+pub async fn webhooks() {
+    let rate_with = async |behaviour| {
+        let shop = shop_with(2).await;
+        let _receiver = Receiver::subscribe(&shop, Value::Null, behaviour).await;
+        rate_of(shop).await
+    };
+    let (healthy, silent) = (rate_with(Behaviour::Answer(200)).await, rate_with(Behaviour::NeverAnswer).await);
+    let rates = format!("{}, {}", per_second(silent), per_second(healthy));
+    row("Orders with a webhook that never answers, against a healthy one", rates, times(silent / healthy));
+}
