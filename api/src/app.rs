@@ -3,6 +3,7 @@ use std::{net::SocketAddr, ops::Deref, sync::Arc};
 use firstcome_shared::{links::Links, queue::Publisher, runtime::Service};
 
 use crate::{
+    console::Passes,
     http::{auth::Guard, body::BodyBudget},
     intake::Intake,
     records::Watcher,
@@ -17,6 +18,7 @@ pub struct Parts {
     pub service: Service,
     pub settings: Settings,
     pub guard: Guard,
+    pub passes: Passes,
     pub links: Links,
     pub intake: Intake,
     pub watcher: Watcher,
@@ -36,6 +38,7 @@ impl App {
         };
         Ok(Self(Arc::new(Parts {
             guard: Guard::start(&settings)?,
+            passes: Passes::new(&settings)?,
             links: Links::new(&public_url, settings.token_secret.expose()),
             intake: Intake::start(&service, &settings, publisher),
             watcher: Watcher::start(&service),

@@ -21,7 +21,7 @@ use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::{
     app::App,
-    books, campaigns, customers,
+    books, campaigns, console, customers,
     http::{Problem, problem::Document},
     pages, products, records, webhooks,
 };
@@ -50,6 +50,7 @@ pub fn router(app: &App) -> Router {
 
     with_cors(api, app)
         .merge(pages::routes())
+        .merge(console::routes())
         .merge(docs)
         .route("/", get(async || Redirect::temporary("docs/")))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())

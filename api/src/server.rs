@@ -1,6 +1,6 @@
 //! Accepts connections. axum's own loop has no limit on them, no header timeout and no `TCP_NODELAY`.
 
-use std::{io, net::SocketAddr, pin::pin, sync::Arc, time::Duration};
+use std::{io, net::{IpAddr, SocketAddr}, pin::pin, sync::Arc, time::Duration};
 
 use axum::Router;
 use firstcome_shared::telemetry::METRICS;
@@ -50,18 +50,22 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
     let by_class = ["2xx", "3xx", "4xx", "5xx"].map(|class| METRICS.http_responses.with_label_values(&[class]));
     let by_class: &'static _ = Box::leak(Box::new(by_class));
     let router = TowerToHyperService::new(router);
-    let service = service_fn(move |request| {
-        let count = |response: &axum::response::Response| {
-            by_class[usize::from(response.status().as_u16() / 100).clamp(2, 5) - 2].inc()
-        };
-        router.call(request).inspect_ok(count)
-    });
+    let service_for = |peer: IpAddr| {
+        let router = router.clone();
+        service_fn(move |mut request: hyper::Request<_>| {
+            let count = |response: &axum::response::Response| {
+                by_class[usize::from(response.status().as_u16() / 100).clamp(2, 5) - 2].inc()
+            };
+            request.extensions_mut().insert(peer);
+            router.call(request).inspect_ok(count)
+        })
+    };
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
 
     while let Some(accepted) = app.service.stop.run_until_cancelled(listener.accept()).await {
-        let stream = match accepted {
-            Ok((stream, _)) => stream,
+        let (stream, peer) = match accepted {
+            Ok(accepted) => accepted,
             Err(error) => {
                 // Most likely out of file descriptors, which only time can cure.
                 tracing::warn!(%error, "could not accept a connection");
@@ -75,7 +79,7 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let connection = http.serve_connection(TokioIo::new(stream), service.clone());
+        let connection = http.serve_connection(TokioIo::new(stream), service_for(peer.ip()));
         // A token of its own: polling the shared one would make all connections contend for its lock.
         let stop = app.service.stop.child_token();
         app.service.tasks.spawn(async move {

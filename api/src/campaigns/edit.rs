@@ -3,7 +3,7 @@
 use axum::{Json, extract::State, http::StatusCode};
 use firstcome_shared::{
     domain::{Campaign, CampaignId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp},
-    store::{campaigns, pool},
+    store::{self, campaigns, pool},
 };
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -107,6 +107,11 @@ pub async fn create_campaign(
     State(app): State<App>,
     Body(new): Body<NewCampaign>,
 ) -> Result<(StatusCode, Json<CampaignView>)> {
+    Ok((StatusCode::CREATED, add_campaign(&app, None, new).await?))
+}
+
+/// A repeat with the same `id` adds nothing, and gives the same campaign.
+pub async fn add_campaign(app: &App, id: Option<CampaignId>, new: NewCampaign) -> Result<Json<CampaignView>> {
     let (starts_at, ends_at) = (Some(new.starts_at), Some(new.ends_at));
     let mut campaign = Campaign {
         id: CampaignId::first_at(Timestamp::default()),
@@ -122,8 +127,11 @@ pub async fn create_campaign(
         ),
     };
     Problem::check(faults(&campaign))?;
-    campaigns::insert(&app.service.store, &mut campaign).await?;
-    Ok((StatusCode::CREATED, Json(CampaignView { duplicates_blocked: Some(0), ..campaign.into() })))
+    match campaigns::insert(&app.service.store, id, &mut campaign).await {
+        Ok(()) => Ok(Json(CampaignView { duplicates_blocked: Some(0), ..campaign.into() })),
+        Err(store::Error::Duplicate) => get_campaign(Caller::Admin, State(app.clone()), Id(campaign.id)).await,
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// Change a campaign

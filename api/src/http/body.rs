@@ -136,7 +136,7 @@ fn required<T: PartialSchema>() -> Vec<String> {
 }
 
 /// Rewords serde's message to follow the field's name.
-pub(super) fn fault<E: std::fmt::Display>(error: &serde_path_to_error::Error<E>) -> FieldError {
+pub fn fault<E: std::fmt::Display>(error: &serde_path_to_error::Error<E>) -> FieldError {
     let (path, message) = (error.path().to_string(), error.inner().to_string());
     if let Some(name) = message.strip_prefix("missing field `") {
         let field = format!("{path}.{}", name.trim_end_matches('`'));

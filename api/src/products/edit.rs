@@ -18,7 +18,7 @@ use crate::{
     },
 };
 
-const DEFAULT_HOLD_SECONDS: i64 = 600;
+pub const DEFAULT_HOLD_SECONDS: i64 = 600;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

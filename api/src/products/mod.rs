@@ -50,7 +50,7 @@ pub struct ProductView {
     pub version: i64,
 }
 
-fn view(app: &App, caller: &Caller, product: Product) -> ProductView {
+pub fn view(app: &App, caller: &Caller, product: Product) -> ProductView {
     let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock } = product;
     ProductView {
         sku,

@@ -4,7 +4,7 @@ use axum::{Json, extract::State, http::StatusCode};
 use firstcome_shared::{
     config::web_url,
     domain::{ChannelId, EventType, Timestamp, Webhook, url_may_receive_webhooks},
-    store::{Db, retry_conflicts, webhooks},
+    store::{Db, Error, retry_conflicts, webhooks},
 };
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -90,18 +90,24 @@ pub async fn create_webhook(
     State(app): State<App>,
     Body(new): Body<NewWebhook>,
 ) -> Result<(StatusCode, Json<WebhookView>)> {
+    Ok((StatusCode::CREATED, Json(add_webhook(&app, ChannelId::generate(Timestamp::local_now()), new).await?)))
+}
+
+/// A repeat with the same `id` adds nothing, and gives the same webhook with its secret.
+pub async fn add_webhook(app: &App, id: ChannelId, new: NewWebhook) -> Result<WebhookView> {
     let webhook = Webhook {
-        id: ChannelId::generate(Timestamp::local_now()),
+        id,
         url: checked_url(&new.url)?,
         events: checked_events(new.events)?,
         secret: rand::random(),
         active: true,
     };
-    if !retry_conflicts(|| webhooks::insert(&app.service.store, &webhook)).await? {
+    let insert = || async { webhooks::insert(&app.service.store, &webhook).await.map_err(Error::duplicate_as_race) };
+    let Some(webhook) = retry_conflicts(insert).await? else {
         let detail = format!("There are already {} webhooks. Delete one first.", Webhook::MAX_COUNT);
         return Err(Problem::conflict("limit_reached", detail));
-    }
-    Ok((StatusCode::CREATED, Json(WebhookView { secret: Some(webhook.secret_text()), ..webhook.into() })))
+    };
+    Ok(WebhookView { secret: Some(webhook.secret_text()), ..webhook.into() })
 }
 
 /// List webhooks, newest first

@@ -1,0 +1,154 @@
+//! Forms. One list of fields both draws a form and turns what was typed into the JSON that a route takes.
+
+mod lists;
+mod numbers;
+mod times;
+mod typed;
+
+use std::fmt::Display;
+
+use askama::{Template, filters::HtmlSafe};
+use chrono_tz::Tz;
+use firstcome_shared::domain::Currency;
+
+pub use self::typed::Typed;
+use crate::http::{FieldError, Problem};
+
+/// What times and amounts are typed in.
+#[derive(Clone, Copy)]
+pub struct Locale {
+    pub zone: Tz,
+    pub currency: Currency,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Control {
+    Text,
+    Number,
+    Money,
+    Time,
+    Date,
+    Switch,
+    /// Pasted entries.
+    List,
+    OneOf,
+    AnyOf,
+}
+
+pub struct Field {
+    /// As in the JSON route. A dot leads into an object.
+    pub name: &'static str,
+    label: &'static str,
+    control: Control,
+    is_required: bool,
+    hint: &'static str,
+    /// Values and their labels.
+    choices: Vec<(String, String)>,
+}
+
+impl Control {
+    pub fn field(self, name: &'static str, label: &'static str) -> Field {
+        Field { name, label, control: self, is_required: false, hint: "", choices: Vec::new() }
+    }
+}
+
+impl Field {
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    pub fn hint(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
+    }
+
+    pub fn choices(self, choices: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
+        let choices = choices.into_iter().map(|(value, label)| (value.to_string(), label.to_string())).collect();
+        Self { choices, ..self }
+    }
+
+    /// Choices that are their own labels.
+    pub fn words(self, words: impl IntoIterator<Item = impl Display + Copy>) -> Self {
+        self.choices(words.into_iter().map(|word| (word, word)))
+    }
+
+    /// Whether an error is about this field, one of its entries, or the object that it is part of.
+    fn answers_for(&self, error: &FieldError) -> bool {
+        let name = error.field.split('[').next().unwrap_or_default();
+        self.name == name || self.name.split_once('.').is_some_and(|(object, _)| object == name)
+    }
+
+    fn sentence(&self, error: &FieldError) -> String {
+        let index = error.field.split(['[', ']']).nth(1).and_then(|index| index.parse::<usize>().ok());
+        match index {
+            Some(index) => format!("Entry {} {}.", index + 1, error.message),
+            // The route's own words count minor units.
+            None if self.control == Control::Money && error.message.starts_with("must be a whole number") => {
+                format!("{} is too small or too large.", self.label)
+            }
+            None if error.field != self.name => format!("The {} {}.", error.field, error.message),
+            None => format!("{} {}.", self.label, error.message),
+        }
+    }
+}
+
+/// The fields of a form, without its tag and its button.
+#[derive(Template)]
+#[template(path = "console/parts/fields.html")]
+pub struct Form {
+    rows: Vec<Row>,
+    /// Errors that belong to none of the fields.
+    strays: Vec<String>,
+    is_search: bool,
+}
+
+impl HtmlSafe for Form {}
+
+struct Row {
+    field: Field,
+    value: String,
+    unit: Option<String>,
+    error: Option<String>,
+}
+
+impl Form {
+    pub fn new(fields: Vec<Field>, typed: &Typed, problem: Option<&Problem>, locale: Locale) -> Self {
+        let mut errors = problem.map_or(Vec::new(), |problem| problem.0.errors.clone());
+        let row = |field: Field| {
+            let own: Vec<_> = errors.extract_if(.., |error| field.answers_for(error)).collect();
+            let unit = match field.control {
+                Control::Money => Some(locale.currency.to_string()),
+                Control::Time | Control::Date => Some(locale.zone.to_string()),
+                _ => None,
+            };
+            let error = own.first().map(|error| field.sentence(error));
+            Row { value: typed.exact(field.name).to_owned(), unit, error, field }
+        };
+        let rows = fields.into_iter().map(row).collect();
+        let strays = errors.iter().map(|error| format!("`{}` {}.", error.field, error.message)).collect();
+        Self { rows, strays, is_search: false }
+    }
+
+    pub fn for_search(self) -> Self {
+        Self { is_search: true, ..self }
+    }
+}
+
+impl Row {
+    /// A picker would drop a value that it cannot show, and has no place for an offset.
+    fn input_type(&self) -> &'static str {
+        let fits = |picker_can_show: bool| self.value.is_empty() || picker_can_show && self.error.is_none();
+        match self.field.control {
+            Control::Time if fits(times::suits_picker(&self.value)) => "datetime-local",
+            Control::Date if fits(self.value.len() == "2030-01-02".len()) => "date",
+            _ => "text",
+        }
+    }
+
+    fn has_blank_choice(&self) -> bool {
+        self.field.choices.iter().any(|(value, _)| value.is_empty())
+    }
+
+    fn has_chosen(&self, choice: &str) -> bool {
+        self.value.lines().any(|chosen| chosen == choice)
+    }
+}

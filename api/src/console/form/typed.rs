@@ -1,0 +1,107 @@
+//! What a form or a query holds, and its way to JSON and back.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde_json::{Map, Value};
+use url::form_urlencoded;
+
+use super::{Control, Field, Locale, lists, numbers, times};
+use crate::http::{FieldError, Problem, Result};
+
+/// The values of a repeated name are one text, with a line for each.
+#[derive(Clone, Default)]
+pub struct Typed(BTreeMap<String, String>);
+
+impl Typed {
+    pub fn parse(encoded: impl AsRef<[u8]>) -> Self {
+        let mut values = BTreeMap::<String, String>::new();
+        for (name, value) in form_urlencoded::parse(encoded.as_ref()) {
+            values.entry(name.into()).and_modify(|lines| lines.extend(["\n", &value])).or_insert(value.into());
+        }
+        Self(values)
+    }
+
+    /// What one would type to get these fields of `json`.
+    pub fn of(fields: &[Field], json: &Value, locale: Locale) -> Self {
+        let typed = |field: &Field| {
+            let text = match (field.name.split('.').fold(json, |json, name| &json[name]), field.control) {
+                (Value::Number(amount), Control::Money) => locale.currency.decimal(amount.as_i64()?),
+                (Value::String(time), Control::Time) => times::write(time.parse().ok()?, locale.zone),
+                (Value::String(text), _) => text.clone(),
+                (Value::Array(entries), _) => Vec::from_iter(entries.iter().filter_map(Value::as_str)).join("\n"),
+                (Value::Null | Value::Bool(false), _) => return None,
+                (other, _) => other.to_string(),
+            };
+            Some((field.name.to_owned(), text))
+        };
+        Self(fields.iter().filter_map(typed).collect())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn exact(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", String::as_str)
+    }
+
+    /// Without the spaces around it, and `None` if it is blank.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        Some(self.exact(name).trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn with(mut self, name: &str, value: Option<&str>) -> Self {
+        self.0.remove(name);
+        self.0.extend(value.map(|value| (name.to_owned(), value.to_owned())));
+        self
+    }
+
+    /// Hands the fields to `check` as JSON, a blank one as null. Its faults and those of the typing come out together.
+    pub fn read<T>(
+        &self,
+        fields: &[Field],
+        locale: Locale,
+        check: impl FnOnce(Map<String, Value>) -> Result<T>,
+    ) -> Result<T> {
+        let (mut json, mut faults) = (Map::new(), Vec::new());
+        for field in fields {
+            match (self.value(field, locale), field.name.split_once('.')) {
+                (Err(message), _) => faults.push(FieldError::new(field.name, message)),
+                (Ok(value), None) => drop(json.insert(field.name.into(), value)),
+                (Ok(value), Some((object, name))) => {
+                    let object = json.entry(object).or_insert(Value::Null);
+                    if !value.is_null() {
+                        object[name] = value;
+                    }
+                }
+            }
+        }
+        match check(json) {
+            checked if faults.is_empty() => checked,
+            Ok(_) => Err(Problem::invalid(faults)),
+            // A field shows its first error, so these go ahead of the `is required` that their absence causes.
+            Err(problem) => Err(Problem::invalid([faults, problem.0.errors].concat())),
+        }
+    }
+
+    fn value(&self, field: &Field, locale: Locale) -> Result<Value, String> {
+        Ok(match (self.get(field.name), field.control) {
+            (text, Control::Switch) => text.is_some().into(),
+            (None, _) if field.is_required => return Err("is required".into()),
+            (None, _) => Value::Null,
+            (Some(text), Control::Text | Control::Date | Control::OneOf) => text.into(),
+            (Some(text), Control::Number) => numbers::whole(text)?.into(),
+            (Some(text), Control::Money) => numbers::amount(text, locale.currency)?.into(),
+            (Some(text), Control::Time) => times::read(text, locale.zone)?.to_string().into(),
+            (Some(text), Control::List | Control::AnyOf) => lists::read(text)?.into(),
+        })
+    }
+}
+
+/// As a query.
+impl fmt::Display for Typed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let filled = self.0.iter().filter(|(_, value)| !value.is_empty());
+        f.write_str(&form_urlencoded::Serializer::new(String::new()).extend_pairs(filled).finish())
+    }
+}

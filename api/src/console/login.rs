@@ -1,0 +1,70 @@
+use std::net::IpAddr;
+
+use askama::Template;
+use axum::{
+    Extension, Router,
+    extract::{RawQuery, Request, State},
+    http::{HeaderMap, StatusCode, header},
+    response::{AppendHeaders, IntoResponse, Redirect, Response},
+    routing::{get, post},
+};
+
+use super::{
+    form::Typed,
+    passes::Purpose,
+    render,
+    visit::{Sent, ensure_own_page},
+};
+use crate::{app::App, http::Result};
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/admin/login", get(show).post(log_in)).route("/admin/logout", post(log_out))
+}
+
+#[derive(Template)]
+#[template(path = "console/login.html")]
+struct Page<'a> {
+    next: &'a str,
+    error: Option<&'a str>,
+}
+
+/// Where to go after logging in: never out of the console.
+fn next(typed: &Typed) -> &str {
+    let is_inside = |path: &&str| {
+        path.starts_with("/admin/") && !path.contains("..") && path.bytes().all(|byte| byte.is_ascii_graphic())
+    };
+    typed.get("next").filter(is_inside).unwrap_or("/admin")
+}
+
+async fn show(RawQuery(query): RawQuery) -> Response {
+    render(StatusCode::OK, &Page { next: next(&Typed::parse(query.unwrap_or_default())), error: None })
+}
+
+async fn log_in(
+    State(app): State<App>,
+    Extension(peer): Extension<IpAddr>,
+    headers: HeaderMap,
+    request: Request,
+) -> Result<Response> {
+    ensure_own_page(&headers)?;
+    let typed = Typed::parse(app.bodies.read(request).await?);
+    let refuse = |status, error| render(status, &Page { next: next(&typed), error: Some(error) });
+    if !app.passes.allow_attempt(peer, &headers) {
+        let page = refuse(StatusCode::TOO_MANY_REQUESTS, "Too many attempts. Wait a few seconds, then try again.");
+        return Ok(([(header::RETRY_AFTER, "6")], page).into_response());
+    }
+    if !app.guard.is_admin_key(typed.get("key").unwrap_or_default()) {
+        tracing::warn!(%peer, "refused a login to the console");
+        return Ok(refuse(StatusCode::FORBIDDEN, "That is not the admin key."));
+    }
+    tracing::info!(%peer, "logged in to the console");
+    // A proxy ends TLS, so only the browser knows. An operator may also come through a tunnel, past that proxy.
+    let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
+    let over_tls = origin.filter(|origin| *origin != "null").unwrap_or(app.links.base()).starts_with("https:");
+    let cookies = [Purpose::Session, Purpose::Browser].map(|it| (header::SET_COOKIE, app.passes.issue(it, over_tls)));
+    Ok((AppendHeaders(cookies), Redirect::to(next(&typed))).into_response())
+}
+
+async fn log_out(_: Sent) -> Response {
+    ([(header::SET_COOKIE, Purpose::Session.removal())], Redirect::to("/admin/login")).into_response()
+}

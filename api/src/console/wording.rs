@@ -1,0 +1,192 @@
+//! How values and the way around are shown. Templates reach these as methods of `visit`.
+
+use std::fmt::Display;
+
+use askama::{Template, filters::HtmlSafe};
+use axum::response::{IntoResponse, Redirect, Response};
+use firstcome_shared::domain::{Currency, Discount, Refusal, Terms, Timestamp};
+use strum::EnumMessage;
+
+use super::visit::Visit;
+use crate::{
+    campaigns::CampaignView,
+    http::List,
+    products::ProductView,
+};
+
+/// A part of the console: its name, and its pages with the first part of their paths.
+type Section = (&'static str, &'static [(&'static str, &'static str)]);
+
+const SECTIONS: [Section; 7] = [
+    ("Overview", &[("Overview", "/admin")]),
+    ("Products", &[("Products", "/admin/products")]),
+    ("Orders", &[("Orders", "/admin/orders"), ("Holds", "/admin/holds")]),
+    ("Customers", &[("Customers", "/admin/customers")]),
+    ("Campaigns", &[("Campaigns", "/admin/campaigns"), ("Pools", "/admin/pools"), ("Claims", "/admin/claims")]),
+    ("Books", &[("Report", "/admin/report"), ("Discrepancies", "/admin/discrepancies")]),
+    ("Webhooks", &[("Webhooks", "/admin/webhooks")]),
+];
+
+pub struct Link {
+    pub label: &'static str,
+    pub path: &'static str,
+    pub is_current: bool,
+}
+
+/// What a page says after an action. The address carries only the word, so a link cannot put text on a page.
+#[derive(Clone, Copy, strum::Display, strum::EnumString, EnumMessage)]
+#[strum(serialize_all = "snake_case")]
+pub enum Done {
+    #[strum(message = "Created.")]
+    Created,
+    #[strum(message = "Saved.")]
+    Saved,
+    #[strum(message = "Deleted.")]
+    Deleted,
+    #[strum(message = "The stock is adjusted.")]
+    Adjusted,
+    #[strum(message = "A worker is writing the codes.")]
+    Generating,
+    #[strum(message = "Invited. Whoever already had an invitation keeps it.")]
+    Invited,
+    #[strum(message = "The failed deliveries will be sent again.")]
+    Retrying,
+}
+
+impl Done {
+    pub fn at(self, path: &str) -> Response {
+        let separator = if path.contains('?') { '&' } else { '?' };
+        Redirect::to(&format!("{path}{separator}done={self}")).into_response()
+    }
+}
+
+#[derive(Template)]
+#[template(source = r#"<span class="badge {{ word }}">{{ word.replace('_', " ") }}</span>"#, ext = "html")]
+pub struct Badge {
+    word: String,
+}
+
+/// What follows a table: the ways to other pages, or a line for an empty list.
+#[derive(Template)]
+#[template(path = "console/parts/pager.html")]
+pub struct Pager {
+    if_empty: Option<&'static str>,
+    first: Option<String>,
+    next: Option<String>,
+}
+
+impl HtmlSafe for Badge {}
+impl HtmlSafe for Pager {}
+
+impl Visit {
+    fn is_at(&self, path: &str) -> bool {
+        self.path.split('/').nth(2) == path.split('/').nth(2)
+    }
+
+    /// Whether this is that page of a product, a campaign or a webhook.
+    pub fn is_below(&self, page: &str) -> bool {
+        self.path.split('/').nth(4) == Some(page)
+    }
+
+    pub fn sections(&self) -> [Link; 7] {
+        SECTIONS.map(|(label, pages)| Link {
+            label,
+            path: pages[0].1,
+            is_current: pages.iter().any(|(_, path)| self.is_at(path)),
+        })
+    }
+
+    /// The pages beside this one, if it is at the top of its section.
+    pub fn tabs(&self) -> Vec<Link> {
+        let pages = SECTIONS.iter().map(|(_, pages)| *pages).filter(|pages| pages.len() > 1);
+        let beside = pages.filter(|pages| pages.iter().any(|(_, path)| *path == self.path)).flatten();
+        beside.map(|&(label, path)| Link { label, path, is_current: self.is_at(path) }).collect()
+    }
+
+    pub fn done(&self) -> Option<&'static str> {
+        self.query.get("done")?.parse::<Done>().ok()?.get_message()
+    }
+
+    /// This page, with one parameter changed.
+    pub fn link_with(&self, name: &str, value: Option<&str>) -> String {
+        format!("{}?{}", self.path, self.query.clone().with("done", None).with(name, value))
+    }
+
+    pub fn csv_link(&self) -> String {
+        self.link_with("format", Some("csv"))
+    }
+
+    pub fn pager<T>(&self, list: &List<T>, if_empty: &'static str) -> Pager {
+        Pager {
+            if_empty: list.data.is_empty().then_some(if_empty),
+            first: self.query.get("after").map(|_| self.link_with("after", None)),
+            next: list.next.as_deref().map(|next| self.link_with("after", Some(next))),
+        }
+    }
+
+    pub fn badge(&self, word: impl Display) -> Badge {
+        Badge { word: word.to_string() }
+    }
+
+    pub fn count(&self, number: impl Display) -> String {
+        grouped(&number.to_string())
+    }
+
+    pub fn change(&self, delta: &i64) -> String {
+        if *delta == 0 { "0".into() } else { grouped(&format!("{delta:+}")) }
+    }
+
+    /// An order keeps the currency that it was placed in.
+    pub fn money(&self, minor_units: &i64, currency: &str) -> String {
+        grouped(&currency.parse::<Currency>().unwrap_or(self.locale().currency).format(*minor_units))
+    }
+
+    pub fn time(&self, time: &Timestamp) -> String {
+        time.in_zone(self.locale().zone).format("%-d %b %Y, %H:%M:%S").to_string()
+    }
+
+    pub fn time_if(&self, time: &Option<Timestamp>) -> String {
+        time.map_or("–".into(), |time| self.time(&time))
+    }
+
+    pub fn offer(&self, discount: &Option<Discount>) -> String {
+        match discount {
+            Some(Discount { percent: Some(percent), .. }) => format!("{percent}% off"),
+            Some(Discount { amount: Some(amount), .. }) => grouped(&self.locale().currency.format(*amount)) + " off",
+            _ => "–".into(),
+        }
+    }
+
+    pub fn product_state(&self, product: &ProductView) -> Badge {
+        let ProductView { active, starts_at, ends_at, available, .. } = *product;
+        self.badge(state(Terms { active, starts_at, ends_at, limit: None }, available))
+    }
+
+    pub fn campaign_state(&self, campaign: &CampaignView) -> Badge {
+        let CampaignView { active, starts_at, ends_at, quota, issued, available, .. } = *campaign;
+        match state(Terms { active, starts_at, ends_at, limit: None }, quota - issued) {
+            "open" if available == 0 => self.badge("no_codes"),
+            word => self.badge(word),
+        }
+    }
+}
+
+fn state(terms: Terms, left: i64) -> &'static str {
+    match terms.check_open(Timestamp::local_now()) {
+        Err(Refusal::Inactive) => "paused",
+        Err(refusal) => refusal.into(),
+        Ok(()) if left == 0 => "sold_out",
+        Ok(()) => "open",
+    }
+}
+
+/// Puts commas into the first run of digits.
+fn grouped(text: &str) -> String {
+    let start = text.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
+    let end = start + text[start..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut text = text.to_owned();
+    for place in (start + 1..end).rev().skip(2).step_by(3) {
+        text.insert(place, ',');
+    }
+    text
+}

@@ -1,0 +1,95 @@
+use firstcome_tests::{ADMIN_KEY, Browser, Shop};
+use serde_json::json;
+
+use crate::console::MARKUP;
+
+async fn log_in(shop: &Shop) -> Browser {
+    let browser = Browser::start().await;
+    browser.open(&format!("http://127.0.0.1:{}/admin", shop.apis[0].port)).await;
+    browser.fill("key", ADMIN_KEY).await;
+    browser.click("Log in").await;
+    browser.see("h1", "Overview").await;
+    browser
+}
+
+#[tokio::test]
+async fn an_operator_runs_a_sale_of_a_product_whose_name_is_html() {
+    let shop = Shop::open().await;
+    let browser = log_in(&shop).await;
+    browser.click("Create a product").await;
+    for (name, text) in [("sku", "mug"), ("name", MARKUP), ("stock", "1,000"), ("price", "nineteen")] {
+        browser.fill(name, text).await;
+    }
+    browser.click("Create product").await;
+    browser.see("#price-help.error", "must be an amount of USD").await;
+    browser.fill("price", "19.99").await;
+    browser.click("Create product").await;
+    browser.see("h1", MARKUP).await;
+
+    browser.click("Overview").await;
+    browser.see(".legend .accepted b", "0").await;
+    let order = shop.customer(MARKUP).order("mug", 2).await;
+    browser.see("#units-left", "998").await;
+    browser.see("#details", MARKUP).await;
+    let has_risen = "return new Set([...document.querySelector('polyline.accepted').points].map(it => it.y)).size > 1";
+    firstcome_tests::until("the chart shows the order", async || browser.run(has_risen, json!([])).await == true).await;
+
+    browser.click("Orders").await;
+    browser.see("tbody", MARKUP).await;
+    browser.click(order.id()).await;
+    browser.fill("reference", "pi_1").await;
+    browser.click("Mark as paid").await;
+    browser.click("Put the units back on sale").await;
+    browser.click("Mark as refunded").await;
+    browser.confirm().await;
+    browser.see("h1", "refunded").await;
+    assert_eq!(shop.counts("mug").await, [1000, 0, 0]);
+
+    browser.click(MARKUP).await;
+    browser.click("Block").await;
+    browser.see("h1", "blocked").await;
+    shop.customer(MARKUP).order("mug", 1).await.expect_problem(403, "customer_blocked");
+    browser.click("Log out").await;
+    browser.see("h1", "Log in").await;
+    browser.close().await;
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_marketer_sets_up_a_campaign_and_watches_its_pool_and_its_funnel_fill() {
+    let mut shop = Shop::with(firstcome_tests::Setup { workers: 0, ..Default::default() }).await;
+    let browser = log_in(&shop).await;
+    browser.click("Campaigns").await;
+    browser.click("New campaign").await;
+    browser.fill("name", MARKUP).await;
+    browser.pick("starts_at", "2020-01-01T00:00").await;
+    browser.pick("ends_at", "2999-01-01T00:00").await;
+    browser.click("Create campaign").await;
+    browser.see("#quota-help.error", "Quota is required.").await;
+    browser.fill("quota", "2,500").await;
+    browser.click("Create campaign").await;
+    browser.see("h1", MARKUP).await;
+
+    browser.click("Campaigns").await;
+    browser.click("Pools").await;
+    browser.click(MARKUP).await;
+    browser.click("Generate codes").await;
+    browser.see("#pools", "generating").await;
+    shop.add_worker().await;
+    browser.see("#pools", "2,500 of 2,500").await;
+    browser.see("#pools", "ready").await;
+
+    browser.click(MARKUP).await;
+    browser.click("Invitations").await;
+    browser.fill("customer_ids", "ada\nbo").await;
+    browser.click("Invite").await;
+    browser.see("#invited", "2").await;
+    let link = browser.run("return document.querySelector('.copy').value", json!([])).await;
+    shop.apis[0].client.get(link.as_str().unwrap()).await;
+    browser.see("#opened", "1").await;
+
+    shop.apis[0].kill();
+    browser.see("#stale:not([hidden])", "The API does not answer").await;
+    browser.close().await;
+    shop.close().await;
+}

@@ -1,0 +1,4 @@
+//! The pages in headless Chromium.
+
+mod console;
+mod customers;

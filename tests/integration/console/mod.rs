@@ -1,0 +1,120 @@
+//! The console over HTTP, as a browser without scripts would use it.
+
+mod access;
+mod books;
+mod campaigns;
+mod records;
+mod products;
+
+use firstcome_tests::{ADMIN_KEY, Client, Reply, Setup, Shop};
+use reqwest::{Method, RequestBuilder};
+
+type Fields<'a> = &'a [(&'a str, &'a str)];
+
+pub const MARKUP: &str = r#"<img src=x onerror="document.title=1">"#;
+
+async fn shop_in_berlin() -> Shop {
+    Shop::with(Setup { settings: vec![("TIME_ZONE", "Europe/Berlin".into())], ..Setup::default() }).await
+}
+
+fn login(client: &Client, key: &str) -> RequestBuilder {
+    client.request(Method::POST, "/admin/login").form(&[("key", key)])
+}
+
+fn set_cookies(reply: &Reply) -> Vec<&str> {
+    reply.headers.get_all("set-cookie").iter().map(|cookie| cookie.to_str().unwrap()).collect()
+}
+
+#[track_caller]
+fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no `{start}` in {text}"));
+    rest.split_once(end).unwrap().0
+}
+
+/// The error beside a field.
+#[track_caller]
+fn error_of<'a>(page: &'a Reply, field: &str) -> &'a str {
+    between(&page.text, &format!(r#"id="{field}-help" class="error">"#), "<")
+}
+
+#[track_caller]
+fn value_of<'a>(page: &'a Reply, field: &str) -> &'a str {
+    between(between(&page.text, &format!(r#"name="{field}""#), ">"), r#"value=""#, "\"")
+}
+
+#[track_caller]
+fn assert_shows(page: &Reply, texts: &[&str]) {
+    for text in texts {
+        assert!(page.text.contains(text), "no `{text}` in {}", page.text);
+    }
+}
+
+/// A browser that has logged in.
+#[derive(Clone)]
+struct Operator {
+    client: Client,
+    cookies: String,
+}
+
+impl Operator {
+    async fn of(shop: &Shop) -> Self {
+        let client = shop.apis[0].client.clone();
+        let reply = Reply::to(login(&client, ADMIN_KEY)).await;
+        let cookies: Vec<_> = set_cookies(&reply).iter().map(|cookie| cookie.split(';').next().unwrap()).collect();
+        Self { client, cookies: cookies.join("; ") }
+    }
+
+    fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.client.request(method, path).header("cookie", &self.cookies)
+    }
+
+    async fn get(&self, path: &str) -> Reply {
+        Reply::to(self.request(Method::GET, path)).await
+    }
+
+    async fn page(&self, path: &str) -> Reply {
+        let page = self.get(path).await;
+        assert_eq!(page.status, 200, "{path}: {}", page.text);
+        page
+    }
+
+    /// Fills in the form with this action on the page at `path`.
+    async fn fill(&self, path: &str, action: &str, fields: Fields<'_>) -> RequestBuilder {
+        let page = self.page(path).await;
+        let form = between(&page.text, &format!(r#"action="{action}""#), "</form>");
+        let hidden = form.split(r#"<input type="hidden" "#).skip(1);
+        let hidden = hidden.map(|input| (between(input, r#"name=""#, "\""), between(input, r#"value=""#, "\"")));
+        for (name, _) in fields {
+            assert!(form.contains(&format!(r#"name="{name}""#)), "no `{name}` in {form}");
+        }
+        self.request(Method::POST, action).form(&Vec::from_iter(hidden.chain(fields.iter().copied())))
+    }
+
+    async fn send(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
+        Reply::to(self.fill(path, action, fields).await).await
+    }
+
+    /// Sends the form twice at once and then once more, and gives the page that all three lead to.
+    async fn send_thrice(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
+        let form = self.fill(path, action, fields).await;
+        let send = || Reply::to(form.try_clone().unwrap());
+        let (first, second) = tokio::join!(send(), send());
+        let third = send().await;
+        for reply in [&first, &second, &third] {
+            assert_eq!((reply.status, reply.header("location")), (303, first.header("location")), "{}", reply.text);
+        }
+        self.page(first.header("location").unwrap()).await
+    }
+
+    /// The table rows of every page of a list.
+    async fn rows(&self, path: &str) -> Vec<String> {
+        let (mut rows, mut next) = (Vec::new(), Some(path.to_owned()));
+        while let Some(path) = next {
+            let page = self.page(&path).await;
+            rows.extend(between(&page.text, "<tbody>", "</tbody>").split("<tr>").skip(1).map(str::to_owned));
+            let link = r#"rel="next" href=""#;
+            next = page.text.contains(link).then(|| between(&page.text, link, "\"").replace("&#38;", "&"));
+        }
+        rows
+    }
+}

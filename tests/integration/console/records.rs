@@ -1,0 +1,89 @@
+//! Orders, holds and their customers.
+
+use firstcome_tests::Shop;
+use futures_util::future::join_all;
+use serde_json::json;
+
+use super::{Operator, assert_shows, between, error_of};
+
+#[tokio::test]
+async fn orders_are_paid_refunded_and_cancelled_and_holds_released_once() {
+    let shop = Shop::open().await;
+    shop.add_product("MUG", 10, json!({})).await;
+    let (operator, ada) = (Operator::of(&shop).await, shop.customer("ada"));
+    let [kept, dropped] = [ada.order("MUG", 2).await, ada.order("MUG", 3).await];
+    let [kept, dropped] = [kept, dropped].map(|order| format!("/admin/orders/{}", order.id()));
+    let hold = format!("/admin/holds/{}", ada.hold("MUG", 1).await.id());
+
+    let pay = format!("{kept}/pay");
+    assert_eq!(error_of(&operator.send(&kept, &pay, &[("reference", "")]).await, "reference"), "Payment reference is required.");
+    let outdated = operator.fill(&kept, &format!("{kept}/cancel"), &[]).await;
+    assert_shows(&operator.send_thrice(&kept, &pay, &[("reference", "pi_1")]).await, &["badge paid", "pi_1", "20.00 USD"]);
+    let refused = firstcome_tests::Reply::to(outdated).await;
+    assert_eq!(refused.status, 409);
+    assert_shows(&refused, &["cannot be done to a record that is paid"]);
+    assert_eq!(shop.counts("MUG").await, [4, 1, 5]);
+
+    assert_shows(&operator.send_thrice(&kept, &format!("{kept}/refund"), &[("restock", "on")]).await, &["badge refunded"]);
+    assert_shows(&operator.send_thrice(&dropped, &format!("{dropped}/cancel"), &[]).await, &["badge cancelled"]);
+    assert_shows(&operator.send_thrice(&hold, &format!("{hold}/release"), &[]).await, &["badge released"]);
+    assert_eq!(shop.counts("MUG").await, [10, 0, 0]);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_search_for_orders_keeps_its_filters_across_pages_and_in_its_download() {
+    let shop = Shop::open().await;
+    shop.add_product("MUG", 100, json!({})).await;
+    shop.add_product("CAP", 100, json!({})).await;
+    let cap = shop.customer("ada").order("CAP", 1).await;
+    let buyers: Vec<_> = (0..55).map(|buyer| shop.customer(&format!("buyer-{buyer}"))).collect();
+    join_all(buyers.iter().map(|buyer| buyer.order("MUG", 1))).await;
+    shop.drain().await;
+    let operator = Operator::of(&shop).await;
+
+    let searches = [
+        ("id=&sku=&status=", 56),
+        ("sku=+mug+&status=confirmed", 55),
+        ("customer_id=ada", 1),
+        ("status=paid", 0),
+        ("from=2020-01-01T00:00", 56),
+        ("to=2020-01-01T00:00", 0),
+    ];
+    for (search, count) in searches {
+        assert_eq!(operator.rows(&format!("/admin/orders?{search}")).await.len(), count, "{search}");
+    }
+    let by_id = operator.get(&format!("/admin/orders?id=+{}", cap.id().to_lowercase())).await;
+    assert_eq!(by_id.header("location"), Some(format!("/admin/orders/{}", cap.id()).as_str()));
+    assert!(error_of(&operator.get("/admin/orders?id=42").await, "id").contains("26 letters and digits"));
+    assert!(error_of(&operator.get("/admin/orders?from=today").await, "from").contains("year first"));
+
+    let list = operator.page("/admin/orders?sku=mug").await;
+    let download = between(&list.text, r#"<a class="button" href=""#, "\"").replace("&#38;", "&");
+    assert_eq!(operator.page(&download).await.text.lines().count(), 56);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_customer_is_found_and_blocked_with_or_without_a_record() {
+    let shop = Shop::open().await;
+    shop.add_product("MUG", 10, json!({})).await;
+    shop.admin().put("/v1/customers/7", json!({ "email": "ada@example.com" })).await.expect(200);
+    let operator = Operator::of(&shop).await;
+    assert_eq!(operator.rows("/admin/customers?search=+ADA@").await.len(), 1);
+
+    let (id, escaped) = ("../a&b#c", "..%2Fa%26b%23c");
+    let (path, status) = (format!("/admin/customers/one?id={escaped}"), format!("/admin/customers/status?id={escaped}"));
+    assert_shows(&operator.page(&format!("/admin/customers?search={escaped}")).await, &[&path]);
+    operator.send_thrice(&path, &status, &[]).await;
+    shop.customer(id).order("MUG", 1).await.expect_problem(403, "customer_blocked");
+
+    let taken = operator.send(&path, &path, &[("email", "Ada@Example.com")]).await;
+    assert_eq!(error_of(&taken, "email"), "E-mail address belongs to another customer.");
+    operator.send_thrice(&path, &path, &[("email", "bo@example.com")]).await;
+    let blocked = operator.rows("/admin/customers?status=blocked").await;
+    assert!(blocked.len() == 1 && blocked[0].contains("bo@example.com"));
+    operator.send_thrice(&path, &status, &[]).await;
+    assert_eq!(shop.customer(id).order("MUG", 1).await.outcome(), "confirmed");
+    shop.close().await;
+}
