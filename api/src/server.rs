@@ -1,6 +1,12 @@
 //! Accepts connections. axum's own loop has no limit on them, no header timeout and no `TCP_NODELAY`.
 
-use std::{io, net::{IpAddr, SocketAddr}, pin::pin, sync::Arc, time::Duration};
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    pin::pin,
+    sync::Arc,
+    time::Duration,
+};
 
 use axum::Router;
 use firstcome_shared::telemetry::METRICS;

@@ -66,7 +66,10 @@ async fn list(visit: Visit, Id(id): Id<CampaignId>) -> Result<Response> {
 async fn create(Id(id): Id<CampaignId>, sent: Sent) -> Result<Response> {
     let invited = async {
         if sent.get("customer_ids").is_some() == sent.get("all_customers").is_some() {
-            return Err(Problem::invalid_field("customer_ids", "must be given, or else all customers invited, not both"));
+            return Err(Problem::invalid_field(
+                "customer_ids",
+                "must be given, or else all customers invited, not both",
+            ));
         }
         invite(Admin, sent.state(), Id(id), sent.body(&fields())?).await
     };

@@ -8,11 +8,7 @@ use firstcome_shared::domain::{Currency, Discount, Refusal, Terms, Timestamp};
 use strum::EnumMessage;
 
 use super::visit::Visit;
-use crate::{
-    campaigns::CampaignView,
-    http::List,
-    products::ProductView,
-};
+use crate::{campaigns::CampaignView, http::List, products::ProductView};
 
 /// A part of the console: its name, and its pages with the first part of their paths.
 type Section = (&'static str, &'static [(&'static str, &'static str)]);

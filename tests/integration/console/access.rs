@@ -6,8 +6,19 @@ use serde_json::json;
 
 use super::{Operator, assert_shows, between, login, set_cookies, value_of};
 
-const LISTS: [&str; 11] =
-    ["", "/products", "/orders", "/holds", "/claims", "/customers", "/campaigns", "/pools", "/report", "/discrepancies", "/webhooks"];
+const LISTS: [&str; 11] = [
+    "",
+    "/products",
+    "/orders",
+    "/holds",
+    "/claims",
+    "/customers",
+    "/campaigns",
+    "/pools",
+    "/report",
+    "/discrepancies",
+    "/webhooks",
+];
 
 async fn shop_without_workers() -> Shop {
     Shop::with(Setup { workers: 0, ..Setup::default() }).await

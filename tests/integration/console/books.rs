@@ -35,7 +35,9 @@ async fn the_report_adds_up_and_a_discrepancy_is_resolved_once() {
     let operator = Operator::of(&shop).await;
     assert_shows(&operator.page("/admin/report?from=&to=&by=").await, &[">+10<", ">-3<", "<b>7</b>"]);
     assert_eq!(operator.rows("/admin/report?from=2020-01-01&to=2020-01-04&by=day").await.len(), 3);
-    assert!(error_of(&operator.get("/admin/report?from=2020-01-02&to=2020-01-01").await, "to").contains("must be after"));
+    assert!(
+        error_of(&operator.get("/admin/report?from=2020-01-02&to=2020-01-01").await, "to").contains("must be after")
+    );
     assert_shows(&operator.page("/admin/report?format=csv").await, &["\"opening\"", "\"MUG\""]);
 
     shop.sql("UPDATE stocks SET available = available + 5").await;
@@ -47,7 +49,10 @@ async fn the_report_adds_up_and_a_discrepancy_is_resolved_once() {
     let refused = operator.send(path, path, &[("trust", "ledger"), ("note", "")]).await;
     assert_eq!(error_of(&refused, "note"), "Note is required.");
     assert_shows(&refused, &[r#"value="ledger" selected"#]);
-    assert_shows(&operator.send_thrice(path, path, &[("trust", "ledger"), ("note", "A typo")]).await, &["ledger trusted"]);
+    assert_shows(
+        &operator.send_thrice(path, path, &[("trust", "ledger"), ("note", "A typo")]).await,
+        &["ledger trusted"],
+    );
     assert_eq!((shop.counts("MUG").await, operator.rows(open).await.len()), ([7, 0, 3], 0));
     shop.close().await;
 }

@@ -14,7 +14,10 @@ async fn the_campaign_form_names_its_zone_and_each_fault_and_keeps_what_was_type
     let backwards = [("name", ""), ("quota", "0"), ("starts_at", "2030-05-02T09:00"), ("ends_at", "2030-05-01T09:00")];
     let page = operator.send(NEW, NEW, &backwards).await;
     assert_eq!(page.status, 422);
-    assert_eq!([error_of(&page, "name"), error_of(&page, "ends_at")], ["Name is required.", "End must be after the start."]);
+    assert_eq!(
+        [error_of(&page, "name"), error_of(&page, "ends_at")],
+        ["Name is required.", "End must be after the start."]
+    );
     assert!(error_of(&page, "quota").starts_with("Quota must be a whole number from 1"));
     assert!(backwards.iter().all(|(name, value)| value_of(&page, name) == *value));
 
@@ -23,13 +26,17 @@ async fn the_campaign_form_names_its_zone_and_each_fault_and_keeps_what_was_type
     assert_eq!(error_of(&page, "starts_at"), "Start does not exist in Europe/Berlin, where the clocks skip that time.");
     assert!(error_of(&page, "ends_at").ends_with("add +02:00 for the first time or +01:00 for the second."));
     let sound = typed("2030-03-31T03:30", "2030-10-27T02:30 +01:00");
-    let page = operator.send(NEW, NEW, &[&sound[..], &[("discount.percent", "5"), ("discount.amount", "5")]].concat()).await;
+    let page =
+        operator.send(NEW, NEW, &[&sound[..], &[("discount.percent", "5"), ("discount.amount", "5")]].concat()).await;
     assert_eq!(error_of(&page, "discount.percent"), "The discount must have either a percent or an amount.");
 
     operator.send_thrice(NEW, NEW, &sound).await;
     let campaigns = &shop.admin().get("/v1/campaigns").await.json["data"];
     assert_eq!(campaigns.as_array().unwrap().len(), 1);
-    assert_eq!([&campaigns[0]["starts_at"], &campaigns[0]["ends_at"]], ["2030-03-31T01:30:00Z", "2030-10-27T01:30:00Z"]);
+    assert_eq!(
+        [&campaigns[0]["starts_at"], &campaigns[0]["ends_at"]],
+        ["2030-03-31T01:30:00Z", "2030-10-27T01:30:00Z"]
+    );
     shop.close().await;
 }
 
@@ -38,7 +45,8 @@ async fn the_pool_page_offers_only_campaigns_without_a_pool_and_lists_them_all()
     let shop = Shop::open().await;
     let operator = Operator::of(&shop).await;
     shop.add_campaign(5, json!({ "name": "Stocked" })).await;
-    let typed = [("name", "Bare"), ("quota", "1 200"), ("starts_at", "2020-01-01T00:00"), ("ends_at", "2999-01-01T00:00")];
+    let typed =
+        [("name", "Bare"), ("quota", "1 200"), ("starts_at", "2020-01-01T00:00"), ("ends_at", "2999-01-01T00:00")];
     operator.send_thrice(NEW, NEW, &typed).await;
 
     let pools = "/admin/pools";
@@ -46,7 +54,10 @@ async fn the_pool_page_offers_only_campaigns_without_a_pool_and_lists_them_all()
     let choices = between(&page.text, "Choose…", "</select>");
     assert!(choices.contains("Bare") && !choices.contains("Stocked"));
     assert_eq!(operator.rows(pools).await.len(), 2);
-    assert_eq!(error_of(&operator.send(pools, pools, &[("campaign_id", "")]).await, "campaign_id"), "Campaign is required.");
+    assert_eq!(
+        error_of(&operator.send(pools, pools, &[("campaign_id", "")]).await, "campaign_id"),
+        "Campaign is required."
+    );
 
     let page = operator.send_thrice(pools, pools, &[("campaign_id", between(choices, "value=\"", "\""))]).await;
     assert!(!page.text.contains("<select"));

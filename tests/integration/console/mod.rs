@@ -3,8 +3,8 @@
 mod access;
 mod books;
 mod campaigns;
-mod records;
 mod products;
+mod records;
 
 use firstcome_tests::{ADMIN_KEY, Client, Reply, Setup, Shop};
 use reqwest::{Method, RequestBuilder};

@@ -16,15 +16,24 @@ async fn orders_are_paid_refunded_and_cancelled_and_holds_released_once() {
     let hold = format!("/admin/holds/{}", ada.hold("MUG", 1).await.id());
 
     let pay = format!("{kept}/pay");
-    assert_eq!(error_of(&operator.send(&kept, &pay, &[("reference", "")]).await, "reference"), "Payment reference is required.");
+    assert_eq!(
+        error_of(&operator.send(&kept, &pay, &[("reference", "")]).await, "reference"),
+        "Payment reference is required."
+    );
     let outdated = operator.fill(&kept, &format!("{kept}/cancel"), &[]).await;
-    assert_shows(&operator.send_thrice(&kept, &pay, &[("reference", "pi_1")]).await, &["badge paid", "pi_1", "20.00 USD"]);
+    assert_shows(
+        &operator.send_thrice(&kept, &pay, &[("reference", "pi_1")]).await,
+        &["badge paid", "pi_1", "20.00 USD"],
+    );
     let refused = firstcome_tests::Reply::to(outdated).await;
     assert_eq!(refused.status, 409);
     assert_shows(&refused, &["cannot be done to a record that is paid"]);
     assert_eq!(shop.counts("MUG").await, [4, 1, 5]);
 
-    assert_shows(&operator.send_thrice(&kept, &format!("{kept}/refund"), &[("restock", "on")]).await, &["badge refunded"]);
+    assert_shows(
+        &operator.send_thrice(&kept, &format!("{kept}/refund"), &[("restock", "on")]).await,
+        &["badge refunded"],
+    );
     assert_shows(&operator.send_thrice(&dropped, &format!("{dropped}/cancel"), &[]).await, &["badge cancelled"]);
     assert_shows(&operator.send_thrice(&hold, &format!("{hold}/release"), &[]).await, &["badge released"]);
     assert_eq!(shop.counts("MUG").await, [10, 0, 0]);
@@ -73,7 +82,8 @@ async fn a_customer_is_found_and_blocked_with_or_without_a_record() {
     assert_eq!(operator.rows("/admin/customers?search=+ADA@").await.len(), 1);
 
     let (id, escaped) = ("../a&b#c", "..%2Fa%26b%23c");
-    let (path, status) = (format!("/admin/customers/one?id={escaped}"), format!("/admin/customers/status?id={escaped}"));
+    let (path, status) =
+        (format!("/admin/customers/one?id={escaped}"), format!("/admin/customers/status?id={escaped}"));
     assert_shows(&operator.page(&format!("/admin/customers?search={escaped}")).await, &[&path]);
     operator.send_thrice(&path, &status, &[]).await;
     shop.customer(id).order("MUG", 1).await.expect_problem(403, "customer_blocked");

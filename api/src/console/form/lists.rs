@@ -17,7 +17,10 @@ pub fn read(text: &str) -> Result<Vec<&str>, String> {
             Some(_) if has_separators => {
                 let (entry, rest) = rest.split_once(SEPARATORS).unwrap_or((rest, ""));
                 if entry.trim().contains(char::is_whitespace) {
-                    return Err(format!("has “{:.40}”, which could be one entry or several: put quotes around one", entry));
+                    return Err(format!(
+                        "has “{:.40}”, which could be one entry or several: put quotes around one",
+                        entry
+                    ));
                 }
                 (entry.trim(), rest)
             }
@@ -33,7 +36,13 @@ mod tests {
 
     #[test]
     fn every_usual_paste_gives_the_same_entries() {
-        for text in ["\u{feff}ada\r\n\r\n007 \r\nBo\r\n", "ada, 007;Bo,", "ada\t007\tBo", "ada 007  Bo", r#"["ada", 007, 'Bo']"#] {
+        for text in [
+            "\u{feff}ada\r\n\r\n007 \r\nBo\r\n",
+            "ada, 007;Bo,",
+            "ada\t007\tBo",
+            "ada 007  Bo",
+            r#"["ada", 007, 'Bo']"#,
+        ] {
             assert_eq!(read(text), Ok(vec!["ada", "007", "Bo"]), "{text}");
         }
     }

@@ -29,9 +29,9 @@ pub fn whole(text: &str) -> Result<i64, String> {
 pub fn amount(text: &str, currency: Currency) -> Result<i64, String> {
     let text = narrowed(text).to_uppercase();
     let signs = [currency.to_string(), currency.symbol().to_uppercase()];
-    let bare = signs.iter().fold(text.as_str(), |text, sign| {
-        text.strip_prefix(sign).or(text.strip_suffix(sign)).unwrap_or(text).trim()
-    });
+    let bare = signs
+        .iter()
+        .fold(text.as_str(), |text, sign| text.strip_prefix(sign).or(text.strip_suffix(sign)).unwrap_or(text).trim());
     let (decimals, example) = (currency.decimals(), currency.decimal(129_950));
     scaled(bare, decimals as usize).map_err(|fault| match fault {
         Fault::NotANumber => format!("must be an amount of {currency}, such as {example}"),
@@ -96,7 +96,8 @@ mod tests {
 
     #[test]
     fn every_usual_spelling_of_an_amount_gives_the_same_minor_units() {
-        for text in ["1299.5", "1,299.50", "1.299,50", "1 299,5", "1'299.50", "$1299.50", "1299.50 usd", "１２９９．５"] {
+        for text in ["1299.5", "1,299.50", "1.299,50", "1 299,5", "1'299.50", "$1299.50", "1299.50 usd", "１２９９．５"]
+        {
             assert_eq!(read(text, "USD"), Ok(129_950), "{text}");
         }
         assert_eq!([read("1,299", "USD"), read(".5", "USD"), read("0", "USD")], [Ok(129_900), Ok(50), Ok(0)]);

@@ -37,7 +37,8 @@ pub fn write(time: Timestamp, zone: Tz) -> String {
 }
 
 pub fn suits_picker(text: &str) -> bool {
-    let is_in = |format| NaiveDateTime::parse_from_str(text, format).is_ok_and(|it| it.format(format).to_string() == text);
+    let is_in =
+        |format| NaiveDateTime::parse_from_str(text, format).is_ok_and(|it| it.format(format).to_string() == text);
     PICKER.into_iter().any(is_in)
 }
 
@@ -60,7 +61,8 @@ mod tests {
 
     #[test]
     fn a_stored_time_survives_its_form_even_in_the_doubled_hour() {
-        for text in ["2030-10-27T00:30:00Z", "2030-10-27T01:30:00Z", "2030-01-02T14:00:07Z", "2030-01-02T14:00:07.250Z"] {
+        for text in ["2030-10-27T00:30:00Z", "2030-10-27T01:30:00Z", "2030-01-02T14:00:07Z", "2030-01-02T14:00:07.250Z"]
+        {
             let time = text.parse().unwrap();
             assert_eq!(read(&write(time, BERLIN), BERLIN), Ok(time));
         }
