@@ -98,6 +98,7 @@ async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
 async fn gather(first: Delivery, consumer: &mut Consumer) -> anyhow::Result<(Vec<RecordId>, Option<Delivery>)> {
     let (mut ids, mut last, mut next) = (Vec::new(), None, Some(first));
     while let Some(delivery) = next.take() {
+        METRICS.redeliveries.inc_by(delivery.redelivered.into());
         match Batch::decode(&delivery.data) {
             Ok(batch) => {
                 ids.extend(batch.ids);
