@@ -1,4 +1,5 @@
-//! A loopback proxy in front of a server, which can cut or silently stall its connections.
+//! A loopback proxy in front of a server, which can cut or silently stall its connections: all of them now, or one
+//! when certain bytes pass.
 
 use std::sync::Arc;
 
@@ -9,10 +10,15 @@ use tokio::{
         TcpListener, TcpStream,
         tcp::{ReadHalf, WriteHalf},
     },
-    sync::watch,
+    sync::{oneshot, watch},
 };
-use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+use tokio_util::{
+    sync::CancellationToken,
+    task::{AbortOnDropHandle, TaskTracker},
+};
 use url::Url;
+
+use crate::PATIENCE;
 
 pub struct Proxy {
     /// The server's URL, by way of the proxy.
@@ -26,6 +32,35 @@ struct State {
     stalled: watch::Sender<bool>,
     /// Ends the connections that are open.
     cut: Mutex<CancellationToken>,
+    /// Silences the connections that are open.
+    lose: Mutex<CancellationToken>,
+    trap: Mutex<Option<Trap>>,
+    relays: TaskTracker,
+}
+
+/// What a trap holds back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Leg {
+    /// The server has not seen the bytes.
+    Request,
+    /// The server has acted on them, and the client does not know.
+    Answer,
+}
+
+struct Trap {
+    markers: &'static [&'static str],
+    leg: Leg,
+    sprung: oneshot::Sender<Caught>,
+}
+
+/// One connection that stands still. Dropped, it goes on.
+pub struct Caught(oneshot::Sender<()>);
+
+impl Caught {
+    /// Closes the connection. What was held back never arrives.
+    pub fn cut(self) {
+        let _ = self.0.send(());
+    }
 }
 
 impl Proxy {
@@ -41,10 +76,15 @@ impl Proxy {
         let accepting = tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 let (state, server, cut) = (shared.clone(), server.clone(), shared.cut.lock().clone());
-                tokio::spawn(cut.run_until_cancelled_owned(async move { state.relay(client, &server).await }));
+                shared.relays.spawn(cut.run_until_cancelled_owned(async move { state.relay(client, &server).await }));
             }
         });
         Self { url: url.into(), state, _accepting: AbortOnDropHandle::new(accepting) }
+    }
+
+    /// How many are open.
+    pub fn connections(&self) -> usize {
+        self.state.relays.len()
     }
 
     /// Closes every open connection. New ones work.
@@ -60,6 +100,26 @@ impl Proxy {
     pub fn resume(&self) {
         self.state.stalled.send_replace(false);
     }
+
+    /// Silences every open connection for good and tells neither end, as a failover does. New ones work.
+    pub fn lose(&self) {
+        std::mem::take(&mut *self.state.lose.lock()).cancel();
+    }
+
+    /// Waits until a client sends all these markers in one piece, unencrypted, and holds up that connection.
+    pub async fn catch(&self, markers: &'static [&'static str], leg: Leg) -> Caught {
+        let catching = async {
+            loop {
+                let (sprung, caught) = oneshot::channel();
+                *self.state.trap.lock() = Some(Trap { markers, leg, sprung });
+                // The connection may end before the answer comes.
+                if let Ok(caught) = caught.await {
+                    return caught;
+                }
+            }
+        };
+        tokio::time::timeout(PATIENCE, catching).await.unwrap_or_else(|_| panic!("no client sent {markers:?}"))
+    }
 }
 
 impl Drop for Proxy {
@@ -70,17 +130,33 @@ impl Drop for Proxy {
 
 impl State {
     async fn relay(&self, mut client: TcpStream, server: &str) -> std::io::Result<()> {
+        let lost = self.lose.lock().clone();
         let mut server = TcpStream::connect(server).await?;
         client.set_nodelay(true)?;
         server.set_nodelay(true)?;
         let ((from_client, to_client), (from_server, to_server)) = (client.split(), server.split());
+
+        let awaits_answer = Mutex::new(None);
+        let on_request = |bytes: &[u8]| match self.trap.lock().take_if(|trap| trap.matches(bytes))? {
+            trap if trap.leg == Leg::Request => Some(trap),
+            trap => awaits_answer.lock().replace(trap),
+        };
         tokio::select! {
-            ended = self.pump(from_client, to_server) => ended,
-            ended = self.pump(from_server, to_client) => ended,
+            ended = self.pump(from_client, to_server, on_request) => ended,
+            ended = self.pump(from_server, to_client, |_| awaits_answer.lock().take()) => ended,
+            () = lost.cancelled() => {
+                drop(awaits_answer.lock().take());
+                std::future::pending().await
+            }
         }
     }
 
-    async fn pump(&self, mut from: ReadHalf<'_>, mut to: WriteHalf<'_>) -> std::io::Result<()> {
+    async fn pump(
+        &self,
+        mut from: ReadHalf<'_>,
+        mut to: WriteHalf<'_>,
+        trap_for: impl Fn(&[u8]) -> Option<Trap>,
+    ) -> std::io::Result<()> {
         let mut stalled = self.stalled.subscribe();
         let mut buffer = vec![0; 64 * 1024];
         loop {
@@ -89,7 +165,21 @@ impl State {
             if length == 0 {
                 return Ok(());
             }
+            if let Some(trap) = trap_for(&buffer[..length]) {
+                let (cut, is_cut) = oneshot::channel();
+                drop(trap.sprung.send(Caught(cut)));
+                if is_cut.await.is_ok() {
+                    return Ok(());
+                }
+            }
             to.write_all(&buffer[..length]).await?;
         }
+    }
+}
+
+impl Trap {
+    fn matches(&self, bytes: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(bytes);
+        self.markers.iter().all(|marker| text.contains(marker))
     }
 }

@@ -52,6 +52,11 @@ impl Redis {
         self.ask(&redis::cmd("SAVE")).await
     }
 
+    /// Removes every key.
+    pub async fn flush(&self) -> Result<()> {
+        self.ask(&redis::cmd("FLUSHALL")).await
+    }
+
     pub(super) async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
         let patient = redis::AsyncConnectionConfig::new()
             .set_connection_timeout(Some(ANSWER_LIMIT))
