@@ -3,4 +3,6 @@
 #[cfg(feature = "browser")]
 mod browser;
 mod console;
+mod fault_run;
+mod leaks;
 mod walkthrough;

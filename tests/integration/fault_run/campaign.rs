@@ -1,0 +1,70 @@
+//! Runs the seeds, some side by side, and prints what they went through.
+
+use std::{collections::BTreeMap, ops::RangeInclusive, panic::AssertUnwindSafe, sync::Arc, thread, time::Instant};
+
+use firstcome_local::{Options, Servers};
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+
+use super::{Summary, run};
+
+pub struct Campaign {
+    /// Those that have not begun.
+    seeds: Mutex<RangeInclusive<u64>>,
+    jobs: u64,
+}
+
+impl Campaign {
+    pub fn from_environment() -> Self {
+        let variable = |name| std::env::var(name).unwrap_or_else(|_| "1".into());
+        let number = |text: &str| text.trim().parse().ok();
+
+        let seeds = variable("FAULT_SEEDS");
+        let (first, last) = seeds.split_once('-').unwrap_or((&seeds, &seeds));
+        let seeds = number(first).zip(number(last)).map(|(first, last)| first..=last).filter(|it| !it.is_empty());
+        let seeds = seeds.expect("FAULT_SEEDS must be one seed, such as 7, or a range, such as 1-30");
+        let jobs = number(&variable("FAULT_JOBS")).filter(|&jobs| jobs > 0).expect("FAULT_JOBS must be 1 or more");
+        Self { seeds: Mutex::new(seeds), jobs }
+    }
+
+    /// Returns the seeds that failed.
+    pub fn run(&self) -> Vec<u64> {
+        let started = Instant::now();
+        let results: BTreeMap<_, _> = thread::scope(|scope| {
+            let job = || tokio::runtime::Runtime::new().unwrap().block_on(self.take_seeds());
+            let jobs: Vec<_> = (0..self.jobs).map(|_| scope.spawn(job)).collect();
+            jobs.into_iter().flat_map(|job| job.join().unwrap()).collect()
+        });
+
+        let mut by_kind = BTreeMap::<_, usize>::new();
+        for fault in results.values().flatten().flat_map(|summary| &summary.faults) {
+            *by_kind.entry(fault).or_default() += 1;
+        }
+        by_kind.iter().for_each(|(kind, count)| println!("{count:>6}  {kind}"));
+        let (faults, passed) = (by_kind.values().sum::<usize>(), results.values().flatten().count());
+        println!("{faults:>6}  faults in {passed} passed seeds of {}, {:.0?}", results.len(), started.elapsed());
+        results.into_iter().filter(|(_, summary)| summary.is_none()).map(|(seed, _)| seed).collect()
+    }
+
+    /// One seed after another on one set of servers.
+    async fn take_seeds(&self) -> Vec<(u64, Option<Summary>)> {
+        let next_seed = || self.seeds.lock().next();
+        let (mut results, mut sound_servers) = (Vec::new(), None);
+        while let Some(seed) = next_seed() {
+            let servers = match sound_servers.take() {
+                Some(servers) => servers,
+                None => Arc::new(Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap()),
+            };
+            let started = Instant::now();
+            let summary = AssertUnwindSafe(run(servers.clone(), seed)).catch_unwind().await.ok();
+            match &summary {
+                Some(summary) => println!("seed {seed} passed in {:.0?}: {summary}", started.elapsed()),
+                None => println!("seed {seed} FAILED"),
+            }
+            // A failed seed may have ended in the middle of a fault.
+            sound_servers = summary.is_some().then_some(servers);
+            results.push((seed, summary));
+        }
+        results
+    }
+}

@@ -1,0 +1,119 @@
+//! What MySQL holds, read with the checker's own SQL.
+
+use std::collections::BTreeMap;
+
+use sqlx::{MySqlConnection, Row, mysql::MySqlRow};
+use ulid::Ulid;
+
+use crate::fault_run::offer::{GOODS, Good};
+
+pub struct Books {
+    pub records: BTreeMap<String, Record>,
+    pub stocks: BTreeMap<Good, Stock>,
+}
+
+#[derive(Debug)]
+pub struct Record {
+    pub id: String,
+    pub kind: String,
+    pub customer: String,
+    pub status: String,
+    pub version: i64,
+    pub reason: Option<String>,
+    pub payment_reference: Option<String>,
+    pub code: Option<String>,
+    /// Whether its last change came at or after its deadline.
+    pub changed_when_overdue: bool,
+}
+
+pub struct Stock {
+    pub available: i64,
+    pub held: i64,
+    pub sold: i64,
+    pub ledger: Vec<Entry>,
+}
+
+#[derive(Debug)]
+pub struct Entry {
+    pub sequence: i64,
+    pub kind: String,
+    pub delta: i64,
+    pub balance: i64,
+    pub reference: Option<String>,
+    pub note: Option<String>,
+}
+
+impl Books {
+    pub async fn read(database: &mut MySqlConnection) -> Self {
+        let mut select = async |query: &'static str| sqlx::raw_sql(query).fetch_all(&mut *database).await.unwrap();
+        let records = select(
+            "SELECT id, kind, customer_id, status, version, reason, payment_reference, code, \
+               COALESCE(updated_at >= expires_at, 0) FROM requests",
+        );
+        let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
+        let ledger = "SELECT stock_id, sequence, kind, delta, balance, reference, note FROM ledger ORDER BY sequence";
+        let ledger = select(ledger).await;
+        let stocks = select(
+            "SELECT s.id, COALESCE(p.sku, c.name), s.available, s.held, s.sold FROM stocks s \
+             LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
+        );
+        let stock = |row: &MySqlRow| {
+            let good = GOODS.into_iter().find(|good| good.name == row.get_unchecked::<&str, _>(1)).unwrap();
+            let [id, available, held, sold] = [0, 2, 3, 4].map(|column| row.get_unchecked(column));
+            let ledger = ledger.iter().filter(|entry| entry.get_unchecked::<i64, _>(0) == id).map(entry).collect();
+            (good, Stock { available, held, sold, ledger })
+        };
+        Self { records, stocks: stocks.await.iter().map(stock).collect() }
+    }
+}
+
+impl Record {
+    /// Every status that it has had, by the contract's diagram.
+    pub fn path(&self) -> Vec<&str> {
+        let between: &[_] = match (self.kind.as_str(), self.status.as_str()) {
+            (_, "pending") => return vec!["pending"],
+            // An order that was cancelled while pending has changed only once.
+            ("order", "cancelled") if self.version == 2 => &[],
+            ("order", "paid" | "cancelled" | "expired") => &["confirmed"],
+            ("order", "refunded") => &["confirmed", "paid"],
+            ("hold", "ordered" | "released" | "expired") => &["held"],
+            ("claim", "revoked") => &["issued"],
+            _ => &[],
+        };
+        [&["pending"], between, &[self.status.as_str()]].concat()
+    }
+
+    pub fn has_won(&self) -> bool {
+        self.path().iter().any(|status| ["confirmed", "held", "issued"].contains(status))
+    }
+}
+
+fn record(row: &MySqlRow) -> Record {
+    Record {
+        id: ulid(row, 0).unwrap(),
+        kind: row.get_unchecked(1),
+        customer: row.get_unchecked(2),
+        status: row.get_unchecked(3),
+        version: row.get_unchecked(4),
+        reason: row.get_unchecked(5),
+        payment_reference: row.get_unchecked(6),
+        code: ulid(row, 7),
+        changed_when_overdue: row.get_unchecked::<i64, _>(8) == 1,
+    }
+}
+
+fn entry(row: &MySqlRow) -> Entry {
+    Entry {
+        sequence: row.get_unchecked(1),
+        kind: row.get_unchecked(2),
+        delta: row.get_unchecked(3),
+        balance: row.get_unchecked(4),
+        reference: ulid(row, 5),
+        note: row.get_unchecked(6),
+    }
+}
+
+fn ulid(row: &MySqlRow, column: usize) -> Option<String> {
+    let bytes = row.get_unchecked::<Option<&[u8]>, _>(column)?;
+    Some(Ulid::from_bytes(bytes.try_into().unwrap()).to_string())
+}

@@ -1,0 +1,89 @@
+//! Compares what the crowd and the webhook receiver were told with what MySQL holds.
+//!
+//! It knows the API's contract and a few columns, and uses no code of Firstcome's, so that it cannot share a mistake.
+
+mod answers;
+mod books;
+mod records;
+mod units;
+mod webhooks;
+
+use std::collections::{BTreeMap, HashMap};
+
+use firstcome_tests::Received;
+use serde_json::Value;
+
+pub use self::books::Books;
+use super::history::{Ask, Call, Intent, Step, text};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Promise {
+    NeverOversold,
+    NeverLost,
+    NeverTwice,
+    NeverStranded,
+    AlwaysExplained,
+    NeverContradicted,
+}
+
+/// All that was seen from outside.
+#[derive(Clone)]
+pub struct Evidence<'a> {
+    history: &'a [Call],
+    /// The request behind each record that the crowd has heard of.
+    requests: HashMap<&'a str, &'a Intent>,
+    /// The changes asked of each record and not refused, with their keys.
+    steps: HashMap<&'a str, Vec<(Step, &'a str)>>,
+    /// The bodies that came under each `webhook-id`.
+    pub webhooks: BTreeMap<String, Vec<Value>>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(history: &'a [Call], received: &[Received]) -> Self {
+        let mut evidence = Self { history, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new() };
+        for call in history {
+            match (&call.intent.ask, call.accepted()) {
+                (ask, Some(record)) if ask.is_request() => {
+                    evidence.requests.insert(text(record, "id"), &call.intent);
+                }
+                (Ask::Change { id, step }, _) if call.refusal().is_none() => {
+                    evidence.steps.entry(id).or_default().push((*step, &call.intent.key));
+                }
+                _ => {}
+            }
+        }
+        for webhook in received.iter().map(|it| (it.id(), it.json())).filter(|it| it.1["type"] != "discrepancy.found") {
+            evidence.webhooks.entry(webhook.0.into()).or_default().push(webhook.1);
+        }
+        evidence
+    }
+
+    fn steps(&self, record: &str) -> &[(Step, &'a str)] {
+        self.steps.get(record).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The promises that are broken, and how.
+pub fn check(evidence: &Evidence, books: &Books) -> Vec<(Promise, String)> {
+    let mut findings = Findings::default();
+    answers::check(evidence, books, &mut findings);
+    records::check(evidence, books, &mut findings);
+    units::check(evidence, books, &mut findings);
+    webhooks::check(evidence, books, &mut findings);
+    findings.0
+}
+
+#[derive(Default)]
+struct Findings(Vec<(Promise, String)>);
+
+impl Findings {
+    fn breach(&mut self, promise: Promise, how: String) {
+        self.0.push((promise, how));
+    }
+
+    fn require(&mut self, holds: bool, promise: Promise, otherwise: impl FnOnce() -> String) {
+        if !holds {
+            self.breach(promise, otherwise());
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The shop hears of each status that a record has had, under one `webhook-id`, and of no other.
+
+use std::collections::HashMap;
+
+use super::{Books, Evidence, Findings, Promise::*};
+use crate::fault_run::history::text;
+
+pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
+    let mut events: HashMap<(&str, String), usize> = HashMap::new();
+    for (id, copies) in &evidence.webhooks {
+        let first = &copies[0];
+        findings.require(copies.iter().all(|copy| copy == first), NeverContradicted, || {
+            format!("the repeats of webhook {id} differ: {copies:?}")
+        });
+        *events.entry((text(&first["data"], "id"), text(first, "type").into())).or_default() += 1;
+    }
+
+    for record in books.records.values() {
+        for status in &record.path()[1..] {
+            match events.remove(&(record.id.as_str(), format!("{}.{status}", record.kind))) {
+                Some(1) => {}
+                Some(ids) => findings.breach(NeverTwice, format!("{ids} webhooks say {status} of {record:?}")),
+                None => findings.breach(NeverLost, format!("no webhook says {status} of {record:?}")),
+            }
+        }
+    }
+    for (id, event) in events.into_keys() {
+        findings.breach(NeverContradicted, format!("a webhook said {event} of {:?} ({id})", books.records.get(id)));
+    }
+}

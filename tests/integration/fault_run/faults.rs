@@ -1,0 +1,189 @@
+//! The faults. Each waits for its moment, strikes, and heals what it broke.
+
+use std::{fmt, time::Duration};
+
+use firstcome_local::{Server, Signal};
+use firstcome_tests::{Caught, Leg, until};
+use tokio::time::sleep;
+
+use super::{
+    broker::Queue,
+    stage::{LINKS, Link, Replica, Role, Stage},
+};
+
+/// A ledger entry is written only under its stock's lock.
+const UNDER_STOCK_LOCK: &[&str] = &["INSERT INTO ledger"];
+const SETTLING_COMMIT: &[&str] = &["INSERT INTO ledger", "COMMIT"];
+const RESERVING_COMMIT: &[&str] = &["INSERT INTO requests", "COMMIT"];
+
+/// What can happen to one API or worker.
+#[derive(Clone, Copy, Debug)]
+pub enum ReplicaFault {
+    Kill,
+    KillWithLock,
+    KillAfterCommit,
+    Freeze,
+    FreezeWithLock,
+    Cut(Link),
+    Stall(Link),
+    Lose(Link),
+    CutCommit(Leg),
+    StallCommit(Leg),
+}
+
+impl ReplicaFault {
+    pub fn all() -> Vec<Self> {
+        let mut all = vec![Self::Kill, Self::KillWithLock, Self::KillAfterCommit, Self::Freeze, Self::FreezeWithLock];
+        all.extend(LINKS.into_iter().flat_map(|link| [Self::Cut(link), Self::Stall(link), Self::Lose(link)]));
+        all.extend(
+            [Leg::Request, Leg::Answer].into_iter().flat_map(|leg| [Self::CutCommit(leg), Self::StallCommit(leg)]),
+        );
+        all
+    }
+
+    /// A freeze or a stall `lasts` so long.
+    pub async fn strike(self, stage: &Stage, replica: Replica<'_>, lasts: Duration) {
+        let kind = format!("{:?}: {self}", replica.role);
+        stage.suffer(kind, Some(replica.program.port), self.run(stage, replica, lasts)).await;
+    }
+
+    async fn run(self, stage: &Stage, replica: Replica<'_>, lasts: Duration) {
+        let (program, caught) = (replica.program, self.moment(replica).await);
+        match self {
+            Self::Kill | Self::KillWithLock | Self::KillAfterCommit => {
+                stage.kill(replica).await;
+                caught.into_iter().for_each(Caught::cut);
+                program.restart().await;
+            }
+            Self::Freeze | Self::FreezeWithLock => {
+                program.signal(Signal::SIGSTOP).unwrap();
+                sleep(lasts).await;
+                program.signal(Signal::SIGCONT).unwrap();
+            }
+            Self::Cut(link) => replica.proxy(link).cut(),
+            Self::Lose(link) => replica.proxy(link).lose(),
+            Self::Stall(link) => {
+                replica.proxy(link).stall();
+                sleep(lasts).await;
+                replica.proxy(link).resume();
+            }
+            Self::CutCommit(_) => caught.into_iter().for_each(Caught::cut),
+            Self::StallCommit(_) => sleep(lasts).await,
+        }
+    }
+
+    /// Holds up the statement that this fault is aimed at, if there is one.
+    async fn moment(self, replica: Replica<'_>) -> Option<Caught> {
+        let commit = if replica.role == Role::Api { RESERVING_COMMIT } else { SETTLING_COMMIT };
+        let (markers, leg) = match self {
+            Self::KillWithLock | Self::FreezeWithLock => (UNDER_STOCK_LOCK, Leg::Request),
+            Self::KillAfterCommit => (commit, Leg::Answer),
+            Self::CutCommit(leg) | Self::StallCommit(leg) => (commit, leg),
+            _ => return None,
+        };
+        Some(replica.proxy(Link::Mysql).catch(markers, leg).await)
+    }
+}
+
+impl fmt::Display for ReplicaFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Kill => write!(f, "killed"),
+            Self::KillWithLock => write!(f, "killed with a stock lock"),
+            Self::KillAfterCommit => write!(f, "killed right after a commit"),
+            Self::Freeze => write!(f, "frozen"),
+            Self::FreezeWithLock => write!(f, "frozen with a stock lock"),
+            Self::Cut(link) => write!(f, "{link:?} connections cut"),
+            Self::Stall(link) => write!(f, "{link:?} connections stalled"),
+            Self::Lose(link) => write!(f, "{link:?} connections silent for good"),
+            Self::CutCommit(Leg::Request) => write!(f, "commit cut on its way"),
+            Self::CutCommit(Leg::Answer) => write!(f, "commit's answer cut"),
+            Self::StallCommit(Leg::Request) => write!(f, "commit stalled on its way"),
+            Self::StallCommit(Leg::Answer) => write!(f, "commit's answer stalled"),
+        }
+    }
+}
+
+/// What can happen to a server.
+#[derive(Clone, Copy, Debug)]
+pub enum ServerFault {
+    KillMysql,
+    KillRabbitMq,
+    MemoryAlarm,
+    PurgeQueue,
+    DeleteQueue,
+    DoubleMessages,
+    PublishGarbage,
+    KillRedis,
+    FlushRedis,
+    RollBackRedis,
+}
+
+impl ServerFault {
+    /// An alarm `lasts` so long, and a snapshot is so old.
+    pub async fn strike(self, stage: &Stage, lasts: Duration) {
+        stage.suffer(self.name().into(), None, self.run(stage, lasts)).await;
+    }
+
+    async fn run(self, stage: &Stage, lasts: Duration) {
+        let servers = &stage.shop.servers;
+        let (rabbitmq, redis) = (servers.rabbitmq().unwrap(), servers.redis().unwrap());
+        match self {
+            Self::KillMysql => servers.mysql().unwrap().restart().await.unwrap(),
+            Self::KillRabbitMq => rabbitmq.restart().await.unwrap(),
+            Self::MemoryAlarm => {
+                rabbitmq.raise_memory_alarm().await.unwrap();
+                sleep(lasts).await;
+                rabbitmq.clear_memory_alarm().await.unwrap();
+            }
+            Self::PurgeQueue => with_messages_waiting(stage, Queue::purge).await,
+            Self::DeleteQueue => with_messages_waiting(stage, Queue::delete).await,
+            Self::DoubleMessages => with_messages_waiting(stage, Queue::double).await,
+            Self::PublishGarbage => with_messages_waiting(stage, Queue::publish_garbage).await,
+            Self::KillRedis => {
+                redis.kill();
+                sleep(lasts).await;
+                redis.restart().await.unwrap();
+            }
+            Self::FlushRedis => redis.flush().await.unwrap(),
+            Self::RollBackRedis => {
+                redis.save().await.unwrap();
+                sleep(lasts).await;
+                redis.restart().await.unwrap();
+            }
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::KillMysql => "MySQL: killed",
+            Self::KillRabbitMq => "RabbitMQ: killed",
+            Self::MemoryAlarm => "RabbitMQ: memory alarm",
+            Self::PurgeQueue => "RabbitMQ: queue purged",
+            Self::DeleteQueue => "RabbitMQ: queue deleted",
+            Self::DoubleMessages => "RabbitMQ: messages doubled",
+            Self::PublishGarbage => "RabbitMQ: garbage published",
+            Self::KillRedis => "Redis: killed",
+            Self::FlushRedis => "Redis: flushed",
+            Self::RollBackRedis => "Redis: rolled back",
+        }
+    }
+}
+
+/// Workers keep the queue empty, and harm to an empty queue proves little. So they are kept from it for a moment.
+async fn with_messages_waiting(stage: &Stage, meddle: impl AsyncFnOnce(&Queue)) {
+    let queue = Queue::connect(&stage.shop).await;
+    let workers = stage.replicas(Role::Worker);
+    let links = || workers.iter().map(|worker| worker.proxy(Link::RabbitMq));
+    until("messages wait in the queue", async || {
+        // Each time, for a worker's own fault may end the stall.
+        for link in links() {
+            link.stall();
+            link.cut();
+        }
+        queue.waiting().await.is_some_and(|waiting| waiting > 1)
+    })
+    .await;
+    meddle(&queue).await;
+    links().for_each(|link| link.resume());
+}

@@ -1,0 +1,122 @@
+//! Every call of the crowd, and what came of it.
+
+use std::{collections::HashSet, sync::Arc, time::Instant};
+
+use firstcome_tests::Reply;
+use serde_json::Value;
+
+use super::offer::Good;
+
+/// One wish of one customer. Every attempt at it carries the same key.
+#[derive(Debug)]
+pub struct Intent {
+    pub customer: String,
+    pub key: String,
+    pub ask: Ask,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ask {
+    Order { lines: Vec<(Good, i64)>, holds: Vec<String>, coupon: Option<String> },
+    Hold(Good, i64),
+    Claim,
+    Restock(Good, i64),
+    Read { kind: String, id: String },
+    Change { id: String, step: Step },
+}
+
+impl Ask {
+    /// Whether it makes a record.
+    pub fn is_request(&self) -> bool {
+        matches!(self, Self::Order { .. } | Self::Hold(..) | Self::Claim)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    /// With the key as its reference.
+    Pay,
+    Extend,
+    Cancel,
+    Refund {
+        restock: bool,
+    },
+    Release,
+    Revoke,
+}
+
+impl Step {
+    pub fn leads_to(self) -> &'static str {
+        match self {
+            Self::Pay => "paid",
+            Self::Extend => "confirmed",
+            Self::Cancel => "cancelled",
+            Self::Refund { .. } => "refunded",
+            Self::Release => "released",
+            Self::Revoke => "revoked",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Accepted {
+        body: Value,
+        replayed: bool,
+    },
+    Refused(Value),
+    /// No answer, or 503. It may have taken effect, or may yet.
+    Unknown,
+    /// Nothing that the crowd does deserves it, such as a 500, or a 404 for its own record.
+    Wrong(String),
+}
+
+impl From<reqwest::Result<Reply>> for Answer {
+    fn from(reply: reqwest::Result<Reply>) -> Self {
+        let Ok(reply) = reply else { return Self::Unknown };
+        match reply.status {
+            200 | 202 => Self::Accepted { replayed: reply.header("idempotent-replayed").is_some(), body: reply.json },
+            409 => Self::Refused(reply.json),
+            503 => Self::Unknown,
+            status => Self::Wrong(format!("{status} {}", reply.text)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub intent: Arc<Intent>,
+    pub began: Instant,
+    pub ended: Instant,
+    pub answer: Answer,
+}
+
+impl Call {
+    pub fn accepted(&self) -> Option<&Value> {
+        if let Answer::Accepted { body, .. } = &self.answer { Some(body) } else { None }
+    }
+
+    pub fn refusal(&self) -> Option<&str> {
+        if let Answer::Refused(problem) = &self.answer { problem["code"].as_str() } else { None }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.answer, Answer::Unknown)
+    }
+}
+
+/// Counts the requests that were stored by an attempt whose caller heard nothing: only replays have shown them.
+pub fn unknown_outcomes(history: &[Call]) -> usize {
+    let keys = |as_replay: bool| -> HashSet<_> {
+        let is_wanted =
+            |call: &&Call| matches!(call.answer, Answer::Accepted { replayed, .. } if replayed == as_replay);
+        history.iter().filter(is_wanted).map(|call| &call.intent.key).collect()
+    };
+    keys(true).difference(&keys(false)).count()
+}
+
+/// A field that must be a string.
+#[track_caller]
+pub fn text<'a>(value: &'a Value, field: &str) -> &'a str {
+    value[field].as_str().unwrap_or_else(|| panic!("no {field} in {value}"))
+}

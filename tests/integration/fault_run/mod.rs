@@ -1,0 +1,108 @@
+//! A crowd buys while faults strike, and a checker compares all that it was told with what MySQL holds.
+//!
+//! `docs/fault-run.md` describes the run, and the variables that turn it into a campaign.
+
+mod broker;
+mod campaign;
+mod checker;
+mod crowd;
+mod faults;
+mod history;
+mod offer;
+mod planted;
+mod rush;
+mod schedule;
+mod stage;
+mod visit;
+
+use std::{fmt, sync::Arc, time::Instant};
+
+use firstcome_local::Servers;
+use firstcome_tests::{Behaviour, Receiver, until};
+use serde_json::Value;
+use tokio_util::sync::CancellationToken;
+
+use self::{
+    campaign::Campaign,
+    checker::{Books, Evidence},
+    crowd::Crowd,
+    stage::Stage,
+};
+
+#[test]
+fn the_promises_hold_while_faults_strike() {
+    let failed_seeds = Campaign::from_environment().run();
+    assert!(failed_seeds.is_empty(), "these seeds failed: {failed_seeds:?}");
+}
+
+/// What one seed went through.
+struct Summary {
+    faults: Vec<String>,
+    calls: usize,
+    records: usize,
+    redeliveries: usize,
+    swept: usize,
+    /// Requests that were stored although their caller heard nothing.
+    unknown_outcomes: usize,
+    sold_out_answers: usize,
+    seconds_to_sell_out: u64,
+}
+
+async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
+    let stage = Stage::set(servers, seed).await;
+    let shop = &stage.shop;
+    let receiver = Receiver::subscribe(shop, Value::Null, Behaviour::Answer(200)).await;
+    let crowd = Crowd::new(shop, offer::open(shop).await);
+
+    let calm = CancellationToken::new();
+    let storm = async {
+        schedule::opening(&stage).await;
+        schedule::storm(&stage, seed).await;
+        calm.cancel();
+        Instant::now()
+    };
+    let (healed, ()) = tokio::join!(storm, crowd.shop_until(&calm, seed));
+
+    rush::drain(shop).await;
+    rush::buy_everything(shop, &crowd, healed).await;
+    let seconds_to_sell_out = healed.elapsed().as_secs();
+    crowd.resolve_doubts().await;
+    stage.recovered().await;
+    let undelivered = "SELECT COUNT(*) FROM outbox WHERE status = 'pending'";
+    until("every webhook is delivered", async || shop.number(undelivered).await == 0).await;
+
+    let history = crowd.history();
+    let evidence = Evidence::new(&history, &receiver.received());
+    let books = Books::read(&mut shop.database().await).await;
+    let breaches = checker::check(&evidence, &books);
+    assert!(breaches.is_empty(), "{} breaches, among them {:#?}", breaches.len(), &breaches[..breaches.len().min(20)]);
+    planted::are_all_caught(shop, &evidence).await;
+
+    let summary = Summary {
+        faults: stage.faults(),
+        calls: history.len(),
+        records: books.records.len(),
+        redeliveries: stage.redeliveries().await,
+        swept: stage.swept().await,
+        unknown_outcomes: history::unknown_outcomes(&history),
+        sold_out_answers: history.iter().filter(|call| call.refusal() == Some("sold_out")).count(),
+        seconds_to_sell_out,
+    };
+    let witnessed = [summary.redeliveries, summary.swept, summary.unknown_outcomes, summary.sold_out_answers];
+    assert!(!witnessed.contains(&0), "the run was too mild to prove anything: {summary}");
+    stage.close().await;
+    summary
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { calls, records, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
+        write!(
+            f,
+            "{} faults, {calls} calls, {records} records, {redeliveries} redeliveries, {swept} swept, \
+             {unknown_outcomes} unknown outcomes, {sold_out_answers} sold-out answers, sold out {} s after the storm",
+            self.faults.len(),
+            self.seconds_to_sell_out,
+        )
+    }
+}

@@ -1,0 +1,38 @@
+//! What is on sale.
+
+use firstcome_tests::Shop;
+use serde_json::json;
+
+/// A product, or the campaign's coupons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Good {
+    pub name: &'static str,
+    pub supply: i64,
+    pub limit: Option<i64>,
+}
+
+/// Outlasts the crowd, so that every fault meets requests that can win.
+pub const AMPLE: Good = Good { name: "AMPLE", supply: 5_000, limit: None };
+pub const LIMITED: Good = Good { name: "LIMITED", supply: 300, limit: Some(3) };
+/// Sells out again and again, as units come back and are added.
+pub const SCARCE: Good = Good { name: "SCARCE", supply: 15, limit: None };
+pub const COUPONS: Good = Good { name: "COUPONS", supply: 50, limit: Some(1) };
+
+pub const PRODUCTS: [Good; 3] = [AMPLE, LIMITED, SCARCE];
+pub const GOODS: [Good; 4] = [AMPLE, LIMITED, SCARCE, COUPONS];
+
+/// Of holds and unpaid orders: so short that expiry races with checkouts and payments.
+pub const LASTS_SECONDS: i64 = 3;
+
+/// Returns the campaign's id.
+pub async fn open(shop: &Shop) -> String {
+    for product in PRODUCTS {
+        let terms = json!({
+            "limit_per_customer": product.limit,
+            "hold_seconds": LASTS_SECONDS,
+            "payment_seconds": (product != AMPLE).then_some(LASTS_SECONDS),
+        });
+        shop.add_product(product.name, product.supply, terms).await;
+    }
+    shop.add_campaign(COUPONS.supply, json!({ "name": COUPONS.name, "discount": { "percent": 10 } })).await
+}

@@ -1,0 +1,59 @@
+//! A checker that finds nothing proves something only if it can find something.
+
+use firstcome_tests::Shop;
+use sqlx::{AssertSqlSafe, Connection};
+
+use super::checker::{Books, Evidence, Promise, check};
+
+/// What is planted, in SQL about the confirmed order `@order`, and the promise that it breaks.
+const PLANTS: [(&str, &str, Promise); 8] = [
+    ("a lost order", "DELETE FROM requests WHERE id = @order", Promise::NeverLost),
+    (
+        "a doubled order",
+        "CREATE TEMPORARY TABLE twin SELECT * FROM requests WHERE id = @order;
+         UPDATE twin SET id = REVERSE(id), request_key = REVERSE(request_key);
+         INSERT INTO requests SELECT * FROM twin",
+        Promise::NeverTwice,
+    ),
+    (
+        "an order that was booked twice",
+        "CREATE TEMPORARY TABLE echo SELECT * FROM ledger WHERE reference = @order;
+         UPDATE echo SET sequence = sequence + 1000000;
+         INSERT INTO ledger SELECT * FROM echo",
+        Promise::NeverTwice,
+    ),
+    ("a unit that nobody holds", "UPDATE stocks SET held = held + 1 ORDER BY id LIMIT 1", Promise::NeverStranded),
+    (
+        "a free unit that nobody could buy",
+        "UPDATE stocks SET available = 1, sold = sold - 1 ORDER BY id LIMIT 1",
+        Promise::NeverStranded,
+    ),
+    ("a unit too many", "UPDATE ledger SET delta = delta - 1 WHERE reference = @order", Promise::NeverOversold),
+    ("a sale without its entry", "DELETE FROM ledger WHERE reference = @order", Promise::AlwaysExplained),
+    (
+        "a confirmation taken back",
+        "UPDATE requests SET status = 'rejected' WHERE id = @order",
+        Promise::NeverContradicted,
+    ),
+];
+
+/// Plants each fault in the books of a sound run, in a transaction that only the checker sees.
+pub async fn are_all_caught(shop: &Shop, evidence: &Evidence<'_>) {
+    let mut database = shop.database().await;
+    for (fault, statements, promise) in PLANTS {
+        let mut transaction = database.begin().await.unwrap();
+        let plant = format!("SET @order = (SELECT MAX(id) FROM requests WHERE status = 'confirmed'); {statements}");
+        sqlx::raw_sql(AssertSqlSafe(plant)).execute(&mut *transaction).await.unwrap();
+        assert_caught(fault, promise, evidence, &Books::read(&mut transaction).await);
+        transaction.rollback().await.unwrap();
+    }
+
+    let mut evidence = evidence.clone();
+    evidence.webhooks.pop_first();
+    assert_caught("a lost webhook", Promise::NeverLost, &evidence, &Books::read(&mut database).await);
+}
+
+fn assert_caught(fault: &str, promise: Promise, evidence: &Evidence, books: &Books) {
+    let breaches = check(evidence, books);
+    assert!(breaches.iter().any(|(broken, _)| *broken == promise), "{fault} shows only as {breaches:#?}");
+}

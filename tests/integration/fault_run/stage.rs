@@ -1,0 +1,189 @@
+//! Two APIs and three workers, each with a proxy of its own to every server.
+
+use std::{
+    fs,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Instant,
+};
+
+use firstcome_local::Servers;
+use firstcome_tests::{Program, Proxy, Setup, Shop, until};
+use parking_lot::Mutex;
+
+use super::broker::Queue;
+
+const APIS: usize = 2;
+const WORKERS: usize = 3;
+
+const REDELIVERIES: &str = "firstcome_redeliveries_total";
+const SWEPT: &str = r#"firstcome_settled_total{source="sweeper"}"#;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Api,
+    Worker,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Link {
+    Mysql,
+    RabbitMq,
+    Redis,
+}
+
+pub const LINKS: [Link; 3] = [Link::Mysql, Link::RabbitMq, Link::Redis];
+
+pub struct Stage {
+    pub shop: Shop,
+    /// Of the APIs, and then of the workers.
+    proxies: Vec<[Proxy; 3]>,
+    /// What the metrics of killed workers last said.
+    earlier_redeliveries: AtomicUsize,
+    earlier_swept: AtomicUsize,
+    journal: Journal,
+}
+
+/// One API or worker.
+#[derive(Clone, Copy)]
+pub struct Replica<'a> {
+    pub role: Role,
+    pub program: &'a Program,
+    proxies: &'a [Proxy; 3],
+}
+
+impl<'a> Replica<'a> {
+    pub fn proxy(self, link: Link) -> &'a Proxy {
+        &self.proxies[link as usize]
+    }
+}
+
+impl Stage {
+    pub async fn set(servers: Arc<Servers>, seed: u64) -> Self {
+        let setup = Setup { apis: 0, workers: 0, servers: Some(servers.clone()), ..Setup::default() };
+        let mut shop = Shop::with(setup).await;
+        let mut proxies = Vec::new();
+        for index in 0..APIS + WORKERS {
+            // Unencrypted, so that the proxy can tell a commit.
+            let mysql = Proxy::in_front_of(&format!("{}?ssl-mode=disabled", shop.database_url)).await;
+            let rabbitmq = Proxy::in_front_of(servers.amqp_url()).await;
+            let redis = Proxy::in_front_of(servers.redis_url()).await;
+            let urls = [
+                ("FIRSTCOME_DATABASE_URL", mysql.url.as_str()),
+                ("FIRSTCOME_AMQP_URL", &rabbitmq.url),
+                ("FIRSTCOME_REDIS_URL", &redis.url),
+            ];
+            match index {
+                ..APIS => shop.apis.push(shop.spawn("api", &urls)),
+                _ => shop.workers.push(shop.spawn("worker", &urls)),
+            }
+            proxies.push([mysql, rabbitmq, redis]);
+        }
+        let logs = shop.apis.iter().chain(&shop.workers).map(|program| program.log().to_owned());
+        let logs = logs.chain(servers.processes().into_iter().map(|server| server.log().to_owned()));
+        let logs = logs.map(|log| (log.file_name().unwrap().into(), fs::File::open(&log).unwrap())).collect();
+        let journal = Journal { seed, logs, faults: Mutex::default() };
+        let stage = Self { shop, proxies, earlier_redeliveries: 0.into(), earlier_swept: 0.into(), journal };
+        stage.recovered().await;
+        stage
+    }
+
+    pub fn replicas(&self, role: Role) -> Vec<Replica<'_>> {
+        let (programs, proxies) = match role {
+            Role::Api => (&self.shop.apis, &self.proxies[..APIS]),
+            Role::Worker => (&self.shop.workers, &self.proxies[APIS..]),
+        };
+        programs.iter().zip(proxies).map(|(program, proxies)| Replica { role, program, proxies }).collect()
+    }
+
+    pub async fn kill(&self, Replica { role, program, .. }: Replica<'_>) {
+        assert_eq!(program.exit_status(), None, "a program ended by itself");
+        if role == Role::Worker {
+            self.earlier_redeliveries.fetch_add(program.metric(REDELIVERIES).await as usize, Relaxed);
+            self.earlier_swept.fetch_add(program.metric(SWEPT).await as usize, Relaxed);
+        }
+        program.kill();
+    }
+
+    /// Waits until every program is back on every server. The sweeper would hide one that is not.
+    pub async fn recovered(&self) {
+        for program in self.shop.apis.iter().chain(&self.shop.workers) {
+            program.ready().await;
+            let is_connected = async || program.metric("firstcome_server_up").await as usize == LINKS.len();
+            until("a program reaches all servers", is_connected).await;
+        }
+        let queue = Queue::connect(&self.shop).await;
+        until("each worker consumes once", async || queue.consumers().await == Some(WORKERS as u32)).await;
+    }
+
+    pub async fn redeliveries(&self) -> usize {
+        self.earlier_redeliveries.load(Relaxed) + self.of_all_workers(REDELIVERIES).await
+    }
+
+    pub async fn swept(&self) -> usize {
+        self.earlier_swept.load(Relaxed) + self.of_all_workers(SWEPT).await
+    }
+
+    async fn of_all_workers(&self, series: &str) -> usize {
+        let mut sum = 0.0;
+        for worker in &self.shop.workers {
+            sum += worker.metric(series).await;
+        }
+        sum as usize
+    }
+
+    /// Lets a fault run its course, and notes it.
+    pub async fn suffer(&self, kind: String, port: Option<u16>, fault: impl Future<Output = ()>) {
+        let (began, timer) = (chrono::Utc::now(), Instant::now());
+        fault.await;
+        let port = port.map(|port| format!(" ({port})")).unwrap_or_default();
+        let line = format!("{began:?} for {:.1?}: {kind}{port}\n", timer.elapsed());
+        self.journal.faults.lock().push((kind, line));
+    }
+
+    /// The kind of each fault so far.
+    pub fn faults(&self) -> Vec<String> {
+        self.journal.faults.lock().iter().map(|(kind, _)| kind.clone()).collect()
+    }
+
+    /// Leaves the servers as it found them, for the next seed.
+    pub async fn close(self) {
+        let queue = Queue::connect(&self.shop).await;
+        self.shop.close().await;
+        queue.remove_for_good().await;
+    }
+}
+
+/// What a seed leaves behind to explain itself.
+struct Journal {
+    seed: u64,
+    /// Open, for their folders are gone by then.
+    logs: Vec<(std::ffi::OsString, fs::File)>,
+    /// Each one's kind, and its line in the file.
+    faults: Mutex<Vec<(String, String)>>,
+}
+
+impl Journal {
+    fn keep(&mut self, folder: &Path) -> std::io::Result<()> {
+        let _ = fs::remove_dir_all(folder);
+        fs::create_dir_all(folder)?;
+        for (name, log) in &mut self.logs {
+            std::io::copy(log, &mut fs::File::create(folder.join(name))?)?;
+        }
+        let mut lines: Vec<_> = self.faults.get_mut().iter().map(|(_, line)| line.as_str()).collect();
+        lines.sort_unstable();
+        fs::write(folder.join("faults.log"), lines.concat())
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fault-run-{}", self.seed));
+        if self.keep(&folder).is_ok() && std::thread::panicking() {
+            eprintln!("The faults and logs of seed {} are in {}", self.seed, folder.display());
+        }
+    }
+}

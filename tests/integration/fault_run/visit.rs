@@ -1,0 +1,137 @@
+//! What one visitor does, by the throw of their own dice.
+
+use std::{sync::Arc, time::Duration};
+
+use parking_lot::Mutex;
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::Value;
+
+use super::{
+    crowd::{Crowd, intend},
+    history::{Ask, Step, text},
+    offer::{AMPLE, Good, LASTS_SECONDS, LIMITED, PRODUCTS, SCARCE},
+};
+
+/// So few that they meet their limits, and race with themselves.
+const CUSTOMERS: u64 = 150;
+
+pub struct Visit {
+    crowd: Arc<Crowd>,
+    customer: String,
+    dice: Mutex<StdRng>,
+}
+
+impl Visit {
+    pub fn new(crowd: Arc<Crowd>, seed: u64) -> Self {
+        let dice = Mutex::new(StdRng::seed_from_u64(seed));
+        Self { crowd, customer: format!("customer-{}", seed % CUSTOMERS), dice }
+    }
+
+    pub async fn make(self) {
+        let _gave_up = match self.roll(100) {
+            ..45 => self.order(self.lines(1), None, None).await,
+            45..72 => self.hold().await,
+            72..90 => self.claim().await,
+            _ => self.send(Ask::Restock(SCARCE, 1 + self.roll(3) as i64)).await.map(drop),
+        };
+    }
+
+    async fn order(&self, lines: Vec<(Good, i64)>, hold: Option<&str>, coupon: Option<&str>) -> Option<()> {
+        let (holds, coupon) = (hold.into_iter().map(String::from).collect(), coupon.map(String::from));
+        let order = self.send(Ask::Order { lines, holds, coupon }).await?;
+        if self.roll(100) < 10 {
+            // It races with the worker.
+            return self.change(&order, Step::Cancel).await;
+        }
+        let order = self.win(order, "confirmed").await?;
+        self.dawdle().await;
+        match self.roll(100) {
+            ..35 => self.pay(&order).await,
+            35..65 => self.change(&order, Step::Cancel).await,
+            65..80 => tokio::join!(self.pay(&order), self.change(&order, Step::Cancel)).0,
+            80..88 => self.change(&order, Step::Extend).await,
+            _ => None,
+        }
+    }
+
+    async fn pay(&self, order: &Value) -> Option<()> {
+        self.change(order, Step::Pay).await?;
+        match self.roll(100) {
+            ..30 => self.change(order, Step::Refund { restock: true }).await,
+            30..40 => self.change(order, Step::Refund { restock: false }).await,
+            _ => Some(()),
+        }
+    }
+
+    async fn hold(&self) -> Option<()> {
+        let (good, units) = self.lines(1)[0];
+        let hold = self.win(self.send(Ask::Hold(good, units)).await?, "held").await?;
+        self.dawdle().await;
+        let check_out = || self.order(self.lines(0), Some(text(&hold, "id")), None);
+        match self.roll(100) {
+            ..35 => check_out().await,
+            35..50 => tokio::join!(check_out(), check_out()).0,
+            50..65 => tokio::join!(check_out(), self.change(&hold, Step::Release)).0,
+            65..85 => self.change(&hold, Step::Release).await,
+            _ => None,
+        }
+    }
+
+    async fn claim(&self) -> Option<()> {
+        let claim = self.win(self.send(Ask::Claim).await?, "issued").await?;
+        let spend = || self.order(vec![(AMPLE, 1)], None, Some(text(&claim, "code")));
+        match self.roll(100) {
+            ..20 => spend().await,
+            20..40 => tokio::join!(spend(), spend()).0,
+            40..60 => tokio::join!(spend(), self.change(&claim, Step::Revoke)).0,
+            _ => self.change(&claim, Step::Revoke).await,
+        }
+    }
+
+    async fn change(&self, record: &Value, step: Step) -> Option<()> {
+        self.send(Ask::Change { id: text(record, "id").into(), step }).await.map(drop)
+    }
+
+    async fn win(&self, record: Value, status: &str) -> Option<Value> {
+        self.crowd.outcome(record, self.roll(2)).await.filter(|record| record["status"] == status)
+    }
+
+    /// Sends one wish under one key, in one of the ways that real clients have.
+    async fn send(&self, ask: Ask) -> Option<Value> {
+        let (crowd, intent, api) = (&self.crowd, intend(&self.customer, ask), self.roll(2));
+        match self.roll(100) {
+            // Walks away if there is no answer, so that no retry clears up what the attempt left behind.
+            ..20 if intent.ask.is_request() => crowd.try_once(&intent, api).await,
+            20..35 => {
+                let (click, double_click) = tokio::join!(crowd.insist(&intent, api), crowd.insist(&intent, api + 1));
+                click.or(double_click)
+            }
+            35..50 => {
+                crowd.insist(&intent, api).await;
+                crowd.insist(&intent, api + 1).await
+            }
+            _ => crowd.insist(&intent, api).await,
+        }
+    }
+
+    /// Now and then waits until about the deadline.
+    async fn dawdle(&self) {
+        if self.roll(100) < 15 {
+            let millis = LASTS_SECONDS as u64 * 1_000 - 300 + self.roll(600) as u64;
+            tokio::time::sleep(Duration::from_millis(millis)).await;
+        }
+    }
+
+    /// At least so many, of different products.
+    fn lines(&self, fewest: usize) -> Vec<(Good, i64)> {
+        let count = fewest + [0, 0, 0, 1, 2][self.roll(5)];
+        let dice = &mut *self.dice.lock();
+        let weight = |good: &Good| if [AMPLE, LIMITED].contains(good) { 2.0 } else { 1.0 };
+        let goods = PRODUCTS.sample_weighted(dice, count, weight).unwrap();
+        goods.map(|&good| (good, dice.random_range(1..=2))).collect()
+    }
+
+    fn roll(&self, sides: usize) -> usize {
+        self.dice.lock().random_range(0..sides)
+    }
+}
