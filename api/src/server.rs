@@ -43,6 +43,9 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
+    // Connections inherit it. Without it, a client that stops reading keeps its place and its buffers for ever.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(20)))?;
     socket.bind(address)?;
     socket.listen(ACCEPT_BACKLOG)
 }
