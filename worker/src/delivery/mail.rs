@@ -2,6 +2,7 @@
 
 use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono_tz::Tz;
 use firstcome_shared::{
     domain::{ChannelId, Delivery},
@@ -10,7 +11,10 @@ use firstcome_shared::{
 };
 use lettre::{
     AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
-    message::{Mailbox, MultiPart},
+    message::{
+        Mailbox, MultiPart,
+        header::{HeaderName, HeaderValue},
+    },
 };
 use tokio::{
     sync::Mutex,
@@ -82,9 +86,23 @@ impl PostOffice {
         Ok(Message::builder()
             .from(from.clone())
             .to(mail.to.address().clone().into())
-            .subject(&mail.content.subject)
+            .raw_header(subject(&mail.content.subject))
             // The same on every attempt, so that a mailbox can drop a repeat.
             .message_id(Some(format!("<{}@{}>", delivery.id, from.email.domain())))
             .multipart(MultiPart::alternative_plain_html(text, html))?)
     }
+}
+
+/// lettre leaves ASCII as it is, but a mail reader would take `=?` in a name for the start of an encoded word.
+fn subject(text: &str) -> HeaderValue {
+    const NAME: HeaderName = HeaderName::new_from_ascii_str("Subject");
+    /// So many of the widest still fit a header's line.
+    const CHARACTERS_A_WORD: usize = 9;
+    if !text.contains("=?") {
+        return HeaderValue::new(NAME, text.into());
+    }
+    let characters: Vec<_> = text.chars().collect();
+    let encode = |word: &[char]| format!("=?utf-8?b?{}?=", STANDARD.encode(String::from_iter(word)));
+    let words: Vec<_> = characters.chunks(CHARACTERS_A_WORD).map(encode).collect();
+    HeaderValue::dangerous_new_pre_encoded(NAME, text.into(), words.join("\r\n "))
 }
