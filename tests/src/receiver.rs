@@ -6,6 +6,7 @@ use axum::{
     Router,
     extract::State,
     http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Redirect, Response},
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -18,6 +19,8 @@ use crate::Shop;
 pub enum Behaviour {
     Answer(u16),
     NeverAnswer,
+    /// To another path of its own.
+    Redirect,
 }
 
 #[derive(Clone)]
@@ -77,11 +80,12 @@ impl Receiver {
     }
 }
 
-async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: String) -> StatusCode {
+async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: String) -> Response {
     inbox.received.lock().push(Received { at: Instant::now(), headers, body });
     let behaviour = *inbox.behaviour.lock();
     match behaviour {
-        Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap(),
+        Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap().into_response(),
+        Behaviour::Redirect => Redirect::temporary("/moved").into_response(),
         Behaviour::NeverAnswer => std::future::pending().await,
     }
 }

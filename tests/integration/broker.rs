@@ -1,0 +1,144 @@
+//! The queue as RabbitMQ shows it, and what workers make of doubled, unreadable and missing messages.
+
+use std::sync::Arc;
+
+use firstcome_local::{Options, Servers};
+use firstcome_tests::{Client, Proxy, Reply, Setup, Shop, eventually, until};
+use lapin::{Channel, Connection, message::Delivery, options::BasicGetOptions};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+struct Queues {
+    channel: Channel,
+    requests: String,
+    dead: String,
+    _connection: Connection,
+}
+
+impl Queues {
+    async fn of(shop: &Shop) -> Self {
+        shop.apis[0].await_server("rabbitmq", true).await;
+        let connection = Connection::connect(shop.servers.amqp_url(), Default::default()).await.unwrap();
+        let channel = connection.create_channel().await.unwrap();
+        let (requests, dead) = (format!("{}.requests", shop.name), format!("{}.dead", shop.name));
+        Self { channel, requests, dead, _connection: connection }
+    }
+
+    async fn publish(&self, body: &[u8]) {
+        let queue = self.requests.as_str().into();
+        self.channel.basic_publish("".into(), queue, Default::default(), body, Default::default()).await.unwrap();
+    }
+
+    async fn take(&self, queue: &str) -> Delivery {
+        let get = || self.channel.basic_get(queue.into(), BasicGetOptions { no_ack: true });
+        eventually(&format!("{queue} has a message"), async || get().await.unwrap()).await.delivery
+    }
+}
+
+#[tokio::test]
+async fn a_message_carries_its_type_id_and_time_and_the_ids_of_its_requests() {
+    let mut shop = Shop::without_workers().await;
+    let queues = Queues::of(&shop).await;
+    shop.add_product("shoe", 1, json!({})).await;
+    let before = chrono::Utc::now().timestamp();
+    let order = shop.admin().get(&shop.customer("ada").leave_order("shoe").await).await;
+
+    let Delivery { data, properties, .. } = queues.take(&queues.requests).await;
+    assert_eq!(serde_json::from_slice::<Value>(&data).unwrap(), json!({ "version": 1, "ids": [order.id()] }));
+    assert_eq!(properties.kind().as_ref().unwrap().as_str(), "firstcome.requests");
+    assert_eq!(properties.content_type().as_ref().unwrap().as_str(), "application/json");
+    assert_eq!(properties.message_id().as_ref().unwrap().as_str().len(), 26);
+    assert!((before..=chrono::Utc::now().timestamp()).contains(&properties.timestamp().unwrap().cast_signed()));
+    assert_eq!(*properties.delivery_mode(), Some(2), "it is persistent");
+
+    // The message is gone, so this is the sweeper's.
+    shop.add_worker().await;
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn the_dashboard_names_connections_and_consumers_by_program_host_and_process() {
+    // Of a broker that is only named, the dashboard is not known.
+    let servers = match std::env::var_os("FIRSTCOME_AMQP_URL") {
+        Some(_) => Some(Arc::new(Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap())),
+        None => None,
+    };
+    let shop = Shop::with(Setup { servers, ..Setup::default() }).await;
+    let dashboard = shop.servers.rabbitmq().unwrap().dashboard();
+    let client = Client::new(dashboard.url.clone());
+    for (list, field, program) in [
+        ("/api/connections", "/client_properties/connection_name", &shop.apis[0]),
+        ("/api/connections", "/client_properties/connection_name", &shop.workers[0]),
+        ("/api/consumers", "/consumer_tag", &shop.workers[0]),
+    ] {
+        let (start, end) = (format!("firstcome-{} on ", program.name()), format!(" (pid {})", program.pid()));
+        until(&format!("{list} shows {start}…{end}"), async || {
+            let request = client.request(Method::GET, list).basic_auth(&dashboard.user, Some(&dashboard.password));
+            let entries = Reply::to(request).await.json;
+            let mut names = entries.as_array().into_iter().flatten().filter_map(|entry| entry.pointer(field)?.as_str());
+            names.any(|name| name.starts_with(&start) && name.ends_with(&end))
+        })
+        .await;
+    }
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_doubled_message_and_a_worker_cut_off_from_mysql_apply_each_order_once() {
+    let mut shop = Shop::without_workers().await;
+    let (queues, mysql) = tokio::join!(Queues::of(&shop), Proxy::in_front_of(&shop.database_url));
+    shop.start("worker", &[("FIRSTCOME_DATABASE_URL", &mysql.url)]).await;
+    shop.add_product("shoe", 10, json!({})).await;
+    shop.add_product("sock", 10_000, json!({})).await;
+
+    mysql.stall();
+    let mut ids = Vec::new();
+    for customer in ["ada", "bob", "cem"] {
+        ids.push(shop.admin().get(&shop.customer(customer).leave_order("shoe").await).await.id().to_owned());
+    }
+    let doubled = json!({ "version": 1, "ids": ([&ids[..], &ids[..]].concat()) }).to_string();
+    queues.publish(doubled.as_bytes()).await;
+    until("the worker is retrying in place", async || shop.workers[0].logs().contains("could not settle")).await;
+    mysql.resume();
+    shop.drain().await;
+    queues.publish(doubled.as_bytes()).await;
+    shop.await_flow_through_queue("sock").await;
+
+    assert_eq!(shop.counts("shoe").await, [7, 0, 3]);
+    assert_eq!(shop.admin().get("/v1/products/shoe/ledger").await.json["data"].as_array().unwrap().len(), 1 + 3);
+    assert_eq!(shop.workers[0].metric("firstcome_dead_letters").await, 0.0);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn unreadable_messages_go_to_the_dead_letter_queue_and_block_nothing() {
+    let shop = Shop::open().await;
+    let queues = Queues::of(&shop).await;
+    shop.add_product("shoe", 10_000, json!({})).await;
+    let unreadable: [&[u8]; _] =
+        [b"", b"\xff\x00", br#"{"version":1,"ids":["x"]}"#, br#"{"version":2,"ids":[]}"#, &[b'['; 100_000]];
+    for body in unreadable {
+        queues.publish(body).await;
+    }
+    // Readable, although they name nothing.
+    queues.publish(br#"{"version":1,"ids":[]}"#).await;
+    queues.publish(br#"{"version":1,"ids":["01ARZ3NDEKTSV4RRFFQ69G5FAV"]}"#).await;
+
+    shop.await_flow_through_queue("shoe").await;
+    until("they are counted", async || shop.workers[0].metric("firstcome_dead_letters").await == 5.0).await;
+    for _ in unreadable {
+        assert!(unreadable.contains(&queues.take(&queues.dead).await.data.as_slice()));
+    }
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_deleted_queue_is_declared_again() {
+    let shop = Shop::open().await;
+    let queues = Queues::of(&shop).await;
+    shop.add_product("shoe", 10_000, json!({})).await;
+    shop.await_flow_through_queue("shoe").await;
+    queues.channel.queue_delete(queues.requests.as_str().into(), Default::default()).await.unwrap();
+    shop.await_flow_through_queue("shoe").await;
+    shop.close().await;
+}

@@ -1,0 +1,54 @@
+//! Runs `examples/shop.py`, which needs Python 3.
+
+use firstcome_tests::{ADMIN_KEY, Setup, Shop, TOKEN_SECRET, until};
+use serde_json::json;
+use tokio::process::Command;
+
+/// Whether it succeeded, and all that it said.
+async fn python(shop_port: u16, arguments: &[&str]) -> (bool, String) {
+    let mut command = Command::new("python3");
+    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples")).arg("-B").args(arguments);
+    command.env("FIRSTCOME_PUBLIC_URL", format!("http://127.0.0.1:{shop_port}")).env("no_proxy", "*");
+    command.env("FIRSTCOME_ADMIN_KEY", ADMIN_KEY).env("FIRSTCOME_TOKEN_SECRET", TOKEN_SECRET);
+    let output = command.kill_on_drop(true).output().await.expect("python3 is on PATH");
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[tokio::test]
+async fn the_example_shop_retries_buys_pays_and_hears_of_it() {
+    let mut shop =
+        Shop::with(Setup { workers: 0, settings: vec![("MAX_PENDING", "1".into())], ..Setup::default() }).await;
+    let port = shop.apis[0].port;
+    shop.add_product("shoe", 2, json!({})).await;
+    // It fills the backlog, so the example's first attempt gets 503.
+    shop.customer("bob").leave_order("shoe").await;
+    let ((succeeded, said), ()) = tokio::join!(python(port, &["shop.py", "ada", "shoe"]), async {
+        let refused = "firstcome_refused_total{code=\"unavailable\"}";
+        until("it was turned away", async || shop.apis[0].metric(refused).await > 0.0).await;
+        shop.add_worker().await;
+    });
+
+    let orders = shop.customer("ada").get("/v1/orders").await.expect(200);
+    let [order] = orders["data"].as_array().unwrap().as_slice() else { panic!("{orders}: {said}") };
+    assert_eq!(order["status"], "paid");
+    assert!(succeeded && said.contains(&format!("order.paid for {}", order["id"].as_str().unwrap())), "{said}");
+    assert_eq!(shop.admin().get("/v1/webhooks").await.json["data"], json!([]));
+
+    let (succeeded, said) = python(port, &["shop.py", "cem", "shoe"]).await;
+    assert!(!succeeded && said.contains("sold_out"), "{said}");
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn the_example_shop_refuses_a_forged_or_stale_webhook() {
+    const SECRET: &str = "whsec_c2VjcmV0LW9mLXRoZS1leGFtcGxlLXNob3A=";
+    const CHECK: &str = "import json, shop, sys; print(shop.is_genuine(sys.argv[1], json.loads(sys.argv[2]), b'{}'))";
+    let now = chrono::Utc::now().timestamp();
+    for (time, signed_body, verdict) in [(now, "{}", "True\n"), (now, "[]", "False\n"), (now - 3600, "{}", "False\n")] {
+        let signature =
+            standardwebhooks::Webhook::new(SECRET).unwrap().sign("msg_1", time, signed_body.as_bytes()).unwrap();
+        let headers =
+            json!({ "webhook-id": "msg_1", "webhook-timestamp": time.to_string(), "webhook-signature": signature });
+        assert_eq!(python(0, &["-c", CHECK, SECRET, &headers.to_string()]).await.1, verdict);
+    }
+}

@@ -1,0 +1,102 @@
+//! For tests in which something is down, held up or stopping.
+
+use futures_util::future::join_all;
+use reqwest::{Method, RequestBuilder};
+use serde_json::json;
+use sqlx::{AssertSqlSafe, MySqlConnection};
+
+use crate::{Client, Program, Reply, Setup, Shop, eventually, fresh_key, until};
+
+impl Client {
+    /// An order of one unit under this key, not yet sent.
+    pub fn order_request(&self, sku: &str, key: &str) -> RequestBuilder {
+        let order = json!({ "lines": [{ "sku": sku, "quantity": 1 }] });
+        self.request(Method::POST, "/v1/orders").header("idempotency-key", key).json(&order)
+    }
+
+    /// Orders one unit without waiting for the outcome, and returns the order's path.
+    pub async fn leave_order(&self, sku: &str) -> String {
+        let reply = Reply::to(self.order_request(sku, &fresh_key())).await;
+        assert_eq!(reply.status, 202, "{}", reply.text);
+        reply.header("location").unwrap().to_owned()
+    }
+
+    /// Orders one unit as a careful shop would: again under the same key, until the answer is final.
+    pub async fn insist_on(&self, sku: &str) -> Reply {
+        let key = fresh_key();
+        eventually("the order has an outcome", async || {
+            let reply = Reply::to(self.order_request(sku, &key).query(&[("wait", 30)])).await;
+            (!matches!(reply.status, 202 | 429 | 503)).then_some(reply)
+        })
+        .await
+    }
+
+    pub async fn await_status(&self, path: &str, status: &str) {
+        until(&format!("{path} is {status}"), async || self.get(path).await.outcome() == status).await;
+    }
+}
+
+impl Program {
+    /// Waits until it finds `mysql`, `rabbitmq` or `redis` up, or down.
+    pub async fn await_server(&self, server: &str, up: bool) {
+        let series = format!("firstcome_server_up{{server=\"{server}\"}}");
+        until(&format!("{series} is {up}"), async || self.metric(&series).await == f64::from(up)).await;
+    }
+}
+
+impl Shop {
+    /// With a schema, and no programs yet.
+    pub async fn unstaffed() -> Self {
+        Self::with(Setup { apis: 0, workers: 0, ..Setup::default() }).await
+    }
+
+    /// With an API and no worker, so that requests stay pending.
+    pub async fn without_workers() -> Self {
+        Self::with(Setup { workers: 0, ..Setup::default() }).await
+    }
+
+    /// Adds an `api` or a `worker` with further environment variables, and waits until it is ready.
+    pub async fn start(&mut self, program: &str, variables: &[(&str, &str)]) {
+        let started = self.spawn(program, variables);
+        started.ready().await;
+        if program == "api" { &mut self.apis } else { &mut self.workers }.push(started);
+    }
+
+    /// Creates a product, lets twice as many buyers at it as it has units, and checks that exactly those are sold.
+    pub async fn sell_out(&self, sku: &str, stock: i64) {
+        let product = json!({ "sku": sku, "name": sku, "stock": stock, "price": 1000, "limit_per_customer": 1 });
+        until("the product exists", async || self.admin().post("/v1/products", product.clone()).await.status != 503)
+            .await;
+        let buyers: Vec<_> = (0..2 * stock).map(|buyer| self.customer(&format!("buyer-{buyer}"))).collect();
+        let replies = join_all(buyers.iter().map(|buyer| buyer.insist_on(sku))).await;
+        let confirmed = replies.iter().filter(|reply| reply.outcome() == "confirmed").count();
+        let sold_out = replies.iter().filter(|reply| reply.text.contains("\"sold_out\"")).count();
+        assert_eq!([confirmed, sold_out], [stock as usize; 2]);
+        assert_eq!(self.counts(sku).await, [0, 0, stock]);
+    }
+
+    /// Orders `sku` until an order reaches the first worker by way of the queue, and not of the sweeper.
+    pub async fn await_flow_through_queue(&self, sku: &str) {
+        let from_queue = || self.workers[0].metric("firstcome_settled_total{source=\"queue\"}");
+        let before = from_queue().await;
+        until("orders flow through the queue", async || {
+            assert_eq!(self.customer("regular").insist_on(sku).await.outcome(), "confirmed");
+            from_queue().await > before
+        })
+        .await;
+    }
+
+    /// Runs statements that take a lock, which lasts until the connection is dropped.
+    pub async fn lock(&self, statements: &str) -> MySqlConnection {
+        let mut connection = self.database().await;
+        sqlx::raw_sql(AssertSqlSafe(statements.to_owned())).execute(&mut connection).await.unwrap();
+        connection
+    }
+
+    /// Waits until a program is held up by `LOCK TABLES`, in the middle of its work.
+    pub async fn await_blocked_statement(&self) {
+        let blocked = "SELECT COUNT(*) FROM information_schema.processlist \
+                       WHERE db = DATABASE() AND state LIKE 'Waiting for table%'";
+        until("a statement is blocked", async || self.number(blocked).await > 0).await;
+    }
+}
