@@ -2,17 +2,33 @@
 
 mod access;
 mod bad_input;
+mod books;
 mod broker;
 #[cfg(feature = "browser")]
 mod browser;
+mod campaigns;
 mod console;
+mod coupons;
+mod customers;
 mod events;
 #[cfg(feature = "browser")]
 mod example;
+mod expiry;
+mod exports;
 mod fault_run;
+mod gate;
+mod holds;
+mod idempotency;
+mod invitations;
 mod leaks;
+mod lifecycle;
+mod limits;
 mod mail;
+mod orders;
 mod outages;
+mod pools;
+mod products;
+mod reports;
 mod starting;
 mod status_link;
 mod stopping;
@@ -20,3 +36,4 @@ mod telemetry;
 mod topologies;
 mod walkthrough;
 mod webhooks;
+mod windows;

@@ -12,7 +12,7 @@ use sqlx::{AssertSqlSafe, Connection, MySqlConnection, Row, mysql::MySqlRow};
 use tokio::sync::OnceCell;
 use url::Url;
 
-use crate::{Client, Program, token_for, until};
+use crate::{Client, Program, Reply, token_for, until};
 
 pub const ADMIN_KEY: &str = "the-admin-key-of-the-tests-0123456789";
 pub const TOKEN_SECRET: &str = "the-token-secret-of-the-tests-0123456789";
@@ -140,13 +140,18 @@ impl Shop {
         self.admin().post("/v1/products", product).await.expect(201)
     }
 
-    /// Creates an open campaign, waits for its pool, and returns its id.
-    pub async fn add_campaign(&self, quota: i64, further: Value) -> String {
+    /// Asks for an open campaign, with any further fields.
+    pub async fn post_campaign(&self, quota: i64, further: Value) -> Reply {
         let campaign = json!({
             "name": "Campaign", "quota": quota, "invitation_required": false,
             "starts_at": "2020-01-01T00:00:00Z", "ends_at": "2999-01-01T00:00:00Z",
         });
-        let campaign = self.admin().post("/v1/campaigns", merged(campaign, further)).await.expect(201);
+        self.admin().post("/v1/campaigns", merged(campaign, further)).await
+    }
+
+    /// Creates an open campaign, waits for its pool, and returns its id.
+    pub async fn add_campaign(&self, quota: i64, further: Value) -> String {
+        let campaign = self.post_campaign(quota, further).await.expect(201);
         let id = campaign["id"].as_str().unwrap();
         self.admin().post(&format!("/v1/campaigns/{id}/pool"), json!({})).await.expect(202);
         let path = format!("/v1/campaigns/{id}");

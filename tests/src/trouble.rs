@@ -93,6 +93,11 @@ impl Shop {
         connection
     }
 
+    /// Likewise for a statement's row locks, and no gap beside them.
+    pub async fn lock_rows(&self, statement: &str) -> MySqlConnection {
+        self.lock(&format!("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; BEGIN; {statement}")).await
+    }
+
     /// Waits until a program is held up by `LOCK TABLES`, in the middle of its work.
     pub async fn await_blocked_statement(&self) {
         let blocked = "SELECT COUNT(*) FROM information_schema.processlist \

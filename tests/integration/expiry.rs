@@ -1,0 +1,108 @@
+//! Deadlines: what is late is refused, what was in time is kept, and units come back once.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use firstcome_tests::{Reply, Setup, Shop, assert_fields, buyers, cart, in_seconds, tally, time, until_past};
+use futures_util::future::join_all;
+use serde_json::json;
+
+fn deadline(record: &Reply) -> DateTime<Utc> {
+    time(&record.json["expires_at"])
+}
+
+/// Waits for a moment near the record's deadline. Over all `count` records, from a second before it to a second after.
+async fn until_around_deadline(record: &Reply, index: usize, count: usize) {
+    until_past(deadline(record) + TimeDelta::milliseconds((2000 * index / count) as i64 - 1000)).await;
+}
+
+#[tokio::test]
+async fn a_payment_around_the_deadline_either_keeps_its_unit_or_is_refused() {
+    let shop = Shop::with(Setup { workers: 2, ..Setup::default() }).await;
+    let admin = shop.admin();
+    shop.add_product("A", 100, json!({ "payment_seconds": 3 })).await;
+    let orders = shop.rush("/v1/orders", buyers(100, cart(&[("A", 1)]))).await;
+
+    let payments = orders.iter().enumerate().map(async |(index, order)| {
+        until_around_deadline(order, index, orders.len()).await;
+        let payment = admin.insist(&order.action("pay"), json!({ "reference": order.id() })).await;
+        match payment.status {
+            200 => assert!(time(&payment.json["paid_at"]) < deadline(order)),
+            _ => payment.clone().expect_state_conflict("expired"),
+        }
+        payment.status == 200
+    });
+    let were_paid = join_all(payments).await;
+
+    for (order, &was_paid) in orders.iter().zip(&were_paid) {
+        assert_eq!(admin.reread(order).await.outcome(), if was_paid { "paid" } else { "expired" });
+    }
+    let paid = were_paid.iter().filter(|&&was_paid| was_paid).count() as i64;
+    assert!(paid <= 50, "half of the payments were sent late");
+    assert_eq!(shop.counts("A").await, [100 - paid, 0, paid]);
+    assert_eq!(shop.ledger("A").await.iter().filter(|entry| *entry == "expire 1").count() as i64, 100 - paid);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_checkout_around_the_deadline_either_gets_its_hold_or_the_hold_expires() {
+    let shop = Shop::with(Setup { workers: 2, ..Setup::default() }).await;
+    shop.add_product("A", 60, json!({ "hold_seconds": 3 })).await;
+    let holds = shop.rush("/v1/holds", buyers(60, json!({ "sku": "A", "quantity": 1 }))).await;
+
+    let checkouts = holds.iter().enumerate().map(async |(index, hold)| {
+        until_around_deadline(hold, index, holds.len()).await;
+        let owner = shop.customer(hold.json["customer_id"].as_str().unwrap());
+        let order = owner.insist("/v1/orders?wait=30", json!({ "holds": [hold.id()] })).await;
+        let has_won = order.verdict() != "hold_invalid";
+        assert!(!has_won || time(&order.json["created_at"]) < deadline(hold));
+        shop.admin().await_status(&hold.path(), if has_won { "ordered" } else { "expired" }).await;
+        i64::from(has_won)
+    });
+    let sold: i64 = join_all(checkouts).await.into_iter().sum();
+    assert_eq!(shop.counts("A").await, [60 - sold, 0, sold]);
+
+    let freed = shop.rush("/v1/orders", buyers(61 - sold as usize, cart(&[("A", 1)]))).await;
+    assert_eq!(tally(&freed), json!({ "confirmed": 60 - sold, "sold_out": 1 }));
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_deadline_holds_without_a_worker_and_spares_what_came_in_time() {
+    let mut shop = Shop::open().await;
+    let (admin, ada) = (shop.admin(), shop.customer("ada"));
+    shop.add_product("A", 9, json!({ "hold_seconds": 8, "payment_seconds": 8 })).await;
+    shop.add_product("Lasting", 1, json!({})).await;
+    let extend =
+        async |order: &Reply, seconds| admin.post(&order.action("extend"), json!({ "seconds": seconds })).await;
+    let check_out = async |hold: &Reply| ada.post("/v1/orders", json!({ "holds": [hold.id()] })).await;
+
+    let lasting = ada.order("Lasting", 1).await;
+    assert_fields(&extend(&lasting, 1).await.expect(200), json!({ "expires_at": null }));
+    let (kept_hold, late_hold, extended, unpaid) =
+        tokio::join!(ada.hold("A", 1), ada.hold("A", 1), ada.order("A", 1), ada.order("A", 1));
+    let at_least = time(&in_seconds(600));
+    let longer = extend(&extended, 600).await;
+    assert!(deadline(&longer) >= at_least);
+    assert_eq!(deadline(&extend(&extended, 1).await), deadline(&longer));
+    shop.stop_workers().await;
+    let in_time = check_out(&kept_hold).await;
+
+    until_past([&kept_hold, &late_hold, &extended, &unpaid].map(deadline).into_iter().max().unwrap()).await;
+    check_out(&late_hold).await.expect_problem(409, "hold_invalid");
+    extend(&unpaid, 600).await.expect_state_conflict("expired");
+    admin.post(&unpaid.action("pay"), json!({ "reference": "late" })).await.expect_state_conflict("expired");
+
+    // With the order's row locked, the expiry job is sure to meet its hold while the checkout is pending.
+    let lock = shop.lock_rows("SELECT id FROM requests WHERE status = 'pending' FOR UPDATE").await;
+    shop.add_worker().await;
+    admin.await_status(&late_hold.path(), "expired").await;
+    assert_eq!(admin.reread(&kept_hold).await.outcome(), "held");
+    drop(lock);
+
+    let settled = admin.reread(&in_time).await;
+    assert_eq!(deadline(&settled) - time(&settled.json["updated_at"]), TimeDelta::seconds(8), "{}", settled.text);
+    admin.post(&extended.action("pay"), json!({ "reference": "p-1" })).await.expect(200);
+    admin.post(&in_time.action("cancel"), json!({})).await.expect(200);
+    assert_eq!(shop.counts("A").await, [8, 0, 1]);
+    assert_eq!(admin.reread(&lasting).await.outcome(), "confirmed");
+    shop.close().await;
+}

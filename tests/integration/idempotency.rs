@@ -1,0 +1,98 @@
+//! One key, one record.
+
+use std::collections::HashSet;
+
+use firstcome_tests::{Reply, Setup, Shop, cart, tally, token_for};
+use futures_util::future::join_all;
+use reqwest::Method;
+use serde_json::json;
+
+const ORDERS: &str = "/v1/orders?wait=30";
+
+#[tokio::test]
+async fn a_key_replays_its_record_whatever_has_happened_since() {
+    let shop = Shop::open().await;
+    let (admin, ada) = (shop.admin(), shop.customer("ada"));
+    shop.add_product("A", 2, json!({ "limit_per_customer": 2 })).await;
+    let order = ada.post_with_key(ORDERS, "key", cart(&[("A", 2)])).await;
+    assert_eq!(order.header("idempotent-replayed"), None);
+    let assert_replays = async |status| {
+        let again = ada.post_with_key("/v1/orders", "\"key\"", cart(&[("a", 1), (" A", 1)])).await;
+        assert_eq!((again.status, again.id(), again.outcome()), (200, order.id(), status));
+        assert_eq!(again.header("idempotent-replayed"), Some("true"));
+        assert_eq!(again.header("location"), order.header("location"));
+    };
+
+    assert_replays("confirmed").await;
+    admin.patch("/v1/products/A", json!({ "ends_at": "2020-01-01T00:00:00Z", "price": 1 })).await.expect(200);
+    assert_replays("confirmed").await;
+    admin.post(&order.action("cancel"), json!({})).await.expect(200);
+    admin.put("/v1/customers/ada", json!({ "status": "blocked" })).await.expect(200);
+    assert_replays("cancelled").await;
+    assert_eq!(shop.ledger("A").await, ["increase 2", "order -2", "cancel 2"]);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_key_belongs_to_one_customer_and_one_stored_request() {
+    let mut shop = Shop::without_workers().await;
+    let (admin, ada, bob) = (shop.admin(), shop.customer("ada"), shop.customer("bob"));
+    shop.add_product("A", 0, json!({})).await;
+    let adjust = async |delta| admin.post("/v1/products/A/adjustments", json!({ "delta": delta })).await.expect(200);
+    let (one, hold) = (|| cart(&[("A", 1)]), json!({ "sku": "A", "quantity": 1 }));
+
+    // A refusal at the door stores nothing, so its key is free.
+    ada.post_with_key("/v1/orders", "key", one()).await.expect_problem(409, "sold_out");
+    adjust(2).await;
+    let adas = ada.post_with_key("/v1/orders", "key", one()).await;
+    let bobs = bob.post_with_key("/v1/orders", "key", one()).await;
+    assert_ne!(adas.id(), bobs.id());
+    let pending = ada.post_with_key("/v1/orders", "key", one()).await;
+    assert_eq!((pending.status, pending.id(), pending.header("idempotent-replayed")), (202, adas.id(), Some("true")));
+
+    let annotated = json!({ "lines": one()["lines"], "metadata": { "gift": "yes" } });
+    for (path, other) in [("/v1/orders", cart(&[("A", 2)])), ("/v1/orders", annotated), ("/v1/holds", hold.clone())] {
+        ada.post_with_key(path, "key", other).await.expect_problem(422, "idempotency_key_reused");
+    }
+    for (path, body) in [("/v1/orders", one()), ("/v1/holds", hold)] {
+        Reply::to(ada.request(Method::POST, path).json(&body)).await.expect_problem(400, "idempotency_key_missing");
+    }
+
+    // The later of the two loses the unit that is written off, and a rejection is final for its key.
+    adjust(-1).await;
+    shop.add_worker().await;
+    assert_eq!([ada.reread(&adas).await.verdict(), bob.reread(&bobs).await.verdict()], ["confirmed", "sold_out"]);
+    adjust(1).await;
+    let rejected = bob.post_with_key(ORDERS, "key", one()).await;
+    assert_eq!((rejected.status, rejected.id(), rejected.outcome()), (200, bobs.id(), "rejected"));
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn twins_that_race_through_two_replicas_share_one_record() {
+    let shop = Shop::with(Setup { apis: 2, workers: 2, ..Setup::default() }).await;
+    shop.add_product("A", 100, json!({ "limit_per_customer": 2 })).await;
+    shop.add_product("Last", 1, json!({ "limit_per_customer": 1 })).await;
+    let send = async |customer: usize, twin: usize, body| {
+        let client = shop.apis[twin % 2].client.with_bearer(&token_for(&customer.to_string()));
+        client.insist_with_key(ORDERS, "key", body).await
+    };
+
+    // Neither the last unit nor the limit may turn a twin away.
+    let twins = join_all((0..20).map(|twin| send(99, twin, cart(&[("Last", 1)])))).await;
+    assert_eq!(tally(&twins), json!({ "confirmed": 20 }));
+    assert_eq!(twins.iter().map(Reply::id).collect::<HashSet<_>>().len(), 1);
+
+    // Two different requests under each key, in batches full of other customers' duplicates.
+    let rivals = (0..10).map(|customer| {
+        join_all((0..8).map(move |twin| send(customer, twin, cart(&[("A", if twin < 4 { 1 } else { 2 })]))))
+    });
+    let mut sold = 0;
+    for replies in join_all(rivals).await {
+        assert_eq!(tally(&replies), json!({ "confirmed": 4, "idempotency_key_reused": 4 }));
+        sold += if replies[0].status == 200 { 1 } else { 2 };
+    }
+    assert_eq!(shop.counts("A").await, [100 - sold, 0, sold]);
+    assert_eq!(shop.admin().list("/v1/orders").await.len(), 11);
+    shop.close().await;
+}
