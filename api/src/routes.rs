@@ -12,7 +12,8 @@ use tower_http::cors::CorsLayer;
 use utoipa::{
     OpenApi,
     openapi::{
-        self, ContentBuilder, Ref, ResponseBuilder,
+        self, Components, ContentBuilder, Ref, RefOr, Required, ResponseBuilder, Schema,
+        path::{Operation, ParameterIn},
         security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
     },
 };
@@ -89,11 +90,33 @@ fn describe_conventions(description: &mut openapi::OpenApi) {
     for path in description.paths.paths.values_mut() {
         let operations = [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
         for operation in operations.into_iter().flatten() {
+            describe_leniency(operation, components);
             for (status, text) in [("4XX", "Refused; `code` says why."), ("503", "Try again after `Retry-After`.")] {
                 let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
                 let response = ResponseBuilder::new().description(text).content("application/problem+json", content);
                 operation.responses.responses.insert(status.into(), response.build().into());
             }
         }
+    }
+}
+
+/// A query parameter without a value counts as left out, and no body at all as an object without fields.
+fn describe_leniency(operation: &mut Operation, components: &Components) {
+    for parameter in operation.parameters.iter_mut().flatten() {
+        if let RefOr::T(parameter) = parameter
+            && parameter.parameter_in == ParameterIn::Query
+        {
+            // utoipa has no field for this keyword.
+            parameter.extensions = Some([("allowEmptyValue", true)].into_iter().collect());
+        }
+    }
+    if let Some(RefOr::T(body)) = &mut operation.request_body
+        && let Some(RefOr::T(content)) = body.content.values().next()
+        && let Some(RefOr::Ref(reference)) = &content.schema
+        && let Some((_, name)) = reference.ref_location.rsplit_once('/')
+        && let Some(RefOr::T(Schema::Object(object))) = components.schemas.get(name)
+        && object.required.is_empty()
+    {
+        body.required = Some(Required::False);
     }
 }

@@ -90,7 +90,7 @@ struct Token {
 ///
 /// A shop that has the token secret can sign the same token itself.
 #[utoipa::path(post, path = "/v1/customers/{id}/tokens", tag = "customers", security(("admin" = [])),
-    params(("id" = CustomerId, Path)), request_body = Option<NewToken>, responses((status = 200, body = Token)))]
+    params(("id" = CustomerId, Path)), request_body = NewToken, responses((status = 200, body = Token)))]
 async fn create_token(
     _: Admin,
     State(app): State<App>,

@@ -39,7 +39,7 @@ impl Input for NewClaim {}
 
 /// Claim a coupon
 #[utoipa::path(post, path = "/v1/campaigns/{id}/claims", tag = "claims", security(("customer" = [])),
-    params(("id" = CampaignId, Path), IdempotencyKey, Wait), request_body = Option<NewClaim>,
+    params(("id" = CampaignId, Path), IdempotencyKey, Wait), request_body = NewClaim,
     responses((status = 202, description = "Pending", body = RecordView), (status = 200, body = RecordView)))]
 async fn place_claim(
     Buyer(customer): Buyer,
