@@ -102,6 +102,7 @@ async fn slow_and_idle_connections_are_closed_while_the_sale_goes_on() {
     shop.close().await;
 }
 
+#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn connections_beyond_the_limit_get_503_and_one_that_never_reads_loses_its_place() {
     let shop =

@@ -140,7 +140,7 @@ async fn results_go_ahead_of_bulk_invitations_which_keep_to_the_rate_over_all_wo
     server.mail("c0@home.example", "Your order is confirmed").await;
     let mails = server.mails();
     let place = mails.iter().position(|mail| mail.subject().starts_with("Your order")).unwrap();
-    assert!(place <= sent_before + RATE as usize, "{sent_before} were out, and it came as number {place}");
+    assert!(place < sent_before + customers.len() / 10, "{sent_before} were out, and it came as number {place}");
     assert!(started.elapsed() >= Duration::from_secs(mails.len() as u64 - 2) / RATE);
     shop.close().await;
 }
