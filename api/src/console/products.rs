@@ -56,7 +56,7 @@ fn settings() -> Vec<Field> {
 }
 
 fn new_fields() -> Vec<Field> {
-    let sku = Text.field("sku", "SKU").required().hint("Letters, digits and . _ - It cannot be changed.");
+    let sku = Text.field("sku", "SKU").required().hint("Such as SNEAKER-42. It cannot be changed later.");
     let active = Switch.field("active", "Active").hint("Otherwise it starts out paused.");
     [sku, Number.field("stock", "Units").required()].into_iter().chain(settings()).chain([active]).collect()
 }

@@ -6,7 +6,10 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::get,
 };
-use firstcome_shared::domain::{Kind, Record};
+use firstcome_shared::{
+    domain::{Campaign, Kind, Record},
+    store::campaigns,
+};
 use strum::VariantArray;
 
 use super::{
@@ -42,6 +45,13 @@ struct Page<'a> {
     kind: Kind,
     search: Form,
     records: List<Record>,
+    campaigns: Vec<Campaign>,
+}
+
+impl Page<'_> {
+    fn campaign_of(&self, claim: &Record) -> Option<&Campaign> {
+        self.campaigns.iter().find(|campaign| Some(campaign.id) == claim.details.campaign)
+    }
 }
 
 async fn list(mut visit: Visit, kind: Kind) -> Result<Response> {
@@ -59,6 +69,8 @@ async fn list(mut visit: Visit, kind: Kind) -> Result<Response> {
         (None, Err(problem)) => Err(problem),
     };
     let records = visit.or_nothing(found)?;
+    let claimed: Vec<_> = records.data.iter().filter_map(|record| record.details.campaign).collect();
+    let campaigns = campaigns::by_ids(&mut visit.app.service.reading.db().await?, &claimed).await?;
     let search = visit.search_form([Text.field("id", "Id")].into_iter().chain(filters(kind)).collect());
-    visit.render(&Page { visit: &visit, kind, search, records })
+    visit.render(&Page { visit: &visit, kind, search, records, campaigns })
 }

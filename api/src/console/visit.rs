@@ -85,7 +85,13 @@ impl Visit {
     }
 
     pub fn proof(&self) -> Proof<'_> {
-        Proof { csrf: &self.session.id, once: RecordId::generate(Timestamp::local_now()) }
+        // A form that failed with a 503 may have taken effect, so sending it again must count as a repeat.
+        let once = self.sent_once().unwrap_or_else(|| RecordId::generate(Timestamp::local_now()));
+        Proof { csrf: &self.session.id, once }
+    }
+
+    fn sent_once(&self) -> Option<RecordId> {
+        self.sent.get("once")?.parse().ok()
     }
 
     /// Shows the fields of `current`, or what was typed if this is the form that was just refused.
@@ -173,7 +179,7 @@ impl Sent {
 
     /// An id that is the same whenever this form is sent with these values. Its time is when the form was shown.
     pub fn once(&self) -> Result<RecordId> {
-        let shown: RecordId = self.get("once").and_then(|once| once.parse().ok()).ok_or_else(foreign_form)?;
+        let shown = self.0.sent_once().ok_or_else(foreign_form)?;
         let mut bytes = Fingerprint::of(&self.0.sent.to_string()).0;
         bytes[..6].copy_from_slice(&shown.to_bytes()[..6]);
         Ok(RecordId::from_bytes(bytes))

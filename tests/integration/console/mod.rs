@@ -3,8 +3,10 @@
 mod access;
 mod books;
 mod campaigns;
+mod overview;
 mod products;
 mod records;
+mod webhooks;
 
 use firstcome_tests::{ADMIN_KEY, Client, Reply, Setup, Shop};
 use reqwest::{Method, RequestBuilder};

@@ -1,4 +1,4 @@
-use firstcome_tests::Shop;
+use firstcome_tests::{Reply, Shop};
 use serde_json::json;
 
 use super::{MARKUP, Operator, assert_shows, error_of, shop_in_berlin, value_of};
@@ -42,7 +42,9 @@ async fn a_product_is_created_edited_paused_and_adjusted_once_however_often_its_
     for _ in 0..2 {
         operator.send_thrice(path, &adjust, &[("delta", "-100"), ("note", "broken")]).await;
     }
-    let refused = operator.send(path, &adjust, &[("delta", "-798")]).await;
+    let form = operator.fill(path, &adjust, &[("delta", "-798")]).await;
+    let refused = Reply::to(form.try_clone().unwrap()).await;
+    assert_eq!(value_of(&refused, "once"), value_of(&Reply::to(form).await, "once"), "a retry is the same form");
     assert_eq!(error_of(&refused, "delta"), "Change would remove more units than are available.");
     assert_eq!(value_of(&refused, "name"), "Mug");
     assert_eq!(shop.counts("new").await, [797, 0, 3]);

@@ -144,6 +144,10 @@ impl Row {
         }
     }
 
+    fn has_seconds(&self) -> bool {
+        self.input_type() == "datetime-local" && self.value.matches(':').count() == 2
+    }
+
     fn has_blank_choice(&self) -> bool {
         self.field.choices.iter().any(|(value, _)| value.is_empty())
     }
