@@ -57,6 +57,8 @@ pub struct CustomerSearch {
 }
 
 /// List customers, by id
+///
+/// Those that `search` finds only by their address come last, by address.
 #[utoipa::path(get, path = "/v1/customers", tag = "customers", security(("admin" = [])),
     params(CustomerSearch), responses((status = 200, body = List<Customer>)))]
 pub async fn list_customers(

@@ -4,7 +4,7 @@ use axum::{
 };
 use firstcome_shared::{
     domain::{CampaignId, CustomerId, Kind, Record, Sku, Status, Timestamp},
-    store::{campaigns, products, requests},
+    store::{campaigns, products, search},
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -74,6 +74,6 @@ pub async fn find_page(app: &App, caller: &Caller, kind: Kind, search: &Search) 
         Caller::Customer(own) => Some(own.clone()),
     };
     let Search { status, from, to, .. } = *search;
-    let filter = requests::Filter { kind, status, stock: stock.flatten(), customer, from, to };
-    Ok(List::of(requests::list(db, &filter, &page).await?, &page, |record| record.id))
+    let filter = search::Filter { kind, status, stock: stock.flatten(), customer, from, to };
+    Ok(List::of(search::records(db, &filter, &page).await?, &page, |record| record.id))
 }

@@ -74,6 +74,47 @@ async fn a_search_for_orders_keeps_its_filters_across_pages_and_in_its_download(
 }
 
 #[tokio::test]
+async fn searches_that_walk_two_indexes_miss_and_repeat_nothing_at_any_page_size() {
+    let shop = Shop::open().await;
+    let (admin, mut wanted) = (shop.admin(), Vec::new());
+    for sku in ["MUG", "CAP"] {
+        shop.add_product(sku, 100, json!({})).await;
+    }
+    for turn in 0..24 {
+        let order = shop.customer("ada").order(if turn % 3 == 0 { "MUG" } else { "CAP" }, 1).await;
+        if turn % 4 != 0 {
+            admin.post(&format!("/v1/orders/{}/cancel", order.id()), json!({})).await.expect(200);
+        } else if turn % 3 == 0 {
+            wanted.insert(0, order.json["id"].clone());
+        }
+    }
+    let customers = [
+        ("al", "al@x.example"),
+        ("am", "z@x.example"),
+        ("1", "az@x.example"),
+        ("2", "ay@x.example"),
+        ("3", "b@x.example"),
+    ];
+    let customers = customers.map(|(id, email)| json!({ "id": id, "email": email }));
+    admin.post("/v1/customers/batch", json!({ "customers": customers })).await.expect(200);
+
+    let searches =
+        [("orders?sku=mug&status=confirmed", json!(wanted)), ("customers?search=a", json!(["al", "am", "2", "1"]))];
+    for (search, wanted) in searches {
+        for limit in [1, 3, 100] {
+            let (mut ids, mut after) = (Vec::new(), Some(String::new()));
+            while let Some(cursor) = after {
+                let page = admin.get(&format!("/v1/{search}&limit={limit}&after={cursor}")).await.expect(200);
+                ids.extend(page["data"].as_array().unwrap().iter().map(|row| row["id"].clone()));
+                after = page["next"].as_str().map(str::to_owned);
+            }
+            assert_eq!(json!(ids), wanted, "{search}, {limit} a page");
+        }
+    }
+    shop.close().await;
+}
+
+#[tokio::test]
 async fn a_customer_is_found_and_blocked_with_or_without_a_record() {
     let shop = Shop::open().await;
     shop.add_product("MUG", 10, json!({})).await;
