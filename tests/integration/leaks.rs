@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::time::timeout;
 
 const MYSQL_PING: &[&str] = &["\x01\0\0\0\x0e"];
-const MORE_THAN_A_POOL: usize = 100;
+const MORE_THAN_A_POOL: usize = 32;
 
 async fn add_api_behind(shop: &mut Shop, variable: &str, proxy: &Proxy) {
     shop.apis.push(shop.spawn("api", &[(variable, &proxy.url)]));

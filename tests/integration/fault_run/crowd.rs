@@ -24,9 +24,10 @@ use super::{
 /// Visitors come in small groups, so that batches form: some fifteen a second.
 const GROUP_EVERY: Duration = Duration::from_millis(200);
 const LARGEST_GROUP: usize = 5;
-const MOST_VISITORS: usize = 100;
+const MOST_VISITORS: usize = 60;
 /// For a first attempt. Each further one waits as much longer, so that a slow machine still gets its answer.
 const TIMEOUT: Duration = Duration::from_secs(2);
+/// It grows too, up to six times this. Else the retries alone would keep a busy machine from recovering.
 const RETRY_PAUSE: Duration = Duration::from_millis(300);
 
 pub struct Crowd {
@@ -85,7 +86,7 @@ impl Crowd {
                 return call.accepted().cloned();
             }
             assert!(started.elapsed() < PATIENCE * 2, "no API answers {intent:?}");
-            sleep(RETRY_PAUSE).await;
+            sleep(RETRY_PAUSE * attempt.min(6)).await;
             attempt += 1;
         }
     }

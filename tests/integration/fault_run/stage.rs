@@ -4,7 +4,7 @@ use std::{
     fs,
     path::Path,
     sync::{
-        Arc,
+        Arc, LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Instant,
@@ -13,6 +13,7 @@ use std::{
 use firstcome_local::Servers;
 use firstcome_tests::{Program, Proxy, Setup, Shop, until};
 use parking_lot::Mutex;
+use tokio::runtime::{Builder, Runtime};
 
 use super::broker::Queue;
 
@@ -68,9 +69,9 @@ impl Stage {
         let mut proxies = Vec::new();
         for index in 0..APIS + WORKERS {
             // Unencrypted, so that the proxy can tell a commit.
-            let mysql = Proxy::in_front_of(&format!("{}?ssl-mode=disabled", shop.database_url)).await;
-            let rabbitmq = Proxy::in_front_of(servers.amqp_url()).await;
-            let redis = Proxy::in_front_of(servers.redis_url()).await;
+            let mysql = proxy_to(format!("{}?ssl-mode=disabled", shop.database_url)).await;
+            let rabbitmq = proxy_to(servers.amqp_url().into()).await;
+            let redis = proxy_to(servers.redis_url().into()).await;
             let urls = [
                 ("FIRSTCOME_DATABASE_URL", mysql.url.as_str()),
                 ("FIRSTCOME_AMQP_URL", &rabbitmq.url),
@@ -155,6 +156,13 @@ impl Stage {
         self.shop.close().await;
         queue.remove_for_good().await;
     }
+}
+
+/// On threads apart from the crowd's, whose retries would otherwise slow the network that they are waiting for.
+async fn proxy_to(url: String) -> Proxy {
+    static NETWORK: LazyLock<Runtime> =
+        LazyLock::new(|| Builder::new_multi_thread().worker_threads(4).enable_all().build().unwrap());
+    NETWORK.spawn(async move { Proxy::in_front_of(&url).await }).await.unwrap()
 }
 
 /// What a seed leaves behind to explain itself.
