@@ -1,9 +1,10 @@
-//! A server that stops answering must not make connections pile up.
+//! A server or a row that stops answering must not use up connections, or make them pile up.
 
 use std::{sync::Arc, time::Duration};
 
 use firstcome_local::{Options, Servers};
 use firstcome_tests::{Leg, Proxy, Setup, Shop, until};
+use futures_util::future::join_all;
 use serde_json::json;
 use tokio::time::timeout;
 
@@ -55,5 +56,33 @@ async fn the_api_waits_out_a_broker_alarm_on_one_connection() {
 
     servers.rabbitmq().unwrap().clear_memory_alarm().await.unwrap();
     until("the API publishes again", is_publishing).await;
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn cancels_that_wait_for_a_locked_stock_leave_connections_for_the_sale() {
+    let shop = Shop::with(Setup { settings: vec![("CUSTOMER_RATE", "0".into())], ..Setup::default() }).await;
+    shop.add_product("stuck", 1, json!({})).await;
+    shop.add_product("free", 1, json!({})).await;
+    let ada = shop.customer("ada");
+    let cancel = format!("/v1/orders/{}/cancel", ada.order("stuck", 1).await.id());
+    let stock = shop.number("SELECT MIN(id) FROM stocks").await;
+    let lock = shop.lock(&format!("BEGIN; SELECT id FROM stocks WHERE id = {stock} FOR UPDATE")).await;
+
+    let impatient = async || {
+        loop {
+            ada.post(&cancel, json!({})).await.expect_problem(503, "unavailable");
+        }
+    };
+    let sale = async {
+        let refusals = r#"firstcome_http_responses_total{class="5xx"}"#;
+        until("the cancels pile up", async || shop.apis[0].metric(refusals).await > 0.0).await;
+        ada.insist_on("free").await
+    };
+    tokio::select! {
+        _ = join_all((0..8 * MORE_THAN_A_POOL).map(|_| impatient())) => {}
+        order = sale => assert_eq!(order.outcome(), "confirmed"),
+    }
+    drop(lock);
     shop.close().await;
 }

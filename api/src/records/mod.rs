@@ -20,6 +20,7 @@ use firstcome_shared::{
     rules::Action,
 };
 use serde::Deserialize;
+use tokio::{sync::Semaphore, time::timeout};
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 
@@ -29,6 +30,10 @@ use crate::{
     http::{Caller, Problem, Result, fields::WaitSeconds},
     intake::{Request, Stored},
 };
+
+/// Half of the pool. Each keeps its connection while it waits for a stock's lock, and intake needs the rest.
+static TRANSITIONS: Semaphore = Semaphore::const_new(8);
+const WAIT_FOR_TURN: Duration = Duration::from_secs(5);
 
 pub fn routes() -> OpenApiRouter<App> {
     orders::routes().merge(holds::routes()).merge(claims::routes())
@@ -83,10 +88,12 @@ async fn show(app: &App, caller: &Caller, kind: Kind, id: RecordId, wait: Wait) 
 
 async fn transition(app: &App, caller: &Caller, kind: Kind, id: RecordId, action: Action) -> Result<Json<RecordView>> {
     find(app, caller, kind, id).await?;
+    let turn = timeout(WAIT_FOR_TURN, TRANSITIONS.acquire()).await.map_err(|_| Problem::unavailable())?;
     let service = app.service.clone();
     // In a task of its own, so that Redis hears of the commit even if the client has left.
     let done = app.service.tasks.spawn(async move {
         let (answer, committed) = service.store.transition(id, &action).await?;
+        drop(turn);
         service.gate.tell(&committed).await;
         Result::<_>::Ok(answer?)
     });
