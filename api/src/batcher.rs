@@ -1,11 +1,15 @@
 //! Gathers work while earlier work is under way, so batches need no timer: one item when quiet, hundreds under load.
 
 use std::{
+    iter,
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::{
+    sync::{Semaphore, mpsc, oneshot},
+    time::timeout,
+};
 use tokio_util::task::TaskTracker;
 
 use crate::http::Problem;
@@ -13,9 +17,12 @@ use crate::http::Problem;
 /// An item that has waited this long is refused untried, so that a stall leaves no long queue behind it.
 const MAX_WAIT: Duration = Duration::from_secs(2);
 
+/// How long a small batch waits for a larger one ahead of it, which may be stuck on a dead connection.
+const MAX_GATHERING: Duration = Duration::from_millis(50);
+
 pub struct Limits {
     /// Batches under way at once.
-    pub lanes: usize,
+    pub lanes: u32,
     pub batch: usize,
     /// Items that may wait. Any more are refused at once.
     pub waiting: usize,
@@ -37,12 +44,26 @@ impl<Item: Send + 'static, Answer: Send + 'static> Batcher<Item, Answer> {
         F: Future<Output = Vec<Answer>> + Send + 'static,
     {
         let (sender, mut receiver) = mpsc::channel::<Job<Item, Answer>>(limits.waiting);
-        let (tasks, lanes) = (tasks.clone(), Arc::new(Semaphore::new(limits.lanes)));
+        let (tasks, lanes) = (tasks.clone(), Arc::new(Semaphore::new(limits.lanes as usize)));
         tokio::spawn(async move {
-            let mut jobs = Vec::new();
-            while let Ok(lane) = lanes.clone().acquire_owned().await
-                && receiver.recv_many(&mut jobs, limits.batch).await > 0
-            {
+            let (mut jobs, mut ahead) = (Vec::new(), 0);
+            while receiver.recv_many(&mut jobs, limits.batch).await > 0 {
+                // A smaller batch beside the one ahead would only make the next smaller still.
+                let as_large = async {
+                    while let room @ 1.. = usize::saturating_sub(ahead, jobs.len())
+                        && receiver.recv_many(&mut jobs, room).await > 0
+                    {}
+                };
+                tokio::select! {
+                    biased;
+                    _all_idle = lanes.acquire_many(limits.lanes) => {}
+                    _ = timeout(MAX_GATHERING, as_large) => {}
+                }
+                let lane = lanes.clone().acquire_owned().await;
+                let room = limits.batch - jobs.len();
+                jobs.extend(iter::from_fn(|| receiver.try_recv().ok()).take(room));
+                ahead = jobs.len();
+
                 let now = Instant::now();
                 let wanted = jobs.drain(..).filter(|job| !job.reply.is_closed() && now - job.since < MAX_WAIT);
                 let (items, replies): (Vec<_>, Vec<_>) = wanted.map(|job| (job.item, job.reply)).unzip();

@@ -27,8 +27,7 @@ use crate::{
     settings::Settings,
 };
 
-/// Two lanes let one batch be looked up while another commits; more would only make batches smaller. What waits is a
-/// fraction of a second's work.
+/// Two lanes let one batch be looked up while another commits. What waits is a fraction of a second's work.
 const LIMITS: Limits = Limits { lanes: 2, batch: MAX_IDS, waiting: 8 * MAX_IDS };
 
 /// A request that is on disk.
