@@ -12,13 +12,14 @@ CREATE TABLE IF NOT EXISTS requests (
                 'held', 'ordered', 'released', 'issued', 'revoked') NOT NULL DEFAULT 'pending',
     reason VARBINARY(32),
     version BIGINT NOT NULL DEFAULT 1,
-    updated_at BIGINT,
-    settled_at BIGINT,
-    expires_at BIGINT,
+    -- In these four, zero stands for none. A NULL takes no room, so settling would have to move the row.
+    updated_at BIGINT NOT NULL DEFAULT 0,
+    settled_at BIGINT NOT NULL DEFAULT 0,
+    expires_at BIGINT NOT NULL DEFAULT 0,
+    code BINARY(16) NOT NULL DEFAULT '',
     paid_at BIGINT,
     payment_reference VARCHAR(255),
     restocked BOOL NOT NULL DEFAULT FALSE,
-    code BINARY(16),
     UNIQUE KEY by_key (request_key),
     KEY by_status (status, kind)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4

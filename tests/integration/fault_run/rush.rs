@@ -27,7 +27,7 @@ pub async fn drain(shop: &Shop) {
     let within_an_hour = chrono::Utc::now().timestamp_millis() + 3_600_000;
     let open = format!(
         "SELECT COUNT(*) FROM requests \
-         WHERE status IN ('pending', 'held') OR (status = 'confirmed' AND expires_at < {within_an_hour})"
+         WHERE status IN ('pending', 'held') OR (status = 'confirmed' AND expires_at BETWEEN 1 AND {within_an_hour})"
     );
     until("nothing is pending or about to expire", async || shop.number(&open).await == 0).await;
 }

@@ -47,8 +47,8 @@ impl Books {
     pub async fn read(database: &mut MySqlConnection) -> Self {
         let mut select = async |query: &'static str| sqlx::raw_sql(query).fetch_all(&mut *database).await.unwrap();
         let records = select(
-            "SELECT id, kind, customer_id, status, version, reason, payment_reference, code, \
-               COALESCE(updated_at >= expires_at, 0) FROM requests",
+            "SELECT id, kind, customer_id, status, version, reason, payment_reference, \
+               NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at FROM requests",
         );
         let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
         let ledger = "SELECT stock_id, sequence, kind, delta, balance, reference, note FROM ledger ORDER BY sequence";
