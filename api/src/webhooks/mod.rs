@@ -155,15 +155,17 @@ pub async fn patch_webhook(
     Id(id): Id<ChannelId>,
     Body(patch): Body<WebhookPatch>,
 ) -> Result<Json<WebhookView>> {
-    let db = &mut app.service.store.db().await?;
-    let old = find(db, id).await?;
+    let mut tx = app.service.store.begin().await?;
+    webhooks::lock_all(&mut tx).await?;
+    let old = find(&mut tx, id).await?;
     let webhook = Webhook {
         url: patch.url.as_deref().map_or(Ok(old.url), checked_url)?,
         events: patch.events.map_or(Ok(old.events), checked_events)?,
         active: patch.active.unwrap_or(old.active),
         ..old
     };
-    webhooks::update(db, &webhook).await?;
+    webhooks::update(&mut tx, &webhook).await?;
+    tx.commit().await?;
     Ok(Json(webhook.into()))
 }
 
