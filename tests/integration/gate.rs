@@ -73,7 +73,8 @@ async fn drift_in_the_middle_of_a_sale_neither_oversells_nor_strands_a_unit() {
 
         let buy = async || {
             let buyer = shop.customer(&tries.replace(tries.get() + 1).to_string());
-            let reply = buyer.insist("/v1/orders?wait=30", cart(&[(sku, 1)])).await;
+            // No retry: a 503 would mean that intake paused.
+            let reply = buyer.order(sku, 1).await;
             assert!(["confirmed", "sold_out"].contains(&reply.verdict()), "{}", reply.text);
             if reply.verdict() == "confirmed" && wins.replace(wins.get() + 1) % 20 == 10 {
                 gate.lock().await.suffer(drift).await;
