@@ -62,6 +62,7 @@ services:
     command:
       - --innodb-buffer-pool-size=1G
       - --innodb-redo-log-capacity=1G
+      - --innodb-io-capacity=1000
       - --max-connections=1000
       - --binlog-row-image=MINIMAL
     environment:

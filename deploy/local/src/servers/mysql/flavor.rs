@@ -30,8 +30,14 @@ impl Flavor {
     /// The default redo log of 100 MB fills in seconds under a sale, and commits then wait for checkpoints.
     pub fn settings(self) -> &'static [&'static str] {
         match self {
-            // With certificates of its own making, clients would encrypt loopback traffic unasked.
-            Self::Mysql => &["--innodb-redo-log-capacity=1G", "--mysqlx=OFF", "--auto-generate-certs=OFF"],
+            Self::Mysql => &[
+                "--innodb-redo-log-capacity=1G",
+                // At the default of 10,000, it writes the same index pages out again and again during a sale.
+                "--innodb-io-capacity=1000",
+                "--mysqlx=OFF",
+                // With certificates of its own making, clients would encrypt loopback traffic unasked.
+                "--auto-generate-certs=OFF",
+            ],
             Self::MariaDb => &["--innodb-log-file-size=1G"],
         }
     }
