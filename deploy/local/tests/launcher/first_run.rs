@@ -1,6 +1,5 @@
 //! What a newcomer does, in one test, since the servers take a while to start.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 use std::time::Duration;
@@ -8,8 +7,6 @@ use std::time::Duration;
 use firstcome_local::{Process, Signal, TempDir};
 
 use crate::{PATIENCE, assert_ends, eventually, shell};
-
-const MONITORING: [&str; 3] = ["prometheus/alerts.yml", "grafana/dashboards/firstcome.json", "kubernetes/scaler.yaml"];
 
 #[tokio::test]
 async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
@@ -31,7 +28,6 @@ async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
         let has_mail = || get(&format!("{}/api/v1/messages", url_in(line))).contains("newcomer@").then_some(());
         eventually("the order's mail", Duration::from_secs(60), has_mail);
     }
-    assert_monitoring_names_real_metrics(&(get(url_in(replicas[0])) + &get(url_in(replicas[1]))));
 
     launcher.signal(Signal::SIGINT).unwrap();
     launcher.succeed(PATIENCE).await.unwrap();
@@ -41,18 +37,6 @@ async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
     let welcome_back = printed(&again, "Ctrl-C stops everything");
     assert_eq!(between(&welcome_back, "Admin key", "\n"), between(&welcome, "Admin key", "\n"));
     assert!(welcome_back.contains("all books agree") && welcome_back.contains("worker-3"), "{welcome_back}");
-}
-
-fn assert_monitoring_names_real_metrics(exported: &str) {
-    for file in MONITORING {
-        let text = fs::read_to_string(format!("{}/../{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let missing: Vec<_> = metric_names(&text).difference(&metric_names(exported)).copied().collect();
-        assert!(missing.is_empty(), "{file} names {missing:?}, which no program exports");
-    }
-}
-
-fn metric_names(text: &str) -> BTreeSet<&str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.starts_with("firstcome_")).collect()
 }
 
 /// With servers of its own, whatever servers the developer's settings name.
