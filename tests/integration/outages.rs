@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firstcome_local::{Options, Server, Servers};
-use firstcome_tests::{Proxy, Reply, Setup, Shop, fresh_key, until};
+use firstcome_tests::{Proxy, Reply, Setup, Shop, TIME_TO_SAVE_A_QUEUE, fresh_key, until};
 use serde_json::json;
 
 const SWEPT: &str = "firstcome_settled_total{source=\"sweeper\"}";
@@ -51,6 +51,8 @@ async fn each_server_can_be_killed_and_restarted_while_the_programs_are_left_alo
     both_find(&shop, "redis", true).await;
     shop.sell_out("with-redis", 5).await;
 
+    both_find(&shop, "rabbitmq", true).await;
+    tokio::time::sleep(TIME_TO_SAVE_A_QUEUE).await;
     rabbitmq.kill();
     assert_sale_goes_on_without(&shop, "rabbitmq").await;
     until("the sweeper has counted them", async || shop.workers[0].metric(SWEPT).await >= 5.0).await;

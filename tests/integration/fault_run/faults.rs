@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use firstcome_local::{Server, Signal};
-use firstcome_tests::{Caught, Leg, until};
+use firstcome_tests::{Caught, Leg, TIME_TO_SAVE_A_QUEUE, until};
 use tokio::time::sleep;
 
 use super::{
@@ -137,7 +137,12 @@ impl ServerFault {
                 rabbitmq.clear_memory_alarm().await.unwrap();
             }
             Self::PurgeQueue => with_messages_waiting(stage, Queue::purge).await,
-            Self::DeleteQueue => with_messages_waiting(stage, Queue::delete).await,
+            Self::DeleteQueue => {
+                with_messages_waiting(stage, Queue::delete).await;
+                let queue = Queue::connect(&stage.shop).await;
+                until("the queue is declared again", async || queue.waiting().await.is_some()).await;
+                sleep(TIME_TO_SAVE_A_QUEUE).await;
+            }
             Self::DoubleMessages => with_messages_waiting(stage, Queue::double).await,
             Self::PublishGarbage => with_messages_waiting(stage, Queue::publish_garbage).await,
             Self::KillRedis => {
