@@ -1,4 +1,4 @@
-//! Gathers work while earlier work is under way, so batches need no timer: one item when quiet, hundreds under load.
+//! Gathers work while earlier work is under way: one item at once when quiet, hundreds under load.
 
 use std::{
     iter,
@@ -17,8 +17,11 @@ use crate::http::Problem;
 /// An item that has waited this long is refused untried, so that a stall leaves no long queue behind it.
 const MAX_WAIT: Duration = Duration::from_secs(2);
 
-/// How long a small batch waits for a larger one ahead of it, which may be stuck on a dead connection.
-const MAX_GATHERING: Duration = Duration::from_millis(50);
+/// How long a batch waits to grow as large as the one ahead of it.
+const MAX_GATHERING: Duration = Duration::from_millis(20);
+
+/// After a batch of this size more is surely on its way, so the next gathers even if nothing else is under way.
+const CROWD: usize = 64;
 
 pub struct Limits {
     /// Batches under way at once.
@@ -56,13 +59,14 @@ impl<Item: Send + 'static, Answer: Send + 'static> Batcher<Item, Answer> {
                 };
                 tokio::select! {
                     biased;
-                    _all_idle = lanes.acquire_many(limits.lanes) => {}
+                    _all_idle = lanes.acquire_many(limits.lanes), if ahead < CROWD => {}
                     _ = timeout(MAX_GATHERING, as_large) => {}
                 }
                 let lane = lanes.clone().acquire_owned().await;
                 let room = limits.batch - jobs.len();
                 jobs.extend(iter::from_fn(|| receiver.try_recv().ok()).take(room));
-                ahead = jobs.len();
+                // Any larger, and the lanes would take turns where they could overlap.
+                ahead = jobs.len().min(limits.batch / 2);
 
                 let now = Instant::now();
                 let wanted = jobs.drain(..).filter(|job| !job.reply.is_closed() && now - job.since < MAX_WAIT);

@@ -17,12 +17,15 @@ use lapin::{
     message::Delivery,
     options::{BasicAckOptions, BasicRejectOptions},
 };
-use tokio::time::interval;
+use tokio::time::{Instant, interval, timeout_at};
 
 /// Requests in one transaction. More would hold the stock's lock for longer than they save.
 pub const MAX_SETTLED: usize = 4 * MAX_IDS;
 /// Unacked messages. Enough to fill a transaction from small batches, few enough to leave other workers a share.
 const PREFETCH: u16 = 128;
+/// After a transaction of this size more is surely on its way, and a commit is shared by all who wait for it.
+const CROWD: usize = 192;
+const MAX_GATHERING: Duration = Duration::from_millis(50);
 const COUNT_DEAD_LETTERS_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
@@ -74,6 +77,7 @@ async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
     Server::Rabbitmq.report_up();
 
     let mut count_dead_letters = interval(COUNT_DEAD_LETTERS_EVERY);
+    let mut expected = 0;
     loop {
         let first = tokio::select! {
             biased;
@@ -85,7 +89,8 @@ async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
             // The stream ends quietly when the queue is deleted.
             delivery = consumer.next() => delivery.context("the broker cancelled the consumer")??,
         };
-        let (ids, last) = gather(first, &mut consumer).await?;
+        let (ids, last) = gather(first, &mut consumer, expected).await?;
+        expected = if ids.len() >= CROWD { ids.len() } else { 0 };
         let Some(last) = last else { continue };
         if !settle_in_place(service, &ids).await {
             return Ok(());
@@ -94,8 +99,14 @@ async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
     }
 }
 
-/// The ids of all waiting messages that fit a transaction, and the last readable message.
-async fn gather(first: Delivery, consumer: &mut Consumer) -> anyhow::Result<(Vec<RecordId>, Option<Delivery>)> {
+/// The ids of all waiting messages that fit a transaction, and the last readable message. It waits a moment for as
+/// many ids as are `expected`.
+async fn gather(
+    first: Delivery,
+    consumer: &mut Consumer,
+    expected: usize,
+) -> anyhow::Result<(Vec<RecordId>, Option<Delivery>)> {
+    let deadline = Instant::now() + MAX_GATHERING;
     let (mut ids, mut last, mut next) = (Vec::new(), None, Some(first));
     while let Some(delivery) = next.take() {
         METRICS.redeliveries.inc_by(delivery.redelivered.into());
@@ -110,7 +121,11 @@ async fn gather(first: Delivery, consumer: &mut Consumer) -> anyhow::Result<(Vec
             }
         }
         if ids.len() + MAX_IDS <= MAX_SETTLED {
-            next = consumer.next().now_or_never().flatten().transpose()?;
+            let arrived = match ids.len() < expected {
+                true => timeout_at(deadline, consumer.next()).await.ok(),
+                false => consumer.next().now_or_never(),
+            };
+            next = arrived.flatten().transpose()?;
         }
     }
     Ok((ids, last))
