@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use firstcome_tests::{Setup, Shop, assert_fields, cart, eventually, until};
+use firstcome_tests::{Proxy, Setup, Shop, assert_fields, cart, eventually, until};
 use futures_util::future::join_all;
 use redis::{AsyncCommands, aio::MultiplexedConnection};
 use serde_json::json;
@@ -127,5 +127,24 @@ async fn drift_that_no_sale_overwrites_is_repaired_and_recorded_but_lag_is_not_d
     }
     assert_eq!(admin.list("/v1/discrepancies").await.len(), 4);
     assert!(admin.list("/v1/discrepancies?open=true").await.is_empty());
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_worker_that_alone_has_lost_redis_leaves_the_repairs_to_another() {
+    let mut shop = Shop::without_workers().await;
+    let redis = Proxy::in_front_of(shop.servers.redis_url()).await;
+    shop.start("worker", &[("FIRSTCOME_REDIS_URL", &redis.url)]).await;
+    let leased = "SELECT COUNT(*) FROM leases WHERE name = 'repair'";
+    until("the first worker has the job", async || shop.number(leased).await == 1).await;
+    shop.add_product("shoe", 5, json!({})).await;
+    shop.customer("ada").order("shoe", 1).await.expect(200);
+
+    redis.stall();
+    shop.workers[0].await_server("redis", false).await;
+    shop.add_worker().await;
+    Gate::of(&shop, "shoe").await.suffer(Drift::StaleMark).await;
+    until("the rest can be bought", async || shop.customer("ada").order("shoe", 4).await.verdict() == "confirmed")
+        .await;
     shop.close().await;
 }

@@ -17,7 +17,23 @@ pub async fn hold<F: Future<Output = ()>>(
     stop: &CancellationToken,
     work: impl Fn() -> F,
 ) {
-    let take = || async { leases::take(&mut service.store.db().await?, name, service.id, LASTS).await };
+    hold_if(service, name, stop, || true, work).await;
+}
+
+/// As [`hold`], but leaves the lease to other workers while this one is not able to do the work.
+pub async fn hold_if<F: Future<Output = ()>>(
+    service: &Service,
+    name: &str,
+    stop: &CancellationToken,
+    is_able: fn() -> bool,
+    work: impl Fn() -> F,
+) {
+    let take = || async {
+        if !is_able() {
+            return Ok(false);
+        }
+        leases::take(&mut service.store.db().await?, name, service.id, LASTS).await
+    };
     while let Some(taken) = stop.run_until_cancelled(take()).await {
         if let Ok(true) = taken {
             let keep = async {

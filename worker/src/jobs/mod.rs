@@ -27,6 +27,7 @@ struct Job {
 enum Workers {
     All,
     One,
+    OneWithRedis,
 }
 
 pub fn start(service: &Service) {
@@ -50,6 +51,9 @@ fn spawn<F: Future<Output = anyhow::Result<usize>> + Send + 'static>(
         match job.runs_on {
             Workers::All => passes().await,
             Workers::One => lease::hold(&service, job.name, &service.stop, passes).await,
+            Workers::OneWithRedis => {
+                lease::hold_if(&service, job.name, &service.stop, || Server::Redis.is_up(), passes).await
+            }
         }
     });
 }

@@ -12,7 +12,7 @@ use firstcome_shared::{
 
 use super::{Job, Workers};
 
-pub const JOB: Job = Job { name: "repair", pause: Duration::from_secs(5), runs_on: Workers::One };
+pub const JOB: Job = Job { name: "repair", pause: Duration::from_secs(5), runs_on: Workers::OneWithRedis };
 
 /// Longer than intake can take between marking a request and storing it.
 const STALE_AFTER: Duration = Duration::from_secs(10);
