@@ -112,7 +112,8 @@ pub fn unknown_outcomes(history: &[Call]) -> usize {
             |call: &&Call| matches!(call.answer, Answer::Accepted { replayed, .. } if replayed == as_replay);
         history.iter().filter(is_wanted).map(|call| &call.intent.key).collect()
     };
-    keys(true).difference(&keys(false)).count()
+    let unanswered: HashSet<_> = history.iter().filter(|call| call.is_unknown()).map(|call| &call.intent.key).collect();
+    keys(true).difference(&keys(false)).filter(|key| unanswered.contains(*key)).count()
 }
 
 /// A field that must be a string.

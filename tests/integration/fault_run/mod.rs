@@ -56,7 +56,7 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
 
     let calm = CancellationToken::new();
     let storm = async {
-        schedule::opening(&stage).await;
+        schedule::opening(&stage, &crowd).await;
         schedule::storm(&stage, seed).await;
         calm.cancel();
         Instant::now()

@@ -8,7 +8,9 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use tokio::time::sleep;
 
 use super::{
+    crowd::Crowd,
     faults::{ReplicaFault, ServerFault},
+    history::unknown_outcomes,
     stage::{Link, Role, Stage},
 };
 
@@ -18,7 +20,7 @@ const ACK: &[&str] = &["\0\x3c\0\x50"];
 const CALM_MILLIS: u64 = 16_000;
 
 /// Brings about a sweep, a redelivery and an unknown outcome, while no other fault can get in their way.
-pub async fn opening(stage: &Stage) {
+pub async fn opening(stage: &Stage, crowd: &Crowd) {
     let (apis, workers) = (stage.replicas(Role::Api), stage.replicas(Role::Worker));
     let sweep = stage.suffer("Api: RabbitMq connections stalled".into(), Some(apis[0].program.port), async {
         apis[0].proxy(Link::RabbitMq).stall();
@@ -31,7 +33,13 @@ pub async fn opening(stage: &Stage) {
             until("the settled message comes again", async || stage.redeliveries().await > 0).await;
         };
         stage.suffer("Worker: ack cut on its way".into(), Some(workers[0].program.port), lose_ack).await;
-        ReplicaFault::KillAfterCommit.strike(stage, apis[1], Duration::ZERO).await;
+        // A strike may catch a commit that stores nothing, such as the second of a double click.
+        until("a request is stored although its caller hears nothing", async || {
+            ReplicaFault::KillAfterCommit.strike(stage, apis[1], Duration::ZERO).await;
+            crowd.resolve_doubts().await;
+            unknown_outcomes(&crowd.history()) > 0
+        })
+        .await;
     };
     tokio::join!(sweep, redelivery_and_unknown_outcome);
 }
