@@ -28,6 +28,7 @@ mod orders;
 mod outages;
 mod pools;
 mod products;
+mod redis_trouble;
 mod reports;
 mod starting;
 mod status_link;

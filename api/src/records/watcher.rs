@@ -6,7 +6,6 @@ use firstcome_shared::{
     domain::{Record, RecordId, Status},
     runtime::Service,
     store::{Lock, Store, requests},
-    telemetry::Server,
 };
 use parking_lot::Mutex;
 use tokio::{
@@ -70,7 +69,7 @@ impl Watcher {
         });
         let rereading = async {
             loop {
-                sleep(if Server::Redis.is_up() { REREAD } else { REREAD_WITHOUT_REDIS }).await;
+                sleep(if service.gate.hears_changes() { REREAD } else { REREAD_WITHOUT_REDIS }).await;
                 self.0.waiters.lock().iter().flat_map(HashMap::values).for_each(|waiter| waiter.send_replace(()));
             }
         };

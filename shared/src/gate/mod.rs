@@ -3,14 +3,18 @@
 //! It never counts on its own: each stock's hash holds a copy of MySQL's count, and a mark for each admitted request
 //! that is still pending. It can only say no, and whatever it gets wrong the repair loop mends.
 
+mod connection;
 mod link;
+mod parameters;
 mod repair;
 mod wake;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
+pub use connection::Servers;
 use futures_util::future::join_all;
-pub use link::{Servers, Unavailable};
+pub use link::Unavailable;
+pub(crate) use parameters::ensure_known_parameters;
 use redis::{Script, ScriptInvocation};
 pub use repair::{Mark, Seen};
 
@@ -30,6 +34,7 @@ macro_rules! script {
 
 static ADMIT: LazyLock<Script> = script!("admit.lua");
 static UNMARK: LazyLock<Script> = script!("unmark.lua");
+static READ: LazyLock<Script> = script!("read.lua");
 static MEND: LazyLock<Script> = script!("mend.lua");
 
 /// How often a batch is asked about again after an order gave back units that a neighbour was refused.
@@ -44,7 +49,7 @@ pub struct Gate {
 impl Gate {
     /// Returns once the first attempt to connect has ended. It keeps trying for as long as the program runs.
     pub async fn connect(servers: Servers, namespace: Namespace) -> Self {
-        Self { link: Link::open(servers).await, namespace }
+        Self { link: Link::open(servers, &namespace).await, namespace }
     }
 
     /// Marks the requests, in order, and says which to refuse. Without Redis it refuses none.

@@ -1,0 +1,20 @@
+//! The query of a server's URL. Clients ignore parameters that they do not know, so a typo would pass in silence.
+
+use url::form_urlencoded;
+
+use crate::domain::Invalid;
+
+const LONGEST_NAME_SHOWN: usize = 32;
+
+pub(crate) fn ensure_known_parameters(url: &str, known: &[&str]) -> Result<(), Invalid> {
+    let Some((_, query)) = url.split_once('?') else { return Ok(()) };
+    let mut names = form_urlencoded::parse(query.as_bytes()).map(|(name, _)| name);
+    let Some(unknown) = names.find(|name| !known.contains(&name.as_ref())) else { return Ok(()) };
+    // Before an `@`, it may be the rest of a password that holds a `?`.
+    if query.contains('@') {
+        return Err(Invalid("has an unknown parameter, or a password with a `?`, which must be written as %3F"));
+    }
+    let name: String = unknown.chars().take(LONGEST_NAME_SHOWN).flat_map(char::escape_debug).collect();
+    // The program is about to exit with this message, so leaking it costs nothing.
+    Err(Invalid(format!("has the unknown parameter `{name}`; it may have only {}", known.join(", ")).leak()))
+}

@@ -1,0 +1,3 @@
+
+-- Returns the snapshot that the gate holds.
+return { available, version }
