@@ -1,0 +1,32 @@
+//! RabbitMQ's URL.
+
+use std::str::FromStr;
+
+use lapin::uri::AMQPUri;
+
+use super::topology::TIMEOUT;
+use crate::{domain::Invalid, gate::ensure_known_parameters};
+
+/// The default would take two minutes to notice a silent peer.
+const HEARTBEAT_SECONDS: u16 = 5;
+/// All that lapin reads. It ignores others, such as `cacertfile` and `verify`.
+const PARAMETERS: &[&str] = &["heartbeat", "connection_timeout", "channel_max", "frame_max", "auth_mechanism"];
+
+#[derive(Clone)]
+pub struct Address(pub(super) AMQPUri);
+
+impl FromStr for Address {
+    type Err = Invalid;
+
+    fn from_str(url: &str) -> Result<Self, Invalid> {
+        let mut uri: AMQPUri = url.parse().map_err(|_| Invalid("must be an amqp:// or amqps:// URL"))?;
+        ensure_known_parameters(url, PARAMETERS)?;
+        // A URL that ends in `/` names the empty virtual host, which nobody means.
+        if uri.vhost.is_empty() {
+            uri.vhost = "/".into();
+        }
+        uri.query.heartbeat.get_or_insert(HEARTBEAT_SECONDS);
+        uri.query.connection_timeout.get_or_insert(TIMEOUT.as_millis() as u64);
+        Ok(Self(uri))
+    }
+}
