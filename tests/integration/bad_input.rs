@@ -86,18 +86,18 @@ async fn what_is_too_large_is_refused_without_waiting_for_its_end() {
 }
 
 #[tokio::test]
-async fn slow_and_idle_connections_are_closed_while_the_sale_goes_on() {
+async fn slow_and_silent_connections_are_closed_while_the_sale_goes_on() {
     let shop = Shop::open().await;
     let body_to_come = post_head("content-length: 100000");
-    let (silent, slow_headers, idle_after_an_answer, slow_body, ()) = tokio::join!(
+    let (silent, slow_headers, slow_second_headers, slow_body, ()) = tokio::join!(
         converse(&shop, "", ""),
         converse(&shop, "GET /v1/products HTTP/1.1\r\nx-slow: ", "x"),
-        converse(&shop, "GET /v1/products HTTP/1.1\r\nhost: shop\r\n\r\n", ""),
+        converse(&shop, "GET /v1/products HTTP/1.1\r\nhost: shop\r\n\r\n", "x"),
         converse(&shop, &body_to_come, " "),
         shop.sell_out("shoe", 5),
     );
     assert_eq!([silent, slow_headers], ["", ""]);
-    assert_answered(&idle_after_an_answer, 401, "unauthorized");
+    assert_answered(&slow_second_headers, 401, "unauthorized");
     assert_answered(&slow_body, 408, "timeout");
     shop.close().await;
 }

@@ -7,6 +7,7 @@ mod broker;
 #[cfg(feature = "browser")]
 mod browser;
 mod campaigns;
+mod connections;
 mod console;
 mod coupons;
 mod customers;

@@ -1,10 +1,12 @@
 //! Accepts connections. axum's own loop has no limit on them, no header timeout and no `TCP_NODELAY`.
 
+mod places;
+mod waiting;
+
 use std::{
     io,
     net::{IpAddr, SocketAddr},
     pin::pin,
-    sync::Arc,
     time::Duration,
 };
 
@@ -15,24 +17,21 @@ use hyper::{
     server::conn::http1,
     service::{Service, service_fn},
 };
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
+use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::{
     net::{TcpListener, TcpSocket, TcpStream},
-    sync::Semaphore,
     time::sleep,
 };
 
+use self::places::Places;
 use crate::app::App;
 
-/// For a request's headers to arrive, counted from the end of the previous answer, so it ends idle connections too.
-const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// A sale opens with thousands of connections at once.
 const ACCEPT_BACKLOG: u32 = 8_192;
+/// Open files that customers cannot take, so that MySQL, Redis and RabbitMQ can always be reached.
+const RESERVED_FILES: u64 = 128;
 
 const BUSY_BODY: &str = r#"{"type":"about:blank","title":"Service Unavailable","status":503,"code":"unavailable","detail":"Too many connections are open."}"#;
 
@@ -55,7 +54,7 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
     if let Ok(address) = listener.local_addr() {
         tracing::info!(%address, "serving the API");
     }
-    let slots = Arc::new(Semaphore::new(app.settings.max_connections as usize));
+    let places = Places::new(within_file_limit(app.settings.max_connections.into()));
     let by_class = ["2xx", "3xx", "4xx", "5xx"].map(|class| METRICS.http_responses.with_label_values(&[class]));
     let by_class: &'static _ = Box::leak(Box::new(by_class));
     let router = TowerToHyperService::new(router);
@@ -70,7 +69,7 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
         })
     };
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+    http.header_read_timeout(waiting::HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
 
     while let Some(accepted) = app.service.stop.run_until_cancelled(listener.accept()).await {
         let (stream, peer) = match accepted {
@@ -82,13 +81,14 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
                 continue;
             }
         };
-        let Ok(slot) = slots.clone().try_acquire_owned() else {
+        let Some(place) = places.take() else {
             by_class[3].inc();
             turn_away(stream);
             continue;
         };
         let _ = stream.set_nodelay(true);
-        let connection = http.serve_connection(TokioIo::new(stream), service_for(peer.ip()));
+        let (stream, timer) = waiting::watch(stream, place);
+        let connection = http.clone().timer(timer).serve_connection(TokioIo::new(stream), service_for(peer.ip()));
         // A token of its own: polling the shared one would make all connections contend for its lock.
         let stop = app.service.stop.child_token();
         app.service.tasks.spawn(async move {
@@ -97,9 +97,18 @@ pub async fn serve(listener: TcpListener, router: Router, app: App) {
                 connection.as_mut().graceful_shutdown();
                 let _ = connection.await;
             }
-            drop(slot);
         });
     }
+}
+
+/// Idle connections give way only at the limit, so it must be reached before the open files run out.
+fn within_file_limit(wanted: u64) -> u64 {
+    let files = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(files, _)| files);
+    let possible = files - RESERVED_FILES.min(files / 2);
+    if possible < wanted {
+        tracing::warn!("the limit of {files} open files lowers FIRSTCOME_MAX_CONNECTIONS to {possible}");
+    }
+    wanted.min(possible)
 }
 
 /// Answers without a task or a buffer, since those are what has run out.
