@@ -26,6 +26,8 @@ mod leaks;
 mod lifecycle;
 mod limits;
 mod mail;
+#[cfg(feature = "browser")]
+mod nginx;
 mod orders;
 mod outages;
 mod pools;

@@ -1,9 +1,9 @@
 //! Servers as production has them: Redis as a cluster, and TLS to all three.
 
-use std::{path::Path, process::Command, sync::Arc};
+use std::sync::Arc;
 
-use firstcome_local::{Options, RedisCluster, Server, Servers, Site, TempDir, Tls};
-use firstcome_tests::{Setup, Shop, until};
+use firstcome_local::{Options, RedisCluster, Server, Servers, Site, TempDir};
+use firstcome_tests::{Setup, Shop, certify, until};
 use serde_json::json;
 
 #[tokio::test]
@@ -46,22 +46,6 @@ async fn the_gate_works_on_a_redis_cluster_and_the_sale_outlives_a_node() {
     shop.apis[0].await_server("redis", true).await;
     shop.sell_out("whole-again", 10).await;
     shop.close().await;
-}
-
-/// A CA, and its certificate for 127.0.0.1.
-fn certify(folder: &Path) -> Tls {
-    let new = "req -x509 -newkey rsa:2048 -nodes -days 2";
-    for arguments in [
-        format!("{new} -subj /CN=authority -keyout ca.key -out ca.pem"),
-        format!(
-            "{new} -subj /CN=server -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key \
-             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
-        ),
-    ] {
-        let output = Command::new("openssl").current_dir(folder).args(arguments.split(' ')).output();
-        assert!(output.as_ref().is_ok_and(|output| output.status.success()), "openssl: {output:?}");
-    }
-    Tls { ca: folder.join("ca.pem"), certificate: folder.join("server.pem"), key: folder.join("server.key") }
 }
 
 #[tokio::test]

@@ -1,0 +1,21 @@
+//! Certificates for servers on loopback.
+
+use std::{path::Path, process::Command};
+
+use firstcome_local::Tls;
+
+/// A CA, and its certificate for 127.0.0.1.
+pub fn certify(folder: &Path) -> Tls {
+    let new = "req -x509 -newkey rsa:2048 -nodes -days 2";
+    for arguments in [
+        format!("{new} -subj /CN=authority -keyout ca.key -out ca.pem"),
+        format!(
+            "{new} -subj /CN=server -keyout server.key -out server.pem -CA ca.pem -CAkey ca.key \
+             -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE"
+        ),
+    ] {
+        let output = Command::new("openssl").current_dir(folder).args(arguments.split(' ')).output();
+        assert!(output.as_ref().is_ok_and(|output| output.status.success()), "openssl: {output:?}");
+    }
+    Tls { ca: folder.join("ca.pem"), certificate: folder.join("server.pem"), key: folder.join("server.key") }
+}
