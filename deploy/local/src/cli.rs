@@ -14,8 +14,9 @@ Programs inside this one:
   firstcome worker [OPTIONS]  the same as firstcome-worker
 
 Environment:
-  FIRSTCOME_DATABASE_URL, FIRSTCOME_AMQP_URL, FIRSTCOME_REDIS_URL, FIRSTCOME_SMTP_URL
-                              use that server, and start none of its kind
+  FIRSTCOME_DATABASE_URL, FIRSTCOME_AMQP_URL, FIRSTCOME_REDIS_URL
+                              use that server, and start none of its kind; the database
+                              must be empty, or one that the launcher set up
   FIRSTCOME_SERVERS           where the servers come from: path, conda or apt
   FIRSTCOME_…                 passed on to the API and the workers";
 
@@ -30,6 +31,10 @@ pub(crate) struct Arguments {
     /// How many workers to start
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=32))]
     pub workers: u8,
+
+    /// Send the sample mail through FIRSTCOME_SMTP_URL, and not to Mailpit
+    #[arg(long)]
+    pub send_mail: bool,
 
     /// Where the servers' data, the logs and the generated keys are kept
     #[arg(long, value_name = "FOLDER", default_value = ".firstcome")]

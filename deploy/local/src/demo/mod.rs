@@ -2,6 +2,7 @@
 
 mod books;
 mod crowd;
+mod database;
 mod fleet;
 mod interrupt;
 mod metrics;
@@ -63,13 +64,25 @@ impl Started {
 }
 
 async fn demonstrate(arguments: &Arguments, started: &mut Started) -> Result<()> {
+    let names_mail_server = crate::setting("SMTP_URL").is_some();
+    ensure!(names_mail_server || !arguments.send_mail, "--send-mail needs FIRSTCOME_SMTP_URL");
     println!("Starting the servers, with their data in {}", arguments.data_dir.display());
-    let options = Options { usual_ports: true, mail: crate::setting("SMTP_URL").is_none(), ..Options::default() };
+    let options = Options { usual_ports: true, mail: !arguments.send_mail, ..Options::default() };
     let servers = &*started.servers.insert(Servers::start(&arguments.data_dir, options).await?);
     println!("  {}", welcome::servers(servers));
 
+    let namespace = database::claim(servers).await?;
+    // On a server that is only named, any other namespace may be a running installation's.
+    let namespace = (servers.rabbitmq().is_none() || servers.redis().is_none()).then_some(namespace);
+    if let Some(namespace) = &namespace {
+        println!("  Queues and Redis keys are in a namespace of their own, {namespace}");
+    }
+    if names_mail_server && !arguments.send_mail {
+        println!("  FIRSTCOME_SMTP_URL is not used without --send-mail");
+    }
+
     println!("Starting the API and {} worker{}", arguments.workers, if arguments.workers == 1 { "" } else { "s" });
-    let settings = Settings::new(servers)?;
+    let settings = Settings::new(servers, namespace, arguments.send_mail)?;
     let fleet = &*started.fleet.insert(Fleet::start(servers.site(), &settings, arguments.workers).await?);
 
     let show = async {

@@ -1,4 +1,4 @@
-//! What the API and the workers are told. Whatever the user has set comes first.
+//! What the API and the workers are told. Whatever the user has set comes first, unless it could reach a real shop.
 
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -16,7 +16,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(servers: &Servers) -> Result<Self> {
+    pub fn new(servers: &Servers, namespace: Option<String>, send_mail: bool) -> Result<Self> {
         let listen = match setting("LISTEN") {
             Some(address) => address.parse().context("FIRSTCOME_LISTEN must be an address such as 127.0.0.1:8080")?,
             None => SocketAddr::from((Ipv4Addr::LOCALHOST, servers.site().port(8080)?)),
@@ -30,7 +30,6 @@ impl Settings {
             ("DATABASE_URL", Some(servers.database_url().to_owned())),
             ("AMQP_URL", Some(servers.amqp_url().to_owned())),
             ("REDIS_URL", Some(servers.redis_url().to_owned())),
-            ("SMTP_URL", servers.mailpit().map(Mailpit::smtp_url)),
             ("MAIL_FROM", servers.mailpit().map(|_| "Firstcome <shop@example.com>".to_owned())),
             ("DASHBOARD_URL", servers.rabbitmq().map(|rabbitmq| rabbitmq.dashboard().url)),
             ("LISTEN", Some(listen.to_string())),
@@ -40,7 +39,11 @@ impl Settings {
             ("CURRENCY", Some("USD".to_owned())),
         ];
         let variables = defaults.into_iter().filter_map(|(name, default)| Some((name, setting(name).or(default)?)));
-        Ok(Self { api_url, admin_key, token_secret, variables: variables.collect() })
+        // A blank value hides the one that the programs would inherit.
+        let smtp_url = (!send_mail).then(|| servers.mailpit().map(Mailpit::smtp_url).unwrap_or_default());
+        let forced = [("NAMESPACE", namespace), ("SMTP_URL", smtp_url)];
+        let forced = forced.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        Ok(Self { api_url, admin_key, token_secret, variables: variables.chain(forced).collect() })
     }
 }
 

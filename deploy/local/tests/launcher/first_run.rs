@@ -1,12 +1,10 @@
 //! What a newcomer does, in one test, since the servers take a while to start.
 
-use std::fs;
-use std::process::Command;
 use std::time::Duration;
 
 use firstcome_local::{Process, Signal, TempDir};
 
-use crate::{PATIENCE, assert_ends, eventually, shell};
+use crate::{PATIENCE, assert_ends, eventually, firstcome, printed, shell};
 
 #[tokio::test]
 async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
@@ -39,24 +37,10 @@ async fn a_newcomer_watches_the_sale_places_an_order_and_comes_back() {
     assert!(welcome_back.contains("all books agree") && welcome_back.contains("worker-3"), "{welcome_back}");
 }
 
-/// With servers of its own, whatever servers the developer's settings name.
 fn launch(folder: &TempDir, name: &str, arguments: &[&str]) -> Process {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_firstcome"));
-    command.arg("--data-dir").arg(folder.path().join("data")).args(arguments);
-    for (variable, _) in std::env::vars_os() {
-        if variable.to_string_lossy().starts_with("FIRSTCOME_") && variable != "FIRSTCOME_SERVERS" {
-            command.env_remove(variable);
-        }
-    }
+    let mut command = firstcome(arguments);
+    command.arg("--data-dir").arg(folder.path().join("data"));
     Process::spawn("the launcher", command, folder.path().join(name)).unwrap()
-}
-
-/// All that the launcher has printed, once that includes `text`.
-fn printed(launcher: &Process, text: &str) -> String {
-    eventually(text, PATIENCE, || {
-        assert!(launcher.exit_status().is_none(), "{}", launcher.failure("ended"));
-        fs::read_to_string(launcher.log()).ok().filter(|log| log.contains(text))
-    })
 }
 
 fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {

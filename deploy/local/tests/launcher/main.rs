@@ -1,10 +1,14 @@
 //! The launcher, tried from outside.
 
 mod first_run;
+mod named_servers;
 mod supervision;
 
+use std::fs;
 use std::process::Command;
 use std::time::{Duration, Instant};
+
+use firstcome_local::Process;
 
 /// Generous, since a passing test never waits it out. It covers installing the servers.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -18,6 +22,26 @@ fn eventually<T>(what: &str, limit: Duration, mut attempt: impl FnMut() -> Optio
         assert!(Instant::now() < deadline, "waited {limit:?} for {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+/// Without the servers that the developer's settings name.
+fn firstcome(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_firstcome"));
+    command.args(arguments);
+    for (variable, _) in std::env::vars_os() {
+        if variable.to_string_lossy().starts_with("FIRSTCOME_") && variable != "FIRSTCOME_SERVERS" {
+            command.env_remove(variable);
+        }
+    }
+    command
+}
+
+/// All that the launcher has printed, once that includes `text`.
+fn printed(launcher: &Process, text: &str) -> String {
+    eventually(text, PATIENCE, || {
+        assert!(launcher.exit_status().is_none(), "{}", launcher.failure("ended"));
+        fs::read_to_string(launcher.log()).ok().filter(|log| log.contains(text))
+    })
 }
 
 fn shell(script: &str) -> Command {
