@@ -40,6 +40,7 @@ mod status_link;
 mod stopping;
 mod telemetry;
 mod topologies;
+mod upgrade;
 mod walkthrough;
 mod webhooks;
 mod windows;

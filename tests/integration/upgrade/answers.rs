@@ -1,0 +1,60 @@
+//! Asks again what the old API was asked. An answer may have gained JSON fields, and must otherwise be the same.
+
+use chrono::TimeDelta;
+use firstcome_tests::{Reply, Shop, time};
+use serde_json::Value;
+
+use super::fixture::{json_lines, text};
+
+pub async fn check(shop: &Shop, outbox_shift: TimeDelta) {
+    let mut differences = Vec::new();
+    for old in json_lines(include_str!("0ccac67/answers.jsonl")) {
+        let path = text(&old["path"]);
+        let caller = old["customer"].as_str().map_or_else(|| shop.admin(), |customer| shop.customer(customer));
+        let (reply, request) = match old["key"].as_str() {
+            Some(key) => (caller.post_with_key(path, key, old["body"].clone()).await, format!("POST {path} as {key}")),
+            None => (caller.get(path).await, format!("GET {path}")),
+        };
+        if let Err(difference) = compare_reply(&old, &reply, outbox_shift) {
+            differences.push(format!("{request}: {difference}"));
+        }
+    }
+    assert!(differences.is_empty(), "{} answers differ:\n{}", differences.len(), differences.join("\n"));
+}
+
+fn compare_reply(old: &Value, new: &Reply, outbox_shift: TimeDelta) -> Result<(), String> {
+    if old["status"] != new.status {
+        return Err(format!("the status was {} and is {}: {}", old["status"], new.status, new.text));
+    }
+    if old["replayed"].as_str().is_some_and(|replayed| new.header("idempotent-replayed") != Some(replayed)) {
+        return Err("it is not marked as a replay".into());
+    }
+    match old["csv"].as_str() {
+        Some(csv) if csv == new.text => Ok(()),
+        Some(csv) => Err(format!("the file was\n{csv}and is\n{}", new.text)),
+        None => compare("", &old["json"], &new.json, outbox_shift),
+    }
+}
+
+/// Gives the first difference. `place` is the JSON pointer of both values.
+fn compare(place: &str, old: &Value, new: &Value, outbox_shift: TimeDelta) -> Result<(), String> {
+    let is_same = match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            return old.iter().try_for_each(|(name, old)| {
+                let place = format!("{place}/{name}");
+                compare(&place, old, new.get(name).ok_or_else(|| format!("{place} is missing"))?, outbox_shift)
+            });
+        }
+        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
+            let mut pairs = old.iter().zip(new).enumerate();
+            return pairs.try_for_each(|(at, (old, new))| compare(&format!("{place}/{at}"), old, new, outbox_shift));
+        }
+        // The token depends on today's date, so only what comes before it was saved.
+        (Value::String(old), Value::String(new)) if place.ends_with("/status_url") => new.starts_with(old),
+        (Value::String(_), Value::String(_)) if place.ends_with("/next_attempt_at") => {
+            time(old) + outbox_shift == time(new)
+        }
+        _ => old == new,
+    };
+    if is_same { Ok(()) } else { Err(format!("{place} was {old} and is {new}")) }
+}

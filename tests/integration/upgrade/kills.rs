@@ -1,0 +1,58 @@
+//! Kills `migrate` after each statement that changes something, without knowing what the migrations say.
+//!
+//! One database goes through all the kills, so each run starts where the last one left it. A run is killed as soon as
+//! its changes so far are a series that no run has made before. It therefore repeats what the last run left unrecorded,
+//! and goes one statement further.
+
+use std::{collections::HashSet, process::Stdio, sync::Arc};
+
+use firstcome_tests::{PATIENCE, Shop, SqlProxy};
+use parking_lot::Mutex;
+use tokio::{process::Command, time::timeout};
+
+/// Far more than the migrations have statements. It ends a `migrate` that never gets further.
+const MAX_KILLS: usize = 2_000;
+/// A word of this length with a digit in it is taken for a time or an id, which may differ in each run.
+const LONG_WORD: usize = 10;
+
+pub async fn migrate_with_a_kill_at_each_step(shop: &Shop) {
+    let proxy = SqlProxy::in_front_of(&shop.database_url).await;
+    let tried = Arc::new(Mutex::new(HashSet::new()));
+    let mut last_kill = String::new();
+    for kills in 0..MAX_KILLS {
+        let (tried, mut changes) = (tried.clone(), Vec::new());
+        let cut = proxy.cut_after(move |statement| {
+            changes_something(statement) && {
+                changes.push(lasting_words(statement));
+                tried.lock().insert(changes.clone())
+            }
+        });
+        let mut command = Command::from(shop.command(&["worker", "migrate"]));
+        command.env("FIRSTCOME_DATABASE_URL", &proxy.url).stdout(Stdio::null()).kill_on_drop(true);
+        tokio::select! {
+            // This drops the other branch, which kills the process.
+            statement = cut => last_kill = statement.unwrap(),
+            output = timeout(PATIENCE, command.output()) => {
+                let output = output.unwrap_or_else(|_| panic!("migrate hangs after a kill at `{last_kill}`")).unwrap();
+                assert!(output.status.success(), "migrate fails after a kill at `{last_kill}`: {output:?}");
+                assert!(kills > 0, "migrate was never killed; it sent {:?}", proxy.take_queries());
+                return;
+            }
+        }
+    }
+    panic!("migrate has not finished after {MAX_KILLS} kills, the last at `{last_kill}`");
+}
+
+fn changes_something(statement: &str) -> bool {
+    let verb = words(statement).next().unwrap_or_default().to_ascii_uppercase();
+    !["SELECT", "SHOW", "SET", "BEGIN", "START"].contains(&verb.as_str())
+}
+
+fn lasting_words(statement: &str) -> String {
+    let is_lasting = |word: &&str| word.len() < LONG_WORD || !word.contains(|letter: char| letter.is_ascii_digit());
+    words(statement).filter(is_lasting).collect::<Vec<_>>().join(" ")
+}
+
+fn words(statement: &str) -> impl Iterator<Item = &str> {
+    statement.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
