@@ -3,10 +3,8 @@ use std::net::SocketAddr;
 use anyhow::ensure;
 use axum::http::HeaderValue;
 use clap::Parser;
-use firstcome_shared::{
-    config::{DatabaseSettings, Secret, ServiceSettings, web_url},
-    domain::{Currency, Invalid},
-};
+use firstcome_core::domain::{Currency, Invalid, web_url};
+use firstcome_shared::runtime::settings::{DatabaseSettings, Secret, ServiceSettings};
 use url::Url;
 
 /// Takes orders, cart holds and coupon claims over HTTP, and serves the operator's console.
@@ -68,6 +66,11 @@ impl Settings {
         ensure!(
             admin_key.bytes().all(|byte| byte.is_ascii_graphic()),
             "FIRSTCOME_ADMIN_KEY travels in a header, so it must be ASCII without spaces or line breaks"
+        );
+        ensure!(
+            self.service.public_url.is_some() || !self.listen.ip().is_unspecified(),
+            "FIRSTCOME_PUBLIC_URL must be set when listening on {}, since links cannot lead there",
+            self.listen.ip()
         );
         self.token_secret.as_key("TOKEN_SECRET").map(drop)
     }

@@ -7,10 +7,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use firstcome_shared::{
-    domain::{Code, Timestamp},
-    store::pool::CHUNK,
-};
+use firstcome_core::domain::Code;
+use firstcome_shared::runtime::{clock, ids};
 use firstcome_tests::Shop;
 use serde_json::json;
 use sqlx::AssertSqlSafe;
@@ -22,6 +20,8 @@ use crate::{
     median, peak_megabytes, peak_memory, per_second, row, sale_rate, shop_with, times,
 };
 
+/// As many codes as a worker writes at a time.
+const CHUNK: i64 = 5_000;
 const HOLDS: usize = 100_000;
 /// Orders a second that flow while pools are generated.
 const TRICKLE: f64 = 200.0;
@@ -66,9 +66,9 @@ async fn bare_insert(shop: &Shop, stock: i64, codes: i64) -> f64 {
     let mut database = shop.database().await;
     let started = Instant::now();
     for chunk in (0..codes).step_by(CHUNK as usize) {
-        let (mut statement, now) = ("INSERT INTO codes VALUES ".to_owned(), Timestamp::local_now());
+        let (mut statement, now) = ("INSERT INTO codes VALUES ".to_owned(), clock::now());
         for position in chunk..chunk + CHUNK {
-            let code = u128::from_be_bytes(Code::generate(now).to_bytes());
+            let code = u128::from_be_bytes(ids::generate::<Code>(now).to_bytes());
             write!(statement, "({stock},{position},x'{code:032x}'),").unwrap();
         }
         statement.pop();
@@ -85,13 +85,13 @@ pub async fn expiry(yardsticks: &Yardsticks) {
     assert_eq!(shop.counts(HOT).await[1], HOLDS as i64);
 
     // The holds took seconds to place, so their deadlines are moved to one moment.
-    let deadline = Timestamp::local_now().plus_seconds(15);
+    let deadline = clock::now().plus_seconds(15);
     let millis = deadline.millis();
-    shop.sql(&format!("UPDATE requests SET expires_at = {millis}; UPDATE deadlines SET expires_at = {millis}")).await;
-    assert!(Timestamp::local_now() < deadline, "moving the deadlines took too long");
-    sleep(deadline.since(Timestamp::local_now())).await;
+    shop.sql(&format!("UPDATE records SET expires_at = {millis}; UPDATE deadlines SET expires_at = {millis}")).await;
+    assert!(clock::now() < deadline, "moving the deadlines took too long");
+    sleep(deadline.since(clock::now())).await;
     firstcome_tests::until("the holds have expired", async || shop.counts(HOT).await[1] == 0).await;
-    let rate = HOLDS as f64 / Timestamp::local_now().since(deadline).as_secs_f64();
+    let rate = HOLDS as f64 / clock::now().since(deadline).as_secs_f64();
     row("100,000 holds that expire together come back", per_second(rate), times(rate / yardsticks.baseline));
     shop.close().await;
 }

@@ -12,8 +12,9 @@ use axum::{
     routing::post,
     serve::ListenerExt,
 };
+use firstcome_core::domain::{CustomerId, Details, Fingerprint, Line, OrderDetails, RecordId, RequestKey, StockId};
 use firstcome_local::{Process, TempDir, free_port};
-use firstcome_shared::domain::{CustomerId, Details, Fingerprint, Line, RecordId, RequestKey, StockId, Timestamp};
+use firstcome_shared::runtime::{clock, ids};
 use firstcome_tests::{PATIENCE, Shop, TOKEN_SECRET};
 use jsonwebtoken::{Algorithm, DecodingKey, Validation};
 use serde_json::Value;
@@ -113,7 +114,7 @@ async fn order(State(server): State<Arc<Server>>, headers: HeaderMap, Json(body)
     let claims = jsonwebtoken::decode::<Value>(token, &server.key, &server.validation).unwrap().claims;
     let customer = claims["sub"].as_str().unwrap().parse().unwrap();
     let order = Order {
-        id: RecordId::generate(Timestamp::local_now()),
+        id: ids::generate(clock::now()),
         key: RequestKey::new(&customer, header("idempotency-key")),
         customer,
         fingerprint: Fingerprint::of(&body),
@@ -166,15 +167,15 @@ impl Server {
 async fn write_order(tx: &mut MySqlConnection, order: &Order, stock: i64, price: i64) -> sqlx::Result<()> {
     let (id, now, customer) = (&order.id.to_bytes()[..], order.id.time().millis(), order.customer.as_str());
     let sku = order.sku.parse().ok();
-    let line = Line { stock: StockId(stock), sku, quantity: 1, held: 0, price, limit: None, seconds: None };
-    let details = Details { lines: vec![line], currency: "USD".into(), ..Details::default() };
+    let line = Line { sku, price, ..Line::of(StockId(stock), 1) };
+    let details = Details::Order(OrderDetails { lines: vec![line], currency: "USD".into(), ..OrderDetails::default() });
     let request = query(
-        "INSERT INTO requests (id, kind, customer_id, request_key, fingerprint, details, status, updated_at, settled_at) \
+        "INSERT INTO records (id, kind, customer_id, request_key, fingerprint, details, status, updated_at, settled_at) \
          VALUES (?, 'order', ?, ?, ?, ?, 'confirmed', ?, ?)",
     );
     let request = request.bind(id).bind(customer).bind(&order.key.0[..]).bind(&order.fingerprint.0[..]);
-    request.bind(serde_json::to_vec(&details).unwrap()).bind(now).bind(now).execute(&mut *tx).await?;
-    query("INSERT INTO request_lines VALUES (?, ?, 1)").bind(stock).bind(id).execute(&mut *tx).await?;
+    request.bind(details.encode()).bind(now).bind(now).execute(&mut *tx).await?;
+    query("INSERT INTO record_lines VALUES (?, ?, 1)").bind(stock).bind(id).execute(&mut *tx).await?;
     let usage = query("INSERT INTO customer_units VALUES (?, ?, 1) ON DUPLICATE KEY UPDATE units = units + 1");
     usage.bind(stock).bind(customer).execute(&mut *tx).await.map(drop)
 }

@@ -19,11 +19,12 @@ use self::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 15] = [
     "designs",
     "orders",
     "claims",
     "catalogue",
+    "wide",
     "reads",
     "latency",
     "push",
@@ -72,6 +73,7 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "designs" => baseline::other_designs(&yardsticks).await,
             "claims" => throughput::claims(&yardsticks).await,
             "catalogue" => throughput::catalogue(&yardsticks).await,
+            "wide" => throughput::wide_orders().await,
             "reads" => throughput::reads(&yardsticks).await,
             "workers" => throughput::workers().await,
             "webhooks" => throughput::webhooks().await,
@@ -112,13 +114,13 @@ fn hot_order() -> Request {
 
 /// Orders confirmed or claims issued in MySQL, over the time from the first request until nothing is pending.
 async fn winners_per_second(shop: &Shop, load: Load, request: impl Fn() -> Request) -> f64 {
-    let last_id = shop.sql("SELECT HEX(COALESCE(MAX(id), x'00')) FROM requests").await;
+    let last_id = shop.sql("SELECT HEX(COALESCE(MAX(id), x'00')) FROM records").await;
     let last_id: String = sqlx::Row::get_unchecked(&last_id[0], 0);
     let started = Instant::now();
     load.send(request).await;
     shop.drain().await;
     let seconds = started.elapsed().as_secs_f64();
-    let won = format!("SELECT COUNT(*) FROM requests WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued')");
+    let won = format!("SELECT COUNT(*) FROM records WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued')");
     shop.number(&won).await as f64 / seconds
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use firstcome_tests::{Behaviour, Receiver, Shop};
 use futures_util::{StreamExt, stream};
+use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use crate::{
@@ -46,6 +47,20 @@ pub async fn catalogue(yardsticks: &Yardsticks) {
     let any_sku = |_| &skus[rand::random_range(0..PRODUCTS)];
     let rate = sale_rate(&shop, || Request::order(&Vec::from_iter((0..rand::random_range(1..=3)).map(any_sku)))).await;
     row("Orders of 1–3 lines over 1,000 products", per_second(rate), times(rate / yardsticks.hot) + " the hot product");
+    shop.close().await;
+}
+
+/// Products have a limit here, since that makes a line cost the most.
+pub async fn wide_orders() {
+    const LINES: usize = 50;
+    let shop = shop_with(2).await;
+    let skus: Vec<_> = (0..5 * PRODUCTS).map(|number| format!("P-{number}")).collect();
+    let limited = |sku| shop.add_product(sku, 1_000_000, json!({ "limit_per_customer": 1_000 }));
+    stream::iter(&skus).map(|sku| limited(sku)).buffer_unordered(8).count().await;
+    let order = |lines| Request::order(&Vec::from_iter(skus.sample(&mut rand::rng(), lines)));
+    let (narrow, wide) = (sale_rate(&shop, || order(1)).await, sale_rate(&shop, || order(LINES)).await * LINES as f64);
+    let rates = format!("{}, {}", per_second(wide), per_second(narrow));
+    row("Lines sold in orders of 50, against orders of one, over 5,000 products", rates, times(wide / narrow));
     shop.close().await;
 }
 

@@ -87,7 +87,7 @@ async fn a_count_edited_by_hand_is_named_with_its_amount_until_an_operator_resol
         let difference = json!({ "sku": sku, "subject": "available", "expected": 5, "found": 8 });
         let report = shop.audit().await;
         assert_eq!(column(report["differences"].as_array().unwrap(), "amount"), [3]);
-        assert_fields(&report["differences"][0], difference.clone());
+        assert_fields(&report["differences"][0], difference);
 
         // A sale goes on beside the difference, and does not paper over it.
         shop.customer("ada").order(sku, 1).await.expect(200);
@@ -95,7 +95,7 @@ async fn a_count_edited_by_hand_is_named_with_its_amount_until_an_operator_resol
         let text = String::from_utf8_lossy(&printed.stdout);
         assert!(printed.status.code() == Some(1) && text.contains(sku) && text.contains("(+3)"), "{printed:?}");
         let [open] = open_discrepancies(&shop).await.try_into().unwrap();
-        assert_fields(&open, difference);
+        assert_fields(&open, json!({ "sku": sku, "subject": "available", "expected": 4, "found": 7 }));
 
         for resolved in join_all((0..3).map(|_| resolve(&shop, &open, trust))).await {
             assert_fields(&resolved.expect(200), json!({ "resolution": trust, "note": "Counted the shelf" }));
@@ -161,8 +161,9 @@ async fn every_kind_of_planted_fault_is_caught_and_either_resolution_leaves_the_
         assert_eq!(shop.audit().await["differences"], json!([]), "trusting the {trust}");
         assert!(open_discrepancies(&shop).await.is_empty());
     }
-    assert_eq!([shop.counts("held-ledger").await, shop.counts("sold-ledger").await], [[5, 2, 3]; 2]);
-    assert_eq!([shop.counts("held-counter").await, shop.counts("sold-counter").await], [[5, 6, 3], [5, 2, 2]]);
+    for sku in ["held-ledger", "sold-ledger", "held-counter", "sold-counter"] {
+        assert_eq!(shop.counts(sku).await, [5, 2, 3], "{sku}: only a record holds or buys a unit");
+    }
     shop.close().await;
 }
 

@@ -98,7 +98,10 @@ async fn a_doubled_message_and_a_worker_cut_off_from_mysql_apply_each_order_once
     }
     let doubled = json!({ "version": 1, "ids": ([&ids[..], &ids[..]].concat()) }).to_string();
     queues.publish(doubled.as_bytes()).await;
-    until("the worker is retrying in place", async || shop.workers[0].logs().contains("could not settle")).await;
+    until("the worker is retrying in place", async || {
+        shop.workers[0].metric("firstcome_settle_seconds_count").await > 1.0
+    })
+    .await;
     mysql.resume();
     shop.drain().await;
     queues.publish(doubled.as_bytes()).await;

@@ -38,7 +38,7 @@ async fn each_fault_of_a_campaign_is_reported_on_its_field() {
 }
 
 #[tokio::test]
-async fn issued_coupons_fix_the_discount_and_bound_the_quota() {
+async fn issued_coupons_put_a_floor_under_the_discount_and_the_quota() {
     let shop = Shop::open().await;
     let (admin, late) = (shop.admin(), shop.customer("late"));
     let campaign = shop.add_campaign(5, json!({ "discount": { "percent": 10 } })).await;
@@ -48,7 +48,7 @@ async fn issued_coupons_fix_the_discount_and_bound_the_quota() {
     patch(json!({ "discount": { "amount": 300 } })).await.expect(200);
     shop.rush(&format!("{path}/claims"), buyers(2, json!({}))).await;
     patch(json!({ "quota": 1, "discount": null })).await.expect_faults(&["discount", "quota"]);
-    patch(json!({ "discount": { "amount": 301 } })).await.expect_faults(&["discount"]);
+    patch(json!({ "discount": { "amount": 299 } })).await.expect_faults(&["discount"]);
     patch(json!({ "name": "Renamed", "quota": 2, "discount": { "amount": 300 } })).await.expect(200);
     let expected = json!({
         "name": "Renamed", "quota": 2, "issued": 2, "available": 0, "discount": { "amount": 300 },

@@ -1,6 +1,6 @@
 //! A coupon is used once, by its owner, for what it is worth.
 
-use firstcome_shared::domain::Code;
+use firstcome_core::domain::Code;
 use firstcome_tests::{Client, Reply, Setup, Shop, assert_fields, cart, column, in_seconds, tally};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -42,7 +42,8 @@ async fn a_discount_is_rounded_down_and_keeps_to_its_products_its_time_and_its_o
     order_with(&ada, &only_b, &[("A", 1)]).await.expect_problem(409, "coupon_invalid");
     assert_fields(&order_with(&ada, &only_b, &both).await.json, json!({ "discount": 50, "total": 999 }));
 
-    let lapsed = coupon(&shop, json!({ "amount": 80, "valid_until": in_seconds(-1) })).await;
+    let lapsed = coupon(&shop, json!({ "amount": 80, "valid_until": "2999-01-01T00:00:00Z" })).await;
+    shop.sql("UPDATE campaigns SET discount = REPLACE(discount, '2999', '2021')").await;
     redeem(&shop, &lapsed, "till-1").await.expect_problem(409, "coupon_invalid");
     for code in [&lapsed, &percent, "01ARZ3NDEKTSV4RRFFQ69G5FAV", "SPRING"] {
         order_with(&ada, code, &both).await.expect_problem(409, "coupon_invalid");

@@ -92,7 +92,7 @@ async fn a_deadline_holds_without_a_worker_and_spares_what_came_in_time() {
     admin.post(&unpaid.action("pay"), json!({ "reference": "late" })).await.expect_state_conflict("expired");
 
     // With the order's row locked, the expiry job is sure to meet its hold while the checkout is pending.
-    let lock = shop.lock_rows("SELECT id FROM requests WHERE status = 'pending' FOR UPDATE").await;
+    let lock = shop.lock_rows("SELECT id FROM records WHERE status = 'pending' FOR UPDATE").await;
     shop.add_worker().await;
     admin.await_status(&late_hold.path(), "expired").await;
     assert_eq!(admin.reread(&kept_hold).await.outcome(), "held");
@@ -104,5 +104,23 @@ async fn a_deadline_holds_without_a_worker_and_spares_what_came_in_time() {
     admin.post(&in_time.action("cancel"), json!({})).await.expect(200);
     assert_eq!(shop.counts("A").await, [8, 0, 1]);
     assert_eq!(admin.reread(&lasting).await.outcome(), "confirmed");
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_checkout_that_is_held_up_past_its_holds_deadline_wins_or_is_not_stored() {
+    let mut shop = Shop::unstaffed().await;
+    let redis = firstcome_tests::Proxy::in_front_of(shop.servers.redis_url()).await;
+    shop.start("api", &[("FIRSTCOME_REDIS_URL", &redis.url)]).await;
+    shop.add_worker().await;
+    shop.add_product("A", 10, json!({ "hold_seconds": 3 })).await;
+    let ada = shop.customer("ada");
+    let hold = ada.hold("A", 1).await;
+    until_past(deadline(&hold) - TimeDelta::milliseconds(300)).await;
+    redis.stall();
+    let order = json!({ "holds": [hold.id()], "lines": [{ "sku": "A", "quantity": 1 }] });
+    let reply = ada.post("/v1/orders?wait=30", order).await;
+    let stored = ada.list("/v1/orders").await;
+    assert!(matches!((reply.outcome(), stored.len()), ("confirmed", 1) | ("hold_invalid", 0)), "{}", reply.text);
     shop.close().await;
 }

@@ -24,11 +24,9 @@ async fn an_order_takes_only_the_steps_that_its_status_allows() {
 
     let refunded = step("refund", json!({ "restock": false })).await.expect(200);
     step("refund", json!({ "restock": true })).await.expect_state_conflict("refunded");
-    for (name, repeat) in [("refund", json!({ "restock": false })), ("pay", json!({ "reference": "결제-1" }))] {
-        let same = step(name, repeat).await.expect(200);
-        assert_fields(&same, json!({ "status": "refunded", "version": 4, "refunded_at": refunded["updated_at"] }));
-        assert_fields(&same, payment.clone());
-    }
+    let same = step("refund", json!({ "restock": false })).await.expect(200);
+    assert_fields(&same, json!({ "status": "refunded", "version": 4, "refunded_at": refunded["updated_at"] }));
+    assert_fields(&same, payment);
     assert_eq!(shop.counts("A").await, [3, 0, 2]);
     assert_eq!(shop.ledger("A").await, ["increase 5", "order -2"]);
     shop.close().await;
@@ -68,7 +66,8 @@ async fn refunds_and_cancels_at_once_bring_a_unit_back_once() {
             admins[0].post(&order.action("pay"), json!({ "reference": "p-1" })).await.expect(200);
         }
         let calls = ["refund", "refund", "cancel", "cancel"].repeat(3).into_iter().zip(admins.iter().cycle());
-        let send = calls.map(async |(name, admin)| admin.insist(&order.action(name), json!({ "restock": true })).await);
+        let body = |name| if name == "refund" { json!({ "restock": true }) } else { json!({}) };
+        let send = calls.map(async |(name, admin)| admin.insist(&order.action(name), body(name)).await);
         assert_eq!(tally(&join_all(send).await), json!({ ending: 6, "invalid_state": 6 }));
         assert_eq!(shop.counts("A").await, [1, 0, 0]);
     }

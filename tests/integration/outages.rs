@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firstcome_local::{Options, Server, Servers};
-use firstcome_tests::{Proxy, Reply, Setup, Shop, TIME_TO_SAVE_A_QUEUE, fresh_key, until};
+use firstcome_tests::{Proxy, Reply, Setup, Shop, fresh_key, until};
 use serde_json::json;
 
 const SWEPT: &str = "firstcome_settled_total{source=\"sweeper\"}";
@@ -52,7 +52,6 @@ async fn each_server_can_be_killed_and_restarted_while_the_programs_are_left_alo
     shop.sell_out("with-redis", 5).await;
 
     both_find(&shop, "rabbitmq", true).await;
-    tokio::time::sleep(TIME_TO_SAVE_A_QUEUE).await;
     rabbitmq.kill();
     assert_sale_goes_on_without(&shop, "rabbitmq").await;
     until("the sweeper has counted them", async || shop.workers[0].metric(SWEPT).await >= 5.0).await;
@@ -179,7 +178,7 @@ async fn a_record_with_unusable_data_is_rejected_alone_and_logged() {
     shop.add_product("shoe", 2, json!({})).await;
     let (damaged, sound) =
         (shop.customer("ada").leave_order("shoe").await, shop.customer("bob").leave_order("shoe").await);
-    shop.sql("UPDATE requests SET details = 'garbage' WHERE customer_id = 'ada'").await;
+    shop.sql("UPDATE records SET details = 'garbage' WHERE customer_id = 'ada'").await;
 
     shop.add_worker().await;
     shop.drain().await;

@@ -70,7 +70,7 @@ async fn assert_gate_works(shop: &Shop) {
 
 /// Runs `check` on a gate that listens as an API's does.
 async fn while_listening(shop: &Shop, url: &str, check: impl AsyncFnOnce(&Gate)) {
-    let gate = Gate::connect(url.parse().unwrap(), shop.name.parse().unwrap()).await;
+    let gate = Gate::connect(url.parse().unwrap(), shop.name.parse().unwrap(), &Default::default()).await;
     tokio::select! {
         () = gate.listen(drop) => unreachable!(),
         () = check(&gate) => {}

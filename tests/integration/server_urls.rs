@@ -1,22 +1,19 @@
 //! What the URLs of Redis and RabbitMQ may hold.
 
-use firstcome_tests::{PATIENCE, Shop};
-use tokio::{process::Command, time::timeout};
+use firstcome_tests::Shop;
 
 #[tokio::test]
 async fn an_unknown_parameter_is_refused_by_its_name_and_no_password_is_quoted() {
     let mut shop = Shop::unstaffed().await;
     for (variable, url, named) in [
-        ("FIRSTCOME_REDIS_URL", "redis://:hunter2@127.0.0.1:1?ssl=true", "`ssl`"),
-        ("FIRSTCOME_REDIS_URL", "redis://127.0.0.1:1,redis://127.0.0.1:2?protocol=3&pass=hunter2", "`pass`"),
-        ("FIRSTCOME_REDIS_URL", "redis://localhost:1?hunter2@127.0.0.1:1", "%3F"),
-        ("FIRSTCOME_AMQP_URL", "amqps://shop:hunter2@127.0.0.1:1/%2f?heartbeat=5&cacertfile=ca.pem", "`cacertfile`"),
-        ("FIRSTCOME_AMQP_URL", "amqp://localhost:1?hunter2=x@127.0.0.1:1", "%3F"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1:1?ssl=true", "`ssl`"),
+        ("REDIS_URL", "redis://127.0.0.1:1,redis://127.0.0.1:2?protocol=3&pass=hunter2", "`pass`"),
+        ("REDIS_URL", "redis://localhost:1?hunter2@127.0.0.1:1", "%3F"),
+        ("AMQP_URL", "amqps://shop:hunter2@127.0.0.1:1/%2f?heartbeat=5&cacertfile=ca.pem", "`cacertfile`"),
+        ("AMQP_URL", "amqp://localhost:1?hunter2=x@127.0.0.1:1", "%3F"),
     ] {
-        let output = Command::from(shop.command(&["worker"])).env(variable, url).kill_on_drop(true).output();
-        let output = timeout(PATIENCE, output).await.unwrap_or_else(|_| panic!("it ran with {url}")).unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert!(!output.status.success() && said.contains(variable) && said.contains(named), "{url}: {said}");
+        let said = shop.refusal(&["worker"], &[(variable, Some(url))]).await;
+        assert!(said.contains(variable) && said.contains(named), "{url}: {said}");
         assert!(!said.contains("hunter2"), "{said}");
     }
 

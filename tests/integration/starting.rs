@@ -2,25 +2,8 @@
 
 use std::process::Output;
 
-use firstcome_tests::{ADMIN_KEY, PATIENCE, Proxy, Setup, Shop, TOKEN_SECRET, until};
+use firstcome_tests::{ADMIN_KEY, Proxy, Setup, Shop, TOKEN_SECRET, until};
 use url::Url;
-
-/// What a command says as it refuses to run. A variable without a value is removed.
-async fn refusal(shop: &Shop, arguments: &[&str], variables: &[(&str, Option<&str>)]) -> String {
-    let mut command = tokio::process::Command::from(shop.command(arguments));
-    command.env("FIRSTCOME_LISTEN", "127.0.0.1:0").kill_on_drop(true);
-    for (name, value) in variables {
-        match value {
-            Some(value) => command.env(format!("FIRSTCOME_{name}"), value),
-            None => command.env_remove(format!("FIRSTCOME_{name}")),
-        };
-    }
-    let ended = tokio::time::timeout(PATIENCE, command.output()).await;
-    let Output { status, stderr, .. } = ended.unwrap_or_else(|_| panic!("it ran with {variables:?}")).unwrap();
-    let said = String::from_utf8(stderr).unwrap();
-    assert!(!status.success() && !said.contains("panicked"), "{variables:?}: {said}");
-    said
-}
 
 #[tokio::test]
 async fn two_migrations_at_once_apply_each_step_once() {
@@ -40,14 +23,14 @@ async fn an_empty_or_older_schema_is_refused_by_naming_the_command_that_mends_it
     let shop = Shop::unmigrated(Setup::default()).await;
     let refuse_then_migrate = async || {
         for arguments in [&["api"][..], &["worker"], &["worker", "audit"]] {
-            let said = refusal(&shop, arguments, &[]).await;
+            let said = shop.refusal(arguments, &[]).await;
             assert!(said.contains("`firstcome-worker migrate`"), "{said}");
         }
         assert!(shop.run(&["worker", "migrate"]).await.status.success());
     };
     refuse_then_migrate().await;
     // Also what a migration leaves that is killed between its last statement and its note of it.
-    shop.sql("DELETE FROM migrations ORDER BY version DESC LIMIT 1").await;
+    shop.sql("DELETE FROM migrations ORDER BY number DESC LIMIT 1").await;
     refuse_then_migrate().await;
     shop.close().await;
 }
@@ -84,6 +67,7 @@ async fn a_bad_setting_is_refused_by_name_and_a_secret_is_not_quoted() {
     let of_both = [
         ("DATABASE_URL", None),
         ("DATABASE_URL", Some("postgres://shop:hunter2@127.0.0.1/shop")),
+        ("DATABASE_URL", Some("mysql://shop:hunter2@127.0.0.1:1/shop?ssl_mode=verify_identity")),
         ("AMQP_URL", None),
         ("AMQP_URL", Some("shop:hunter2")),
         ("REDIS_URL", None),
@@ -109,13 +93,19 @@ async fn a_bad_setting_is_refused_by_name_and_a_secret_is_not_quoted() {
     let of_worker = [("SMTP_URL", Some("shop:hunter2")), ("MAIL_RATE", Some("0"))];
     for (program, own) in [("api", &of_api[..]), ("worker", &of_worker)] {
         for &(name, value) in of_both.iter().chain(own) {
-            let said = refusal(&shop, &[program], &[(name, value)]).await;
+            let said = shop.refusal(&[program], &[(name, value)]).await;
             // The usage line names every required setting.
             let cause = said.split("Usage:").next().unwrap().to_uppercase().replace('-', "_");
             assert!(cause.contains(name) && !said.contains("hunter2"), "{program} with {name}={value:?}: {said}");
         }
     }
-    let said = refusal(&shop, &["worker"], &[("SMTP_URL", Some("smtp://mail.example"))]).await;
+    for unprotected in ["smtp://shop:hunter2@127.0.0.2:1", "smtp://shop:hunter2@127.0.0.2:1?tls=opportunistic"] {
+        let said = shop.refusal(&["worker"], &[("SMTP_URL", Some(unprotected))]).await;
+        assert!(said.contains("tls=required") && !said.contains("hunter2"), "{said}");
+    }
+    let said = shop.refusal(&["api", "--check"], &[("LISTEN", Some("0.0.0.0:0"))]).await;
+    assert!(said.contains("FIRSTCOME_PUBLIC_URL"), "{said}");
+    let said = shop.refusal(&["worker"], &[("SMTP_URL", Some("smtp://mail.example"))]).await;
     assert!(said.contains("FIRSTCOME_MAIL_FROM"), "{said}");
     shop.close().await;
 }
@@ -139,8 +129,12 @@ async fn a_command_that_cannot_use_mysql_says_why() {
     let silent = Proxy::in_front_of(&shop.database_url).await;
     silent.stall();
     for (url, cause) in [(wrong_password.as_str(), "Access denied"), (&silent.url, "cannot be reached")] {
-        let said = refusal(&shop, &["worker", "migrate"], &[("DATABASE_URL", Some(url))]).await;
+        let said = shop.refusal(&["worker", "migrate"], &[("DATABASE_URL", Some(url))]).await;
         assert!(said.contains(cause) && !said.contains("hunter2"), "{said}");
+    }
+    for program in ["api", "worker"] {
+        let said = shop.refusal(&[program], &[("DATABASE_URL", Some(wrong_password.as_str()))]).await;
+        assert!(said.contains("Access denied") && !said.contains("hunter2"), "{said}");
     }
     shop.close().await;
 }
@@ -160,4 +154,40 @@ async fn a_program_that_starts_before_mysql_is_healthy_and_becomes_ready_with_it
         program.ready().await;
     }
     shop.close().await;
+}
+
+#[tokio::test]
+async fn a_newer_schema_ends_a_running_program_and_an_edited_migration_is_refused() {
+    let mut shop = Shop::open().await;
+    shop.sql("INSERT INTO migrations (number, checksum) SELECT MAX(number) + 1, MAX(checksum) FROM migrations").await;
+    for program in shop.apis.drain(..).chain(shop.workers.drain(..)) {
+        until("it has ended", async || program.exit_status().is_some_and(|status| !status.success())).await;
+    }
+    for arguments in [&["api"][..], &["worker"], &["worker", "migrate"]] {
+        assert!(shop.refusal(arguments, &[]).await.contains("newer"));
+    }
+    shop.sql("DELETE FROM migrations ORDER BY number DESC LIMIT 1; UPDATE migrations SET checksum = REVERSE(checksum) WHERE number = 3").await;
+    assert!(shop.refusal(&["worker", "migrate"], &[]).await.contains("another migration"));
+}
+
+#[tokio::test]
+async fn check_passes_beside_an_older_release_and_migrate_waits_until_that_has_stopped() {
+    let shop = Shop::unmigrated(Setup::default()).await;
+    crate::upgrade::load_released(&shop).await;
+    for program in ["api", "worker"] {
+        let checked = shop.run(&[program, "--check"]).await;
+        assert!(
+            checked.status.success() && String::from_utf8_lossy(&checked.stdout).contains("to apply"),
+            "{checked:?}"
+        );
+    }
+    assert!(shop.refusal(&["api", "--check"], &[("CURRENCY", Some("JPY"))]).await.contains("USD"));
+    assert!(
+        shop.refusal(&["api", "--check"], &[("REDIS_URL", Some("redis://127.0.0.1:1"))]).await.contains("REDIS_URL")
+    );
+
+    shop.sql("INSERT INTO replicas VALUES (RANDOM_BYTES(16), 'api', 'old-api', 9000000000000, 0, 0, 0)").await;
+    assert!(shop.refusal(&["worker", "migrate"], &[]).await.contains("old-api"));
+    shop.sql("DELETE FROM replicas").await;
+    assert!(shop.run(&["worker", "migrate"]).await.status.success());
 }

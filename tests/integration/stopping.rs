@@ -26,7 +26,7 @@ async fn on_sigterm_the_api_answers_what_it_holds_and_ends_its_streams() {
     let mut events = ada.follow(&(ada.leave_order("shoe").await + "/events")).await;
     assert_eq!(events.next_status().await, "pending");
 
-    let lock = shop.lock("LOCK TABLES requests READ").await;
+    let lock = shop.lock("LOCK TABLES records READ").await;
     let (in_hand, ()) = tokio::join!(ada.order("shoe", 1), terminate_when_blocked(&shop, &shop.apis[0], lock));
     in_hand.expect(202);
     assert!(events.next().await.is_none());
@@ -72,7 +72,7 @@ async fn a_request_that_is_resent_after_the_api_was_killed_has_one_effect_and_on
     shop.add_product("shoe", 1, json!({ "limit_per_customer": 1 })).await;
     let (admin, ada, key) = (shop.admin(), shop.customer("ada"), fresh_key());
 
-    let order = kill_and_resend(&shop, "requests", || ada.order_request("shoe", &key).query(&[("wait", 30)])).await;
+    let order = kill_and_resend(&shop, "records", || ada.order_request("shoe", &key).query(&[("wait", 30)])).await;
     assert_eq!(order.outcome(), "confirmed");
     let pay = format!("/v1/orders/{}/pay", order.id());
     let payment = || admin.request(Method::POST, &pay).json(&json!({ "reference": "p-1" }));

@@ -49,7 +49,10 @@ async fn the_counters_add_up_to_the_sale_and_stay_off_the_public_port() {
     until("all are counted", async || worker.metric("firstcome_settled_total").await == accepted).await;
     assert_eq!(worker.metric("firstcome_outcomes_total{kind=\"order\",status=\"confirmed\"}").await, 5.0);
 
-    for path in ["/metrics", "/healthz", "/readyz"] {
+    for client in [&api.client, &api.ops, &worker.ops] {
+        assert_eq!(client.get("/healthz").await.text, "ok\n");
+    }
+    for path in ["/metrics", "/readyz"] {
         api.client.get(path).await.expect_problem(404, "not_found");
         assert_eq!([api.ops.get(path).await.status, worker.ops.get(path).await.status], [200, 200]);
     }

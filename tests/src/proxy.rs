@@ -29,6 +29,9 @@ pub struct Proxy {
 
 #[derive(Default)]
 struct State {
+    /// Where new connections go.
+    server: Mutex<String>,
+    accepted: Mutex<usize>,
     stalled: watch::Sender<bool>,
     /// Ends the connections that are open.
     cut: Mutex<CancellationToken>,
@@ -66,16 +69,16 @@ impl Caught {
 impl Proxy {
     pub async fn in_front_of(server_url: &str) -> Self {
         let mut url = Url::parse(server_url).unwrap();
-        let server = format!("{}:{}", url.host_str().unwrap(), url.port().unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         url.set_host(Some("127.0.0.1")).unwrap();
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
 
-        let state = Arc::new(State::default());
+        let state = Arc::new(State { server: address_of(server_url).into(), ..State::default() });
         let shared = state.clone();
         let accepting = tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                let (state, server, cut) = (shared.clone(), server.clone(), shared.cut.lock().clone());
+                *shared.accepted.lock() += 1;
+                let (state, server, cut) = (shared.clone(), shared.server.lock().clone(), shared.cut.lock().clone());
                 shared.relays.spawn(cut.run_until_cancelled_owned(async move { state.relay(client, &server).await }));
             }
         });
@@ -85,6 +88,16 @@ impl Proxy {
     /// How many are open.
     pub fn connections(&self) -> usize {
         self.state.relays.len()
+    }
+
+    /// How many there have been.
+    pub fn accepted(&self) -> usize {
+        *self.state.accepted.lock()
+    }
+
+    /// Leads new connections to another server.
+    pub fn redirect(&self, server_url: &str) {
+        *self.state.server.lock() = address_of(server_url);
     }
 
     /// Closes every open connection. New ones work.
@@ -120,6 +133,11 @@ impl Proxy {
         };
         tokio::time::timeout(PATIENCE, catching).await.unwrap_or_else(|_| panic!("no client sent {markers:?}"))
     }
+}
+
+fn address_of(url: &str) -> String {
+    let url = Url::parse(url).unwrap();
+    format!("{}:{}", url.host_str().unwrap(), url.port().unwrap())
 }
 
 impl Drop for Proxy {

@@ -37,7 +37,7 @@ pub async fn until_past(moment: DateTime<Utc>) {
 }
 
 impl Reply {
-    /// Like `outcome`, but a rejection gives its reason: in a race, either the door or the worker may refuse.
+    /// Like `outcome`, but a rejection gives its reason: in a race, either intake or the worker may refuse.
     pub fn verdict(&self) -> &str {
         self.json["reason"].as_str().unwrap_or(self.outcome())
     }

@@ -181,7 +181,7 @@ impl Shop {
 
     /// Waits until nothing is pending.
     pub async fn drain(&self) {
-        let pending = "SELECT COUNT(*) FROM requests WHERE status = 'pending'";
+        let pending = "SELECT COUNT(*) FROM records WHERE status = 'pending'";
         until("nothing is pending", async || self.number(pending).await == 0).await;
     }
 

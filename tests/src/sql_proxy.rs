@@ -58,9 +58,10 @@ impl SqlProxy {
         Self { url: url.into(), state, _accepting: AbortOnDropHandle::new(accepting) }
     }
 
-    /// The text of each query since the last call, in order of arrival. One query may hold several statements.
-    pub fn take_queries(&self) -> Vec<String> {
-        std::mem::take(&mut self.state.lock().queries)
+    /// Each statement since the last call, in order of arrival.
+    pub fn take_statements(&self) -> Vec<String> {
+        let queries = std::mem::take(&mut self.state.lock().queries);
+        queries.iter().flat_map(|query| statements::split(query.as_bytes())).map(|statement| statement.text).collect()
     }
 
     /// Shows `chooses` each statement from now on, and yields the first that it chooses, once the server has run it

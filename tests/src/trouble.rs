@@ -1,11 +1,13 @@
 //! For tests in which something is down, held up or stopping.
 
+use std::process::Output;
+
 use futures_util::future::join_all;
 use reqwest::{Method, RequestBuilder};
 use serde_json::json;
 use sqlx::{AssertSqlSafe, MySqlConnection};
 
-use crate::{Client, Program, Reply, Setup, Shop, eventually, fresh_key, until};
+use crate::{Client, PATIENCE, Program, Reply, Setup, Shop, eventually, fresh_key, until};
 
 impl Client {
     /// An order of one unit under this key, not yet sent.
@@ -60,6 +62,23 @@ impl Shop {
         let started = self.spawn(program, variables);
         started.ready().await;
         if program == "api" { &mut self.apis } else { &mut self.workers }.push(started);
+    }
+
+    /// What a command says as it refuses to run. A variable without a value is removed.
+    pub async fn refusal(&self, arguments: &[&str], variables: &[(&str, Option<&str>)]) -> String {
+        let mut command = tokio::process::Command::from(self.command(arguments));
+        command.env("FIRSTCOME_LISTEN", "127.0.0.1:0").kill_on_drop(true);
+        for (name, value) in variables {
+            match value {
+                Some(value) => command.env(format!("FIRSTCOME_{name}"), value),
+                None => command.env_remove(format!("FIRSTCOME_{name}")),
+            };
+        }
+        let ended = tokio::time::timeout(PATIENCE, command.output()).await;
+        let Output { status, stderr, .. } = ended.unwrap_or_else(|_| panic!("it ran with {variables:?}")).unwrap();
+        let said = String::from_utf8(stderr).unwrap();
+        assert!(!status.success() && !said.contains("panicked"), "{variables:?}: {said}");
+        said
     }
 
     /// Creates a product, lets twice as many buyers at it as it has units, and checks that exactly those are sold.

@@ -2,66 +2,48 @@
 
 use std::process::ExitCode;
 
-use firstcome_shared::{
-    domain::{Difference, Owner, StockId},
-    runtime::ensure_migrated,
-    store::{Store, audit::Depth, schema, stocks},
+use anyhow::ensure;
+use firstcome_core::domain::{Difference, Owner};
+use firstcome_shared::ops::{
+    Database,
+    books::{Audited, audit_all},
 };
 use serde::Serialize;
 
-const STOCKS_A_PAGE: usize = 1_000;
-
-#[derive(Default, Serialize)]
-struct Summary {
+#[derive(Serialize)]
+struct Summary<'a> {
     ok: bool,
     stocks: usize,
     entries: i64,
-    differences: Vec<Finding>,
+    differences: Vec<Finding<'a>>,
 }
 
 #[derive(Serialize)]
-struct Finding {
+struct Finding<'a> {
     #[serde(flatten)]
-    owner: Owner,
+    owner: &'a Owner,
     #[serde(flatten)]
-    difference: Difference,
+    difference: &'a Difference,
     amount: i64,
 }
 
-pub async fn run(store: &Store, json: bool) -> anyhow::Result<ExitCode> {
-    ensure_migrated(schema::missing_migrations(store).await?)?;
-    let summary = audit_all(store).await?;
-    let Summary { ok, stocks, entries, differences } = &summary;
+pub async fn run(database: &Database, json: bool) -> anyhow::Result<ExitCode> {
+    let Audited { stocks, entries, differences, failures } = audit_all(database).await?;
+    let ok = differences.is_empty() && failures.is_empty();
     if json {
-        println!("{}", serde_json::to_string_pretty(&summary)?);
-    } else if *ok {
+        let differences =
+            differences.iter().map(|(owner, difference)| Finding { owner, difference, amount: difference.amount() });
+        println!(
+            "{}",
+            serde_json::to_string_pretty(&Summary { ok, stocks, entries, differences: differences.collect() })?
+        );
+    } else if ok {
         println!("The books agree: {stocks} products and campaigns, {entries} ledger entries.");
-    } else {
-        differences.iter().for_each(|finding| println!("{}, {}", finding.owner, finding.difference));
+    } else if !differences.is_empty() {
+        differences.iter().for_each(|(owner, difference)| println!("{owner}, {difference}"));
         println!("The books differ. Each difference is on record, to resolve in the console or at /v1/discrepancies.");
     }
-    Ok(if *ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-async fn audit_all(store: &Store) -> anyhow::Result<Summary> {
-    let mut summary = Summary::default();
-    let mut after = StockId(0);
-    loop {
-        let page = stocks::ids_after(&mut store.db().await?, after, STOCKS_A_PAGE).await?;
-        let Some(&last) = page.last() else { break };
-        for stock in page {
-            let report = store.audit(stock, Depth::Full).await?;
-            summary.stocks += 1;
-            summary.entries += report.entries;
-            for difference in report.differences {
-                summary.differences.push(Finding {
-                    owner: report.owner.clone(),
-                    difference,
-                    amount: difference.amount(),
-                });
-            }
-        }
-        after = last;
-    }
-    Ok(Summary { ok: summary.differences.is_empty(), ..summary })
+    failures.iter().for_each(|(owner, cause)| eprintln!("{owner} could not be checked: {cause}"));
+    ensure!(failures.is_empty(), "not all books could be checked");
+    Ok(if ok { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use firstcome_core::domain::RecordId;
 use firstcome_shared::{
-    domain::RecordId,
+    ops::{
+        self, Service,
+        sale::{MAX_SETTLED, settle_queued},
+    },
     queue::{Batch, MAX_IDS, Session, within},
-    retry::Pauses,
-    runtime::Service,
-    store,
-    telemetry::{METRICS, Server},
+    runtime::{METRICS, Pauses, Server},
 };
 use futures_util::{FutureExt, StreamExt};
 use lapin::{
@@ -19,8 +20,6 @@ use lapin::{
 };
 use tokio::time::{Instant, interval, timeout_at};
 
-/// Requests in one transaction. More would hold the stock's lock for longer than they save.
-pub const MAX_SETTLED: usize = 4 * MAX_IDS;
 /// Unacked messages. Enough to fill a transaction from small batches, few enough to leave other workers a share.
 const PREFETCH: u16 = 128;
 /// After a transaction of this size more is surely on its way, and a commit is shared by all who wait for it.
@@ -28,31 +27,10 @@ const CROWD: usize = 192;
 const MAX_GATHERING: Duration = Duration::from_millis(50);
 const COUNT_DEAD_LETTERS_EVERY: Duration = Duration::from_secs(5);
 
-#[derive(Clone, Copy)]
-pub enum Source {
-    Queue,
-    Sweeper,
-}
-
-/// Settles and tells Redis. Returns how many were still pending.
-pub async fn settle(service: &Service, ids: &[RecordId], source: Source) -> store::Result<usize> {
-    let timer = METRICS.settle_seconds.start_timer();
-    let committed = service.store.settle(ids).await?;
-    timer.observe_duration();
-    let settled = committed.records.iter().filter(|change| change.from.settled_at.is_none()).count();
-    let label = match source {
-        Source::Queue => "queue",
-        Source::Sweeper => "sweeper",
-    };
-    METRICS.settled.with_label_values(&[label]).inc_by(settled as u64);
-    service.gate.tell(&committed).await;
-    Ok(settled)
-}
-
 /// Reconnects for ever: lapin's own recovery gives up.
 pub async fn run(service: Service) {
     let mut pauses = Pauses::reconnecting();
-    while let Some(connected) = service.stop.run_until_cancelled(service.broker.connect()).await {
+    while let Some(connected) = service.supervisor.stop.run_until_cancelled(service.broker.connect()).await {
         let ended = match connected {
             Ok(session) => {
                 pauses = Pauses::reconnecting();
@@ -64,12 +42,12 @@ pub async fn run(service: Service) {
         };
         let Err(error) = ended else { return };
         Server::Rabbitmq.report_down(&format_args!("{error:#}"));
-        service.stop.run_until_cancelled(pauses.wait()).await;
+        service.supervisor.stop.run_until_cancelled(pauses.wait()).await;
     }
 }
 
 async fn consume(service: &Service, session: &Session) -> anyhow::Result<()> {
-    let Service { broker, stop, .. } = service;
+    let (broker, stop) = (&service.broker, &service.supervisor.stop);
     within(session.channel.basic_qos(PREFETCH, Default::default())).await?;
     let (queue, name) = (broker.requests_queue().into(), broker.client_name.as_str().into());
     let mut consumer =
@@ -135,9 +113,9 @@ async fn gather(
 /// was told to stop first.
 async fn settle_in_place(service: &Service, ids: &[RecordId]) -> bool {
     let mut pauses = Pauses::reconnecting();
-    while let Err(error) = settle(service, ids, Source::Queue).await {
-        tracing::warn!(%error, "could not settle a batch; trying again");
-        if service.stop.run_until_cancelled(pauses.wait()).await.is_none() {
+    while let Err(error) = settle_queued(service, ids).await {
+        ops::log_failure("could not settle a batch; trying again", &error);
+        if service.supervisor.stop.run_until_cancelled(pauses.wait()).await.is_none() {
             return false;
         }
     }

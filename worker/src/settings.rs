@@ -1,12 +1,13 @@
 use std::num::NonZeroU32;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use clap::{Args, Parser, Subcommand};
-use firstcome_shared::{
-    config::{DatabaseSettings, Secret, ServiceSettings},
-    links::Links,
+use firstcome_shared::runtime::{
+    Links,
+    settings::{DatabaseSettings, Secret, ServiceSettings},
 };
 use lettre::{AsyncSmtpTransport, Tokio1Executor, message::Mailbox};
+use url::Url;
 
 use crate::delivery::Mailer;
 
@@ -67,10 +68,22 @@ impl MailSettings {
         let needed = |name| format!("FIRSTCOME_{name} must be set when FIRSTCOME_SMTP_URL is");
         let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url)
             .map_err(|_| anyhow!("FIRSTCOME_SMTP_URL must be an smtp:// or smtps:// URL"))?;
+        ensure_password_is_protected(&url.parse()?)?;
         let from: Mailbox = (self.mail_from.as_ref().with_context(|| needed("MAIL_FROM"))?.trim().parse())
             .context("FIRSTCOME_MAIL_FROM must look like `Shop <sale@shop.example>`")?;
         let secret = self.token_secret.as_ref().with_context(|| needed("TOKEN_SECRET"))?.as_key("TOKEN_SECRET")?;
         let links = Links::new(service.public_url.as_ref().with_context(|| needed("PUBLIC_URL"))?, secret);
         Ok(Some(Mailer { transport: transport.build(), from, links, zone: service.time_zone, rate: self.mail_rate }))
     }
+}
+
+/// Without TLS, or with TLS that the other side may decline, anyone on the way could read it.
+fn ensure_password_is_protected(url: &Url) -> anyhow::Result<()> {
+    let has_tls = url.scheme() == "smtps" || url.query_pairs().any(|pair| pair == ("tls".into(), "required".into()));
+    let stays_on_this_machine = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    ensure!(
+        url.password().is_none() || has_tls || stays_on_this_machine,
+        "FIRSTCOME_SMTP_URL has a password but does not require TLS; use smtps:// or add ?tls=required"
+    );
+    Ok(())
 }

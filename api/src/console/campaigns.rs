@@ -1,25 +1,22 @@
 use askama::Template;
 use axum::{
-    Json, Router,
-    response::Response,
+    Router,
     routing::{get, post},
 };
-use firstcome_shared::domain::{CampaignId, PoolStatus};
+use firstcome_core::{
+    domain::{CampaignId, PoolStatus},
+    input::CampaignPatch,
+};
+use firstcome_shared::ops::{campaigns, paging::List};
 
 use super::{
+    answer::{Answer, Id},
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::{Sent, Visit, setting},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    campaigns::{
-        CampaignView,
-        edit::{add_campaign, patch_campaign},
-        get_campaign, list_campaigns,
-    },
-    http::{Admin, Caller, Id, List, Query, Result},
-};
+use crate::{http::App, views::CampaignView};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -40,7 +37,7 @@ fn settings() -> Vec<Field> {
         Time.field("starts_at", "Start").required(),
         Time.field("ends_at", "End").required(),
         Number.field("discount.percent", "Percent off").hint("Either a percentage or an amount."),
-        Money.field("discount.amount", "Amount off").hint("The discount is fixed once a coupon is out."),
+        Money.field("discount.amount", "Amount off").hint("Once a coupon is out, it can only grow."),
         Time.field("discount.valid_until", "Coupon expiry").hint("Empty: coupons never expire."),
         List.field("discount.skus", "SKUs").hint("The products that the discount applies to. Empty: all."),
         Switch.field("invitation_required", "Only invited customers may claim"),
@@ -50,45 +47,46 @@ fn settings() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/campaigns.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     campaigns: List<CampaignView>,
 }
 
-async fn list(visit: Visit) -> Result<Response> {
-    let Json(campaigns) = list_campaigns(Admin, visit.state(), Query(visit.search(&[])?)).await?;
-    visit.render(&ListPage { visit: &visit, campaigns })
+async fn list(page: PageContext) -> Answer {
+    let campaigns = campaigns::list(page.service(), &page.actor, &page.search(&[])?).await?.map(CampaignView::from);
+    page.render(&ListPage { page: &page, campaigns })
 }
 
-async fn new(visit: Visit) -> Result<Response> {
-    visit.render_new("campaign", visit.form(settings(), ()))
+async fn new(page: PageContext) -> Answer {
+    page.render_new("campaign", page.form(settings(), ()))
 }
 
-async fn create(sent: Sent) -> Result<Response> {
-    let id = CampaignId::from_bytes(sent.once()?.to_bytes());
-    let created = async { add_campaign(&sent.0.app, Some(id), sent.body(&settings())?.0).await }.await;
-    sent.conclude(created, (&path(&id), Done::Created), new).await
+async fn create(form: Submission) -> Answer {
+    let id = CampaignId::from_bytes(form.once()?.to_bytes());
+    let created =
+        async { campaigns::create(form.service(), &form.actor, Some(id), form.input(&settings())?).await }.await;
+    form.conclude(created, (&path(&id), Done::Created), new).await
 }
 
 #[derive(Template)]
 #[template(path = "console/campaign.html")]
 struct CampaignPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     campaign: &'a CampaignView,
     settings: Form,
 }
 
-async fn show(visit: Visit, id: Id<CampaignId>) -> Result<Response> {
-    let Json(campaign) = &get_campaign(Caller::Admin, visit.state(), id).await?;
-    visit.render(&CampaignPage { visit: &visit, campaign, settings: visit.form(settings(), campaign) })
+async fn show(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
+    let campaign = &campaigns::get(page.service(), &page.actor, id).await?.into();
+    page.render(&CampaignPage { page: &page, campaign, settings: page.form(settings(), campaign) })
 }
 
-async fn edit(Id(id): Id<CampaignId>, sent: Sent) -> Result<Response> {
-    let saved = async { patch_campaign(Admin, sent.state(), Id(id), sent.body(&settings())?).await }.await;
-    sent.conclude(saved, (&path(&id), Done::Saved), |visit| show(visit, Id(id))).await
+async fn edit(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    let saved = async { campaigns::update(form.service(), &form.actor, id, form.input(&settings())?).await }.await;
+    form.conclude(saved, (&path(&id), Done::Saved), |page| show(page, Id(id))).await
 }
 
-async fn pause_or_resume(id: Id<CampaignId>, sent: Sent) -> Result<Response> {
-    let active = setting("active", sent.get("active") == Some("true"))?;
-    let Json(campaign) = patch_campaign(Admin, sent.state(), id, active).await?;
-    Ok(Done::Saved.at(&path(&campaign.id)))
+async fn pause_or_resume(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    let patch = CampaignPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    campaigns::update(form.service(), &form.actor, id, patch).await?;
+    Ok(Done::Saved.at(&path(&id)))
 }

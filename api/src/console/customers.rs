@@ -1,23 +1,27 @@
 use askama::Template;
 use axum::{
-    Json, Router,
-    response::Response,
+    Router,
     routing::{get, post},
 };
-use firstcome_shared::domain::{Customer, CustomerId, CustomerStatus};
-use serde::Deserialize;
+use firstcome_core::{
+    domain::{Customer, CustomerId, CustomerStatus},
+    input::CustomerFields,
+};
+use firstcome_shared::ops::{
+    self, Error,
+    customers::{self, CustomerSearch},
+    paging::List,
+};
 use strum::VariantArray;
 
 use super::{
+    answer::Answer,
+    context::PageContext,
     form::{Control::*, Field, Form, Typed},
-    visit::{Sent, Visit, setting},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    customers::{get_customer, list_customers, save::put_customer},
-    http::{Admin, Id, List, Query, Result},
-};
+use crate::http::App;
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -27,9 +31,8 @@ pub fn routes() -> Router<App> {
 }
 
 /// An id may be any text, such as `..`, so it travels in the query.
-#[derive(Deserialize)]
-struct Who {
-    id: CustomerId,
+fn asked_id(page: &PageContext) -> ops::Result<CustomerId> {
+    page.query.exact("id").parse().map_err(|_| Error::NotFound("customer"))
 }
 
 pub fn path(id: &CustomerId) -> String {
@@ -50,45 +53,51 @@ fn contact() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/customers.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     search: Form,
     customers: List<Customer>,
     /// What was searched for, if no record here has it as its id. Buyers need no record, but can be blocked.
     unlisted: Option<CustomerId>,
 }
 
-async fn list(mut visit: Visit) -> Result<Response> {
-    let found = async { Ok(list_customers(Admin, visit.state(), Query(visit.search(&filters())?)).await?.0) }.await;
-    let customers = visit.or_nothing(found)?;
-    let searched = visit.query.get("search").and_then(|id| id.parse().ok());
+async fn list(mut page: PageContext) -> Answer {
+    let search = page.search(&filters());
+    let shared_email = page.query.get("shared_email").map(|_| true);
+    let found =
+        async { customers::list(page.service(), &page.actor, &CustomerSearch { shared_email, ..search? }).await }.await;
+    let customers = page.or_nothing(found)?;
+    let searched = page.query.get("search").and_then(|id| id.parse().ok());
     let unlisted = searched.filter(|id| customers.data.iter().all(|customer| customer.id != *id));
-    visit.render(&ListPage { visit: &visit, search: visit.search_form(filters()), customers, unlisted })
+    page.render(&ListPage { page: &page, search: page.search_form(filters()), customers, unlisted })
 }
 
 #[derive(Template)]
 #[template(path = "console/customer.html")]
 struct CustomerPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     id: CustomerId,
     status: CustomerStatus,
     contact: Form,
 }
 
-async fn show(visit: Visit, Query(Who { id }): Query<Who>) -> Result<Response> {
-    let customer = match get_customer(Admin, visit.state(), Id(id.clone())).await {
-        Err(problem) if problem.0.code == "not_found" => None,
-        found => Some(found?.0),
+async fn show(page: PageContext) -> Answer {
+    let id = asked_id(&page)?;
+    let customer = match customers::get(page.service(), &page.actor, &id).await {
+        Err(Error::NotFound(_)) => None,
+        found => Some(found?),
     };
     let status = customer.as_ref().map_or(CustomerStatus::Active, |customer| customer.status);
-    visit.render(&CustomerPage { visit: &visit, id, status, contact: visit.form(contact(), customer) })
+    page.render(&CustomerPage { page: &page, id, status, contact: page.form(contact(), customer) })
 }
 
-async fn edit(Query(who): Query<Who>, sent: Sent) -> Result<Response> {
-    let saved = async { put_customer(Admin, sent.state(), Id(who.id.clone()), sent.body(&contact())?).await }.await;
-    sent.conclude(saved, (&path(&who.id), Done::Saved), |visit| show(visit, Query(who))).await
+async fn edit(form: Submission) -> Answer {
+    let id = asked_id(&form)?;
+    let saved = async { customers::save(form.service(), &form.actor, id.clone(), form.input(&contact())?).await }.await;
+    form.conclude(saved, (&path(&id), Done::Saved), show).await
 }
 
-async fn block_or_unblock(Query(who): Query<Who>, sent: Sent) -> Result<Response> {
-    let Json(customer) = put_customer(Admin, sent.state(), Id(who.id), setting("status", sent.get("status"))?).await?;
+async fn block_or_unblock(form: Submission) -> Answer {
+    let status: CustomerFields = form.input(&[OneOf.field("status", "Status")])?;
+    let customer = customers::save(form.service(), &form.actor, asked_id(&form)?, status).await?;
     Ok(Done::Saved.at(&path(&customer.id)))
 }

@@ -1,20 +1,19 @@
 use askama::Template;
-use axum::{Json, Router, response::Response, routing::get};
-use firstcome_shared::{
-    domain::{Discrepancy, DiscrepancyId, Resolution, Subject},
-    store::discrepancies,
+use axum::{Router, routing::get};
+use firstcome_core::domain::{Choices, Counts, Discrepancy, DiscrepancyId, Resolution, Subject};
+use firstcome_shared::ops::{
+    books::discrepancies::{self, DiscrepancySearch},
+    paging::List,
 };
 
 use super::{
+    answer::{Answer, Id},
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::{Sent, Visit},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    books::discrepancies::{DiscrepancySearch, list_discrepancies, resolve_discrepancy},
-    http::{Admin, Id, List, Problem, Query, Result},
-};
+use crate::http::App;
 
 pub fn routes() -> Router<App> {
     Router::new().route("/admin/discrepancies", get(list)).route("/admin/discrepancies/{id}", get(show).post(resolve))
@@ -33,6 +32,8 @@ fn meaning(subject: &Subject) -> &'static str {
         Subject::Available => "Available units against the ledger",
         Subject::Held => "Held units against the live holds",
         Subject::Sold => "Sold units against the live orders or claims",
+        Subject::Supply => "All units against those supplied",
+        Subject::Oversold => "More units are sold or held than were supplied",
         Subject::Usage => "Customers whose usage differs from their records",
         Subject::Chain => "Ledger entries that do not follow from the last",
         Subject::Coupons => "Live coupons against the issued claims",
@@ -44,45 +45,50 @@ fn meaning(subject: &Subject) -> &'static str {
     }
 }
 
+fn sides(choices: &Choices) -> [(&'static str, Counts); 2] {
+    [("The ledger", choices.ledger), ("The count", choices.counter)]
+}
+
 fn stage(discrepancy: &Discrepancy) -> &'static str {
     match discrepancy.resolution {
         None => "unresolved",
         Some(Resolution::Ledger) => "ledger_trusted",
         Some(Resolution::Counter) => "count_trusted",
         Some(Resolution::Repaired) => "repaired",
+        Some(Resolution::Gone) => "gone",
     }
 }
 
 #[derive(Template)]
 #[template(path = "console/discrepancies.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     open: Option<bool>,
     discrepancies: List<Discrepancy>,
 }
 
-async fn list(visit: Visit) -> Result<Response> {
-    let open = visit.query.get("open").and_then(|open| open.parse().ok());
-    let search = DiscrepancySearch { open, ..visit.search(&[])? };
-    let Json(discrepancies) = list_discrepancies(Admin, visit.state(), Query(search)).await?;
-    visit.render(&ListPage { visit: &visit, open, discrepancies })
+async fn list(page: PageContext) -> Answer {
+    let open = page.query.get("open").and_then(|open| open.parse().ok());
+    let search = DiscrepancySearch { open, ..page.search(&[])? };
+    let discrepancies = discrepancies::list(page.service(), &page.actor, &search).await?;
+    page.render(&ListPage { page: &page, open, discrepancies })
 }
 
 #[derive(Template)]
 #[template(path = "console/discrepancy.html")]
 struct DiscrepancyPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     discrepancy: Discrepancy,
     ruling: Form,
 }
 
-async fn show(visit: Visit, Id(id): Id<DiscrepancyId>) -> Result<Response> {
-    let found = discrepancies::by_id(&mut visit.app.service.reading.db().await?, id).await?;
-    let discrepancy = found.ok_or_else(|| Problem::not_found("discrepancy"))?;
-    visit.render(&DiscrepancyPage { visit: &visit, discrepancy, ruling: visit.form(ruling(), ()) })
+async fn show(page: PageContext, Id(id): Id<DiscrepancyId>) -> Answer {
+    let discrepancy = discrepancies::get(page.service(), &page.actor, id).await?;
+    page.render(&DiscrepancyPage { page: &page, discrepancy, ruling: page.form(ruling(), ()) })
 }
 
-async fn resolve(Id(id): Id<DiscrepancyId>, sent: Sent) -> Result<Response> {
-    let resolved = async { resolve_discrepancy(Admin, sent.state(), Id(id), sent.body(&ruling())?).await }.await;
-    sent.conclude(resolved, (&format!("/admin/discrepancies/{id}"), Done::Saved), |visit| show(visit, Id(id))).await
+async fn resolve(Id(id): Id<DiscrepancyId>, form: Submission) -> Answer {
+    let resolved =
+        async { discrepancies::resolve(form.service(), &form.actor, id, &form.input(&ruling())?).await }.await;
+    form.conclude(resolved, (&format!("/admin/discrepancies/{id}"), Done::Saved), |page| show(page, Id(id))).await
 }

@@ -1,26 +1,28 @@
 use askama::Template;
-use axum::{Json, Router, response::Response, routing::get};
+use axum::{Router, routing::get};
+use firstcome_core::{
+    domain::{CampaignId, Funnel, RunStatus},
+    input::Faults,
+};
 use firstcome_shared::{
-    domain::{CampaignId, RunStatus, Timestamp},
-    store::{
-        campaigns,
-        invitations::{self, Funnel},
+    ops::{
+        campaigns::{self, invitations},
+        paging::List,
     },
+    runtime::clock,
 };
 use serde_json::json;
 
 use super::{
+    answer::{Answer, Id},
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::{Sent, Visit},
+    submission::Submission,
     wording::Done,
 };
 use crate::{
-    app::App,
-    campaigns::{
-        CampaignView, get_campaign,
-        invitations::{InvitationView, invite, list_invitations},
-    },
-    http::{Admin, Caller, Id, List, Problem, Query, Result},
+    http::App,
+    views::{CampaignView, InvitationView},
 };
 
 pub fn routes() -> Router<App> {
@@ -41,7 +43,7 @@ fn fields() -> Vec<Field> {
 fn stage(invitation: &InvitationView) -> &'static str {
     match (invitation.consumed_at, invitation.clicked_at) {
         (Some(_), _) => "claimed",
-        _ if invitation.expires_at <= Timestamp::local_now() => "expired",
+        _ if invitation.expires_at <= clock::now() => "expired",
         (_, Some(_)) => "opened",
         (_, None) => "invited",
     }
@@ -50,37 +52,35 @@ fn stage(invitation: &InvitationView) -> &'static str {
 #[derive(Template)]
 #[template(path = "console/invitations.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     campaign: CampaignView,
     invitations: List<InvitationView>,
     form: Form,
 }
 
-async fn list(visit: Visit, Id(id): Id<CampaignId>) -> Result<Response> {
-    let Json(campaign) = get_campaign(Caller::Admin, visit.state(), Id(id)).await?;
-    let Json(invitations) = list_invitations(Admin, visit.state(), Id(id), Query(visit.paging())).await?;
-    let form = visit.form(fields(), json!({ "expires_at": campaign.ends_at }));
-    visit.render(&ListPage { visit: &visit, campaign, invitations, form })
+async fn list(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
+    let campaign = CampaignView::from(campaigns::get(page.service(), &page.actor, id).await?);
+    let invitations = invitations::list(page.service(), &page.actor, id, &page.paging()).await?;
+    let invitations = invitations.map(|invitation| InvitationView::new(&page.app, invitation));
+    let form = page.form(fields(), json!({ "expires_at": campaign.ends_at }));
+    page.render(&ListPage { page: &page, campaign, invitations, form })
 }
 
-async fn create(Id(id): Id<CampaignId>, sent: Sent) -> Result<Response> {
+async fn create(Id(id): Id<CampaignId>, form: Submission) -> Answer {
     let invited = async {
-        if sent.get("customer_ids").is_some() == sent.get("all_customers").is_some() {
-            return Err(Problem::invalid_field(
-                "customer_ids",
-                "must be given, or else all customers invited, not both",
-            ));
+        if form.get("customer_ids").is_some() == form.get("all_customers").is_some() {
+            return Err(Faults::on("customer_ids", "must be given, or else all customers invited, not both").into());
         }
-        invite(Admin, sent.state(), Id(id), sent.body(&fields())?).await
+        invitations::invite(form.service(), &form.actor, id, &form.input(&fields())?).await
     };
-    let (invited, path) = (invited.await, sent.0.path.clone());
-    sent.conclude(invited, (&path, Done::Invited), |visit| list(visit, Id(id))).await
+    let (invited, path) = (invited.await, form.path.clone());
+    form.conclude(invited, (&path, Done::Invited), |page| list(page, Id(id))).await
 }
 
 #[derive(Template)]
 #[template(path = "console/funnel.html")]
 struct FunnelPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     campaign: CampaignView,
     funnel: Funnel,
 }
@@ -94,10 +94,8 @@ impl FunnelPage<'_> {
 }
 
 /// It reads all of a campaign's invitations, so the list does not wait for it, but fetches it afterwards.
-async fn funnel(visit: Visit, Id(id): Id<CampaignId>) -> Result<Response> {
-    let Json(view) = get_campaign(Caller::Admin, visit.state(), Id(id)).await?;
-    let db = &mut visit.app.service.reading.db().await?;
-    let campaign = campaigns::by_id(db, id).await?.ok_or_else(|| Problem::not_found("campaign"))?;
-    let funnel = invitations::funnel(db, campaign.stock.id).await?;
-    visit.render(&FunnelPage { visit: &visit, campaign: view, funnel })
+async fn funnel(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
+    let campaign = CampaignView::from(campaigns::get(page.service(), &page.actor, id).await?);
+    let funnel = invitations::funnel(page.service(), &page.actor, id).await?;
+    page.render(&FunnelPage { page: &page, campaign, funnel })
 }

@@ -10,12 +10,11 @@ use axum::{
 };
 
 use super::{
+    answer::{Answer, render},
     form::Typed,
-    passes::Purpose,
-    render,
-    visit::{Sent, ensure_own_page},
+    submission::{Submission, ensure_own_page},
 };
-use crate::{app::App, http::Result};
+use crate::http::{App, sessions::Purpose};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/admin/login", get(show).post(log_in)).route("/admin/logout", post(log_out))
@@ -45,15 +44,15 @@ async fn log_in(
     Extension(peer): Extension<IpAddr>,
     headers: HeaderMap,
     request: Request,
-) -> Result<Response> {
+) -> Answer {
     ensure_own_page(&headers)?;
     let typed = Typed::parse(app.bodies.read(request).await?);
     let refuse = |status, error| render(status, &Page { next: next(&typed), error: Some(error) });
-    if !app.passes.allow_attempt(peer, &headers) {
+    if !app.sessions.allow_attempt(peer, &headers) {
         let page = refuse(StatusCode::TOO_MANY_REQUESTS, "Too many attempts. Wait a few seconds, then try again.");
         return Ok(([(header::RETRY_AFTER, "6")], page).into_response());
     }
-    if !app.guard.is_admin_key(typed.get("key").unwrap_or_default()) {
+    if !app.authenticator.is_admin_key(typed.get("key").unwrap_or_default()) {
         tracing::warn!(%peer, "refused a login to the console");
         return Ok(refuse(StatusCode::FORBIDDEN, "That is not the admin key."));
     }
@@ -61,10 +60,10 @@ async fn log_in(
     // A proxy ends TLS, so only the browser knows. An operator may also come through a tunnel, past that proxy.
     let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
     let over_tls = origin.filter(|origin| *origin != "null").unwrap_or(app.links.base()).starts_with("https:");
-    let cookies = [Purpose::Session, Purpose::Browser].map(|it| (header::SET_COOKIE, app.passes.issue(it, over_tls)));
+    let cookies = [Purpose::Session, Purpose::Browser].map(|it| (header::SET_COOKIE, app.sessions.issue(it, over_tls)));
     Ok((AppendHeaders(cookies), Redirect::to(next(&typed))).into_response())
 }
 
-async fn log_out(_: Sent) -> Response {
+async fn log_out(_: Submission) -> Response {
     ([(header::SET_COOKIE, Purpose::Session.removal())], Redirect::to("/admin/login")).into_response()
 }

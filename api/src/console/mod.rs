@@ -1,35 +1,34 @@
-//! The operator's console. Its pages call the handlers of the JSON routes, so both follow one set of rules.
+//! The operator's console. Its forms fill the same inputs as the JSON routes, and call the same operations.
 
+mod answer;
 mod campaigns;
+mod context;
 mod customers;
 mod discrepancies;
 mod form;
 mod invitations;
 mod login;
 mod overview;
-mod passes;
 mod pools;
 mod products;
 mod record;
 mod records;
 mod report;
-mod visit;
+mod submission;
 mod webhooks;
 mod wording;
 
-use askama::Template;
 use axum::{
     Router,
-    body::to_bytes,
-    http::{HeaderName, HeaderValue, StatusCode, header},
+    http::{HeaderName, HeaderValue, header},
     middleware::map_response,
-    response::{Html, IntoResponse, Redirect, Response},
+    response::{Redirect, Response},
     routing::{any, get},
 };
-use serde::Deserialize;
+use firstcome_shared::ops::Error;
 
-pub use self::passes::Passes;
-use crate::{app::App, http::Problem, pages::asset};
+use self::answer::ErrorPage;
+use crate::http::{App, asset};
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "no-store"),
@@ -69,14 +68,9 @@ pub fn routes() -> Router<App> {
         .merge(discrepancies::routes())
         .merge(webhooks::routes())
         .route("/admin/", get(async || Redirect::to("/admin")))
-        .route("/admin/{*unknown}", any(async || Problem::not_found("page")))
-        .method_not_allowed_fallback(async || Problem::not_found("page"))
-        .layer(map_response(problem_as_page))
+        .route("/admin/{*unknown}", any(async || ErrorPage::from(Error::NotFound("page"))))
+        .method_not_allowed_fallback(async || ErrorPage::from(Error::NotFound("page")))
         .layer(map_response(protect))
-}
-
-fn render(status: StatusCode, page: &impl Template) -> Response {
-    (status, Html(page.render().expect("writing to memory cannot fail"))).into_response()
 }
 
 async fn protect(mut response: Response) -> Response {
@@ -84,21 +78,4 @@ async fn protect(mut response: Response) -> Response {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
-}
-
-#[derive(Deserialize, Template)]
-#[template(path = "console/problem.html")]
-struct ProblemPage {
-    title: String,
-    detail: String,
-}
-
-/// Lets handlers and extractors fail as they do in the JSON routes.
-async fn problem_as_page(response: Response) -> Response {
-    if response.headers().get(header::CONTENT_TYPE).is_none_or(|it| it != "application/problem+json") {
-        return response;
-    }
-    let status = response.status();
-    let document = to_bytes(response.into_body(), usize::MAX).await.unwrap_or_default();
-    serde_json::from_slice(&document).map_or(status.into_response(), |page: ProblemPage| render(status, &page))
 }

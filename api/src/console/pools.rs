@@ -1,21 +1,26 @@
 //! The campaigns' pools of codes.
 
 use askama::Template;
-use axum::{Json, Router, response::Response, routing::get};
-use firstcome_shared::domain::{CampaignId, PoolStatus};
+use axum::{Router, routing::get};
+use firstcome_core::{
+    domain::{CampaignId, PoolStatus},
+    input::{Input, fields::PageLimit},
+};
+use firstcome_shared::ops::{
+    campaigns::{self, CampaignSearch},
+    paging::List,
+};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
+    answer::Answer,
+    context::PageContext,
     form::{Control::OneOf, Field, Form},
-    visit::{Sent, Visit},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    campaigns::{CampaignSearch, CampaignView, edit::generate_pool, list_campaigns},
-    http::{Admin, Body, Id, Input, List, Query, Result, fields::PageLimit},
-};
+use crate::{http::App, views::CampaignView};
 
 /// The newest so many are offered here. Every campaign's own page has the button too.
 const MAX_CHOICES: i64 = 200;
@@ -39,24 +44,24 @@ fn choice(campaigns: &[CampaignView]) -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/pools.html")]
 struct Page<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     choice: Option<Form>,
     campaigns: List<CampaignView>,
 }
 
-async fn list(visit: Visit) -> Result<Response> {
+async fn list(page: PageContext) -> Answer {
     let search = CampaignSearch { pool: Some(PoolStatus::None), limit: Some(PageLimit(MAX_CHOICES)), after: None };
-    let Json(without_pool) = list_campaigns(Admin, visit.state(), Query(search)).await?;
-    let Json(campaigns) = list_campaigns(Admin, visit.state(), Query(visit.search(&[])?)).await?;
-    let choice = (!without_pool.data.is_empty()).then(|| visit.form(choice(&without_pool.data), ()));
-    visit.render(&Page { visit: &visit, choice, campaigns })
+    let without_pool = campaigns::list(page.service(), &page.actor, &search).await?.map(CampaignView::from);
+    let campaigns = campaigns::list(page.service(), &page.actor, &page.search(&[])?).await?.map(CampaignView::from);
+    let choice = (!without_pool.data.is_empty()).then(|| page.form(choice(&without_pool.data), ()));
+    page.render(&Page { page: &page, choice, campaigns })
 }
 
-async fn generate(sent: Sent) -> Result<Response> {
+async fn generate(form: Submission) -> Answer {
     let started = async {
-        let Body(Choice { campaign_id }) = sent.body(&choice(&[]))?;
-        generate_pool(Admin, sent.state(), Id(campaign_id)).await
+        let Choice { campaign_id } = form.input(&choice(&[]))?;
+        campaigns::generate_pool(form.service(), &form.actor, campaign_id).await
     };
     let started = started.await;
-    sent.conclude(started, ("/admin/pools", Done::Generating), list).await
+    form.conclude(started, ("/admin/pools", Done::Generating), list).await
 }

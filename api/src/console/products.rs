@@ -1,32 +1,24 @@
 use askama::Template;
 use axum::{
-    Json, Router,
-    response::Response,
+    Router,
     routing::{get, post},
 };
-use firstcome_shared::{
+use firstcome_core::{
     domain::{LedgerEntry, Sku},
-    store::{Page, ledger, products},
+    input::{DEFAULT_HOLD_SECONDS, Faults, ProductPatch},
+    rules::Conflict,
 };
+use firstcome_shared::ops::{Error, books::ledger, paging::List, products};
 use serde_json::json;
 
 use super::{
+    answer::{Answer, Id},
+    context::{PAGE_ROWS, PageContext},
     form::{Control::*, Field, Form},
-    visit::{PAGE_ROWS, Sent, Visit, setting},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    http::{Admin, Caller, Id, IdempotencyKey, List, Problem, Query, Result, csv::Format},
-    products::{
-        ProductView,
-        adjust::adjust_stock,
-        edit::{DEFAULT_HOLD_SECONDS, create_product, patch_product},
-        get_product,
-        ledger::{LedgerQuery, list_ledger},
-        list_products,
-    },
-};
+use crate::{export, http::App, views::ProductView};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -71,94 +63,90 @@ fn adjustment() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/products.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     products: List<ProductView>,
 }
 
-async fn list(visit: Visit) -> Result<Response> {
-    let Json(products) = list_products(Caller::Admin, visit.state(), Query(visit.paging())).await?;
-    visit.render(&ListPage { visit: &visit, products })
+async fn list(page: PageContext) -> Answer {
+    let products = products::list(page.service(), &page.actor, &page.paging()).await?;
+    let products = products.map(|product| ProductView::new(&page.app, &page.actor, product));
+    page.render(&ListPage { page: &page, products })
 }
 
-async fn new(visit: Visit) -> Result<Response> {
+async fn new(page: PageContext) -> Answer {
     let defaults = json!({ "hold_seconds": DEFAULT_HOLD_SECONDS, "active": true });
-    visit.render_new("product", visit.form(new_fields(), defaults))
+    page.render_new("product", page.form(new_fields(), defaults))
 }
 
-async fn create(sent: Sent) -> Result<Response> {
-    let created = async { create_product(Admin, sent.state(), sent.body(&new_fields())?).await }.await;
-    let problem = match created {
-        Ok((_, Json(product))) => return Ok(Done::Created.at(&path(&product.sku))),
-        Err(problem) => problem,
+async fn create(form: Submission) -> Answer {
+    let error = match async { products::create(form.service(), &form.actor, form.input(&new_fields())?).await }.await {
+        Ok(product) => return Ok(Done::Created.at(&path(&product.sku))),
+        Err(error) => error,
     };
-    if let ("already_exists", Some(Ok(sku))) = (problem.0.code, sent.get("sku").map(str::parse)) {
-        let Json(product) = get_product(Caller::Admin, sent.state(), Id(sku)).await?;
+    if let (Error::SkuTaken, Some(Ok(sku))) = (&error, form.get("sku").map(str::parse)) {
+        let product = products::get(form.service(), &form.actor, &sku).await?;
         // A double click: the first request has made the product, and the browser shows the answer to the second.
-        if product.created_at >= sent.once()?.time() && sent.get("name") == Some(&product.name) {
+        if product.created_at >= form.once()?.time() && form.get("name") == Some(&product.name) {
             return Ok(Done::Created.at(&path(&product.sku)));
         }
     }
-    new(sent.refused(problem)).await
+    new(form.refused(error)).await
 }
 
 #[derive(Template)]
 #[template(path = "console/product.html")]
 struct ProductPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     product: &'a ProductView,
     settings: Form,
     adjustment: Form,
 }
 
-async fn show(visit: Visit, Id(sku): Id<Sku>) -> Result<Response> {
-    let Json(product) = &get_product(Caller::Admin, visit.state(), Id(sku)).await?;
-    let (settings, adjustment) = (visit.form(settings(), product), visit.form(adjustment(), ()));
-    visit.render(&ProductPage { visit: &visit, product, settings, adjustment })
+async fn show(page: PageContext, Id(sku): Id<Sku>) -> Answer {
+    let product = &ProductView::new(&page.app, &page.actor, products::get(page.service(), &page.actor, &sku).await?);
+    let (settings, adjustment) = (page.form(settings(), product), page.form(adjustment(), ()));
+    page.render(&ProductPage { page: &page, product, settings, adjustment })
 }
 
-async fn edit(Id(sku): Id<Sku>, sent: Sent) -> Result<Response> {
-    let saved = async { patch_product(Admin, sent.state(), Id(sku.clone()), sent.body(&settings())?).await }.await;
-    sent.conclude(saved, (&path(&sku), Done::Saved), |visit| show(visit, Id(sku))).await
+async fn edit(Id(sku): Id<Sku>, form: Submission) -> Answer {
+    let saved = async { products::update(form.service(), &form.actor, &sku, form.input(&settings())?).await }.await;
+    form.conclude(saved, (&path(&sku), Done::Saved), |page| show(page, Id(sku))).await
 }
 
-async fn pause_or_resume(Id(sku): Id<Sku>, sent: Sent) -> Result<Response> {
-    let active = setting("active", sent.get("active") == Some("true"))?;
-    let Json(product) = patch_product(Admin, sent.state(), Id(sku), active).await?;
-    Ok(Done::Saved.at(&path(&product.sku)))
+async fn pause_or_resume(Id(sku): Id<Sku>, form: Submission) -> Answer {
+    let patch = ProductPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    products::update(form.service(), &form.actor, &sku, patch).await?;
+    Ok(Done::Saved.at(&path(&sku)))
 }
 
-async fn adjust(Id(sku): Id<Sku>, sent: Sent) -> Result<Response> {
-    let key = sent.once().map(|once| IdempotencyKey(format!("console {once}")));
-    let adjusted = async { adjust_stock(Admin, sent.state(), Id(sku.clone()), key, sent.body(&adjustment())?).await };
-    let adjusted = adjusted.await.map_err(|problem| match problem.0.code {
-        "insufficient_stock" => problem.on_field("delta", "would remove more units than are available"),
-        _ => problem,
+async fn adjust(Id(sku): Id<Sku>, form: Submission) -> Answer {
+    let key = format!("console {}", form.once()?);
+    let adjusted =
+        async { products::adjust(form.service(), &form.actor, &sku, Some(&key), form.input(&adjustment())?).await };
+    let adjusted = adjusted.await.map_err(|error| match error {
+        Error::Conflict(Conflict::InsufficientStock) => {
+            Faults::on("delta", "would remove more units than are available").into()
+        }
+        error => error,
     });
-    sent.conclude(adjusted, (&path(&sku), Done::Adjusted), |visit| show(visit, Id(sku))).await
+    form.conclude(adjusted, (&path(&sku), Done::Adjusted), |page| show(page, Id(sku))).await
 }
 
 #[derive(Template)]
 #[template(path = "console/ledger.html")]
 struct LedgerPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     product: ProductView,
     entries: List<LedgerEntry>,
 }
 
-/// Newest first. Entries are numbered without gaps, so a page is a range of numbers.
-async fn show_ledger(visit: Visit, Id(sku): Id<Sku>) -> Result<Response> {
-    if visit.wants_csv() {
-        let query = LedgerQuery { format: Some(Format::Csv), ..LedgerQuery::default() };
-        return list_ledger(Admin, visit.state(), Id(sku), Query(query)).await;
+/// Newest first.
+async fn show_ledger(page: PageContext, Id(sku): Id<Sku>) -> Answer {
+    if page.wants_csv() {
+        return Ok(export::ledger(page.app, page.actor, sku).await?);
     }
-    let db = &mut visit.app.service.reading.db().await?;
-    let product = products::by_sku(db, &sku).await?.ok_or_else(|| Problem::not_found("product"))?;
-    let asked = visit.query.get("after").and_then(|newest| newest.parse().ok());
-    let newest = asked.unwrap_or(i64::MAX).clamp(0, product.stock.ledger_sequence.max(0));
-    let older = (newest - PAGE_ROWS).max(0);
-    let page = Page { after: Some(older), limit: (newest - older) as usize };
-    let data = ledger::list(db, product.stock.id, &page).await?.into_iter().rev().collect();
-    let entries = List { data, next: (older > 0).then(|| older.to_string()) };
-    let product = crate::products::view(&visit.app, &Caller::Admin, product);
-    visit.render(&LedgerPage { visit: &visit, product, entries })
+    let newest = page.query.get("after").and_then(|newest| newest.parse().ok());
+    let entries = ledger::list_backwards(page.service(), &page.actor, &sku, newest, PAGE_ROWS).await?;
+    let product = ProductView::new(&page.app, &page.actor, products::get(page.service(), &page.actor, &sku).await?);
+    page.render(&LedgerPage { page: &page, product, entries })
 }

@@ -2,37 +2,34 @@
 
 use askama::Template;
 use axum::{
-    Json, Router,
-    response::Response,
+    Router,
     routing::{get, post},
 };
-use firstcome_shared::domain::{Kind, Record, RecordId, RecordView, Status};
+use firstcome_core::{
+    domain::{Action, Kind, LineView, Record, RecordId, Status},
+    input::{Faults, Payment, Refund},
+};
+use firstcome_shared::ops::sale;
 
 use super::{
+    answer::{Answer, Id},
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::{Sent, Visit},
+    submission::Submission,
     wording::Done,
 };
-use crate::{
-    app::App,
-    http::{Admin, Caller, Id, Problem, Result},
-    records::{
-        claims::revoke_claim,
-        holds::release_hold,
-        orders::{cancel_order, pay_order, refund_order},
-    },
-};
+use crate::http::App;
 
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/admin/orders/{id}", get(show))
         .route("/admin/orders/{id}/pay", post(pay))
-        .route("/admin/orders/{id}/cancel", post(cancel))
+        .route("/admin/orders/{id}/cancel", post(|Id(id), form| act(form, Kind::Order, id, Ok(Action::Cancel))))
         .route("/admin/orders/{id}/refund", post(refund))
         .route("/admin/holds/{id}", get(show))
-        .route("/admin/holds/{id}/release", post(release))
+        .route("/admin/holds/{id}/release", post(|Id(id), form| act(form, Kind::Hold, id, Ok(Action::Release))))
         .route("/admin/claims/{id}", get(show))
-        .route("/admin/claims/{id}/revoke", post(revoke))
+        .route("/admin/claims/{id}/revoke", post(|Id(id), form| act(form, Kind::Claim, id, Ok(Action::Revoke))))
 }
 
 pub fn path(record: &Record) -> String {
@@ -50,7 +47,7 @@ fn refunding() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/record.html")]
 struct Page<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     record: Record,
     payment: Form,
     refunding: Form,
@@ -68,37 +65,23 @@ impl Page<'_> {
     }
 }
 
-async fn show(visit: Visit, Id(id): Id<RecordId>) -> Result<Response> {
-    let record = visit.app.watcher.read(id).await?.ok_or_else(|| Problem::not_found("order, hold or claim"))?;
-    let (payment, refunding) = (visit.form(payment(), ()), visit.form(refunding(), ()));
-    visit.render(&Page { visit: &visit, record, payment, refunding })
+async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
+    let record = sale::get(page.service(), &page.actor, None, id).await?;
+    let (payment, refunding) = (page.form(payment(), ()), page.form(refunding(), ()));
+    page.render(&Page { page: &page, record, payment, refunding })
 }
 
-async fn conclude(sent: Sent, kind: Kind, id: RecordId, outcome: Result<Json<RecordView>>) -> Result<Response> {
-    sent.conclude(outcome, (&format!("/admin/{kind}s/{id}"), Done::Saved), |visit| show(visit, Id(id))).await
+async fn act(form: Submission, kind: Kind, id: RecordId, action: Result<Action, Faults>) -> Answer {
+    let outcome = async { sale::transition(form.service(), &form.actor, kind, id, action?).await }.await;
+    form.conclude(outcome, (&format!("/admin/{kind}s/{id}"), Done::Saved), |page| show(page, Id(id))).await
 }
 
-async fn pay(Id(id): Id<RecordId>, sent: Sent) -> Result<Response> {
-    let paid = async { pay_order(Admin, sent.state(), Id(id), sent.body(&payment())?).await }.await;
-    conclude(sent, Kind::Order, id, paid).await
+async fn pay(Id(id): Id<RecordId>, form: Submission) -> Answer {
+    let action = form.input::<Payment>(&payment()).map(Action::from);
+    act(form, Kind::Order, id, action).await
 }
 
-async fn cancel(Id(id): Id<RecordId>, sent: Sent) -> Result<Response> {
-    let cancelled = cancel_order(Caller::Admin, sent.state(), Id(id)).await;
-    conclude(sent, Kind::Order, id, cancelled).await
-}
-
-async fn refund(Id(id): Id<RecordId>, sent: Sent) -> Result<Response> {
-    let refunded = refund_order(Admin, sent.state(), Id(id), sent.body(&refunding())?).await;
-    conclude(sent, Kind::Order, id, refunded).await
-}
-
-async fn release(Id(id): Id<RecordId>, sent: Sent) -> Result<Response> {
-    let released = release_hold(Caller::Admin, sent.state(), Id(id)).await;
-    conclude(sent, Kind::Hold, id, released).await
-}
-
-async fn revoke(Id(id): Id<RecordId>, sent: Sent) -> Result<Response> {
-    let revoked = revoke_claim(Admin, sent.state(), Id(id)).await;
-    conclude(sent, Kind::Claim, id, revoked).await
+async fn refund(Id(id): Id<RecordId>, form: Submission) -> Answer {
+    let action = form.input::<Refund>(&refunding()).map(Action::from);
+    act(form, Kind::Order, id, action).await
 }

@@ -3,28 +3,30 @@
 use askama::Template;
 use axum::{
     Router,
-    response::{IntoResponse, Redirect, Response},
+    response::{IntoResponse, Redirect},
     routing::get,
 };
-use firstcome_shared::{
+use firstcome_core::{
     domain::{Campaign, Kind, Record},
-    store::campaigns,
+    input::Faults,
+};
+use firstcome_shared::ops::{
+    Error, campaigns,
+    paging::List,
+    sale::{self, search},
 };
 use strum::VariantArray;
 
 use super::{
+    answer::Answer,
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::Visit,
 };
-use crate::{
-    app::App,
-    http::{Caller, List, Problem, Result, csv::Format},
-    records::list::{Search, find_page, respond},
-};
+use crate::{export, http::App};
 
 pub fn routes() -> Router<App> {
     Kind::VARIANTS.iter().fold(Router::new(), |router, &kind| {
-        router.route(&format!("/admin/{kind}s"), get(move |visit| list(visit, kind)))
+        router.route(&format!("/admin/{kind}s"), get(move |page| list(page, kind)))
     })
 }
 
@@ -41,7 +43,7 @@ fn filters(kind: Kind) -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/records.html")]
 struct Page<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     kind: Kind,
     search: Form,
     records: List<Record>,
@@ -50,27 +52,24 @@ struct Page<'a> {
 
 impl Page<'_> {
     fn campaign_of(&self, claim: &Record) -> Option<&Campaign> {
-        self.campaigns.iter().find(|campaign| Some(campaign.id) == claim.details.campaign)
+        self.campaigns.iter().find(|campaign| Some(campaign.id) == claim.details.campaign())
     }
 }
 
-async fn list(mut visit: Visit, kind: Kind) -> Result<Response> {
-    let search = visit.search::<Search>(&filters(kind));
-    let found = match (visit.query.get("id").map(str::parse), search) {
-        (Some(Ok(id)), _) => match visit.app.watcher.read(id).await? {
-            Some(record) => return Ok(Redirect::to(&super::record::path(&record)).into_response()),
-            None => Ok(List::whole(Vec::new())),
+async fn list(mut page: PageContext, kind: Kind) -> Answer {
+    let found = match (page.query.get("id").map(str::parse), page.search(&filters(kind))) {
+        (Some(Ok(id)), _) => match sale::get(page.service(), &page.actor, None, id).await {
+            Err(Error::NotFound(_)) => Ok(List::whole(Vec::new())),
+            found => return Ok(Redirect::to(&super::record::path(&found?)).into_response()),
         },
-        (Some(Err(invalid)), _) => Err(Problem::invalid_field("id", invalid)),
-        (None, Ok(search)) if visit.wants_csv() => {
-            return respond(visit.app, Caller::Admin, kind, Search { format: Some(Format::Csv), ..search }).await;
-        }
-        (None, Ok(search)) => find_page(&visit.app, &Caller::Admin, kind, &search).await,
-        (None, Err(problem)) => Err(problem),
+        (Some(Err(invalid)), _) => Err(Faults::on("id", invalid).into()),
+        (None, Ok(query)) if page.wants_csv() => return Ok(export::records(page.app, page.actor, kind, query).await?),
+        (None, Ok(query)) => search::list(page.service(), &page.actor, kind, &query).await,
+        (None, Err(faults)) => Err(faults.into()),
     };
-    let records = visit.or_nothing(found)?;
-    let claimed: Vec<_> = records.data.iter().filter_map(|record| record.details.campaign).collect();
-    let campaigns = campaigns::by_ids(&mut visit.app.service.reading.db().await?, &claimed).await?;
-    let search = visit.search_form([Text.field("id", "Id")].into_iter().chain(filters(kind)).collect());
-    visit.render(&Page { visit: &visit, kind, search, records, campaigns })
+    let records = page.or_nothing(found)?;
+    let claimed: Vec<_> = records.data.iter().filter_map(|record| record.details.campaign()).collect();
+    let campaigns = campaigns::by_ids(page.service(), &page.actor, &claimed).await?;
+    let search = page.search_form([Text.field("id", "Id")].into_iter().chain(filters(kind)).collect());
+    page.render(&Page { page: &page, kind, search, records, campaigns })
 }

@@ -1,16 +1,17 @@
 use askama::Template;
-use axum::{Router, response::Response, routing::get};
-use firstcome_shared::domain::EntryKind;
+use axum::{Router, routing::get};
+use firstcome_core::domain::EntryKind;
+use firstcome_shared::ops::{
+    books::report::{KINDS, ReportRow, stock_report},
+    paging::List,
+};
 
 use super::{
+    answer::Answer,
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::Visit,
 };
-use crate::{
-    app::App,
-    books::report::{KINDS, ReportQuery, ReportRow, report_page, stock_report},
-    http::{Admin, List, Query, Result, csv::Format},
-};
+use crate::{export, http::App};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/admin/report", get(show))
@@ -27,22 +28,21 @@ fn period() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/report.html")]
 struct Page<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     search: Form,
     rows: List<ReportRow>,
     /// Only those that moved anything, so that the table fits a screen.
     kinds: Vec<EntryKind>,
 }
 
-async fn show(mut visit: Visit) -> Result<Response> {
-    let found = match visit.search::<ReportQuery>(&period()) {
-        Ok(query) if visit.wants_csv() => {
-            return stock_report(Admin, visit.state(), Query(ReportQuery { format: Some(Format::Csv), ..query })).await;
-        }
-        Ok(query) => report_page(&visit.app, &query).await.map(|report| List { data: report.data, next: report.next }),
-        Err(problem) => Err(problem),
+async fn show(mut page: PageContext) -> Answer {
+    let found = match page.search(&period()) {
+        Ok(query) if page.wants_csv() => return Ok(export::stock_report(page.app, page.actor, query).await?),
+        Ok(query) => stock_report(page.service(), &page.actor, &query, page.locale().zone).await,
+        Err(faults) => Err(faults.into()),
     };
-    let rows = visit.or_nothing(found)?;
+    let found = found.map(|report| List { data: report.data, next: report.next });
+    let rows = page.or_nothing(found)?;
     let kinds = KINDS.into_iter().filter(|kind| rows.data.iter().any(|row| row.by_kind[kind] != 0)).collect();
-    visit.render(&Page { visit: &visit, search: visit.search_form(period()), rows, kinds })
+    page.render(&Page { page: &page, search: page.search_form(period()), rows, kinds })
 }

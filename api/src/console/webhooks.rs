@@ -1,25 +1,25 @@
 use askama::Template;
 use axum::{
-    Json, Router,
-    response::Response,
+    Router,
     routing::{get, post},
 };
-use firstcome_shared::domain::{ChannelId, DeliveryStatus, EventType};
+use firstcome_core::{
+    domain::{ChannelId, DeliveryStatus, EventType},
+    input::WebhookPatch,
+};
+use firstcome_shared::ops::{Error, paging::List, webhooks};
 use strum::VariantArray;
 
 use super::{
+    answer::{Answer, Id},
+    context::PageContext,
     form::{Control::*, Field, Form},
-    visit::{Sent, Visit, setting},
+    submission::Submission,
     wording::Done,
 };
 use crate::{
-    app::App,
-    http::{Admin, Id, List, Query, Result},
-    webhooks::{
-        WebhookView, add_webhook, delete_webhook,
-        deliveries::{DeliveryView, list_deliveries, retry_deliveries},
-        get_webhook, list_webhooks, patch_webhook,
-    },
+    http::App,
+    views::{DeliveryView, WebhookView},
 };
 
 pub fn routes() -> Router<App> {
@@ -51,60 +51,61 @@ fn settings() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/webhooks.html")]
 struct ListPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     webhooks: List<WebhookView>,
 }
 
-async fn list(visit: Visit) -> Result<Response> {
-    let Json(webhooks) = list_webhooks(Admin, visit.state(), Query(visit.paging())).await?;
-    visit.render(&ListPage { visit: &visit, webhooks })
+async fn list(page: PageContext) -> Answer {
+    let webhooks = webhooks::list(page.service(), &page.actor, &page.paging()).await?.map(WebhookView::from);
+    page.render(&ListPage { page: &page, webhooks })
 }
 
-async fn new(visit: Visit) -> Result<Response> {
-    visit.render_new("webhook", visit.form(settings(), ()))
+async fn new(page: PageContext) -> Answer {
+    page.render_new("webhook", page.form(settings(), ()))
 }
 
 #[derive(Template)]
 #[template(path = "console/webhook.html")]
 struct WebhookPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     webhook: &'a WebhookView,
     settings: Form,
 }
 
-fn render(visit: &Visit, webhook: &WebhookView) -> Result<Response> {
-    visit.render(&WebhookPage { visit, webhook, settings: visit.form(settings(), webhook) })
+fn render(page: &PageContext, webhook: &WebhookView) -> Answer {
+    page.render(&WebhookPage { page, webhook, settings: page.form(settings(), webhook) })
 }
 
 /// Answers with the page itself: a redirect would have to carry the secret.
-async fn create(sent: Sent) -> Result<Response> {
-    let id = ChannelId::from_bytes(sent.once()?.to_bytes());
-    let created = async { add_webhook(&sent.0.app, id, sent.body(&settings())?.0).await }.await;
+async fn create(form: Submission) -> Answer {
+    let id = ChannelId::from_bytes(form.once()?.to_bytes());
+    let created =
+        async { webhooks::create(form.service(), &form.actor, Some(id), form.input(&settings())?).await }.await;
     match created {
-        Ok(webhook) => render(&sent.0, &webhook),
-        Err(problem) => new(sent.refused(problem)).await,
+        Ok(webhook) => render(&form, &WebhookView::with_secret(webhook)),
+        Err(error) => new(form.refused(error)).await,
     }
 }
 
-async fn show(visit: Visit, id: Id<ChannelId>) -> Result<Response> {
-    render(&visit, &get_webhook(Admin, visit.state(), id).await?.0)
+async fn show(page: PageContext, Id(id): Id<ChannelId>) -> Answer {
+    render(&page, &webhooks::get(page.service(), &page.actor, id).await?.into())
 }
 
-async fn edit(Id(id): Id<ChannelId>, sent: Sent) -> Result<Response> {
-    let saved = async { patch_webhook(Admin, sent.state(), Id(id), sent.body(&settings())?).await }.await;
-    sent.conclude(saved, (&path(&id), Done::Saved), |visit| show(visit, Id(id))).await
+async fn edit(Id(id): Id<ChannelId>, form: Submission) -> Answer {
+    let saved = async { webhooks::update(form.service(), &form.actor, id, form.input(&settings())?).await }.await;
+    form.conclude(saved, (&path(&id), Done::Saved), |page| show(page, Id(id))).await
 }
 
-async fn turn_on_or_off(id: Id<ChannelId>, sent: Sent) -> Result<Response> {
-    let active = setting("active", sent.get("active") == Some("true"))?;
-    let Json(webhook) = patch_webhook(Admin, sent.state(), id, active).await?;
-    Ok(Done::Saved.at(&path(&webhook.id)))
+async fn turn_on_or_off(Id(id): Id<ChannelId>, form: Submission) -> Answer {
+    let patch = WebhookPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    webhooks::update(form.service(), &form.actor, id, patch).await?;
+    Ok(Done::Saved.at(&path(&id)))
 }
 
-async fn delete(id: Id<ChannelId>, sent: Sent) -> Result<Response> {
-    match delete_webhook(Admin, sent.state(), id).await {
-        Err(problem) if problem.0.code != "not_found" => Err(problem),
-        _ => Ok(Done::Deleted.at("/admin/webhooks")),
+async fn delete(Id(id): Id<ChannelId>, form: Submission) -> Answer {
+    match webhooks::delete(form.service(), &form.actor, id).await {
+        Ok(()) | Err(Error::NotFound(_)) => Ok(Done::Deleted.at("/admin/webhooks")),
+        Err(error) => Err(error.into()),
     }
 }
 
@@ -115,19 +116,20 @@ fn filters() -> Vec<Field> {
 #[derive(Template)]
 #[template(path = "console/deliveries.html")]
 struct DeliveriesPage<'a> {
-    visit: &'a Visit,
+    page: &'a PageContext,
     webhook: WebhookView,
     search: Form,
     deliveries: List<DeliveryView>,
 }
 
-async fn deliveries(visit: Visit, Id(id): Id<ChannelId>) -> Result<Response> {
-    let Json(webhook) = get_webhook(Admin, visit.state(), Id(id)).await?;
-    let Json(deliveries) = list_deliveries(Admin, visit.state(), Id(id), Query(visit.search(&filters())?)).await?;
-    visit.render(&DeliveriesPage { visit: &visit, webhook, search: visit.search_form(filters()), deliveries })
+async fn deliveries(page: PageContext, Id(id): Id<ChannelId>) -> Answer {
+    let webhook = webhooks::get(page.service(), &page.actor, id).await?.into();
+    let deliveries = webhooks::deliveries(page.service(), &page.actor, id, &page.search(&filters())?).await?;
+    let deliveries = deliveries.map(DeliveryView::from);
+    page.render(&DeliveriesPage { page: &page, webhook, search: page.search_form(filters()), deliveries })
 }
 
-async fn retry(Id(id): Id<ChannelId>, sent: Sent) -> Result<Response> {
-    let Json(_) = retry_deliveries(Admin, sent.state(), Id(id)).await?;
+async fn retry(Id(id): Id<ChannelId>, form: Submission) -> Answer {
+    webhooks::retry(form.service(), &form.actor, id).await?;
     Ok(Done::Retrying.at(&format!("{}/deliveries", path(&id))))
 }

@@ -1,14 +1,15 @@
-//! How values and the way around are shown. Templates reach these as methods of `visit`.
+//! How values and the way around are shown. Templates reach these as methods of `page`.
 
 use std::fmt::Display;
 
 use askama::{Template, filters::HtmlSafe};
 use axum::response::{IntoResponse, Redirect, Response};
-use firstcome_shared::domain::{Currency, Discount, Refusal, Terms, Timestamp};
+use firstcome_core::domain::{Currency, Discount, Refusal, Terms, Timestamp};
+use firstcome_shared::{ops::paging::List, runtime::clock};
 use strum::EnumMessage;
 
-use super::visit::Visit;
-use crate::{campaigns::CampaignView, http::List, products::ProductView};
+use super::context::PageContext;
+use crate::views::{CampaignView, ProductView};
 
 /// A part of the console: its name, and its pages with the first part of their paths.
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
@@ -74,7 +75,7 @@ pub struct Pager {
 impl HtmlSafe for Badge {}
 impl HtmlSafe for Pager {}
 
-impl Visit {
+impl PageContext {
     fn is_at(&self, path: &str) -> bool {
         self.path.split('/').nth(2) == path.split('/').nth(2)
     }
@@ -168,7 +169,7 @@ impl Visit {
 }
 
 fn state(terms: Terms, left: i64) -> &'static str {
-    match terms.check_open(Timestamp::local_now()) {
+    match terms.check_open(clock::now()) {
         Err(Refusal::Inactive) => "paused",
         Err(refusal) => refusal.into(),
         Ok(()) if left == 0 => "sold_out",

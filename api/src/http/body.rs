@@ -1,83 +1,19 @@
-//! JSON bodies: bounded in size and time, and refused with every fault on its own field.
+//! JSON bodies, refused with every fault on its own field.
 
-use std::time::Duration;
-
-use axum::{
-    body::HttpBody,
-    extract::{FromRequest, Request},
-    http::StatusCode,
-};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
-use serde::de::DeserializeOwned;
+use axum::extract::{FromRequest, Request};
+use firstcome_core::input::{Faults, FieldError, Input};
 use serde_json::{Map, Value};
-use tokio::{
-    sync::{Semaphore, SemaphorePermit},
-    time::timeout,
-};
 use utoipa::{
     PartialSchema,
     openapi::{RefOr, Schema},
 };
 
-use super::{FieldError, Problem, Result};
-use crate::app::App;
+use super::{
+    app::App,
+    problem::{Problem, Result},
+};
 
-const MAX_BYTES: usize = 1 << 20;
-const READ_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_FAULTS: usize = 20;
-/// Bodies up to this size cost no more than their connection does, so the budget leaves them out.
-const SMALL_BYTES: usize = 8 * 1024;
-
-/// Bounds the memory of all large bodies that are being read at once.
-pub struct BodyBudget(Semaphore);
-
-impl Default for BodyBudget {
-    fn default() -> Self {
-        Self(Semaphore::new(32 * MAX_BYTES))
-    }
-}
-
-impl BodyBudget {
-    pub async fn read(&self, request: Request) -> Result<Vec<u8>> {
-        let too_large = || Problem::new(StatusCode::PAYLOAD_TOO_LARGE, "too_large", "The body is larger than 1 MiB.");
-        if request.body().size_hint().lower() > MAX_BYTES as u64 {
-            return Err(too_large());
-        }
-        let mut body = Limited::new(request.into_body(), MAX_BYTES);
-        let reading = async {
-            let mut bytes = Vec::new();
-            let mut charged: Option<SemaphorePermit> = None;
-            while let Some(frame) = body.frame().await {
-                let frame = frame.map_err(|error| match error.is::<LengthLimitError>() {
-                    true => too_large(),
-                    false => Problem::malformed("The body broke off."),
-                })?;
-                let data = frame.into_data().unwrap_or_default();
-                // Charged as it arrives: a length that is only announced takes nothing from other callers.
-                if bytes.len() + data.len() > SMALL_BYTES {
-                    let permit = self.0.try_acquire_many(data.len() as u32).map_err(|_| Problem::overloaded())?;
-                    match &mut charged {
-                        Some(charged) => charged.merge(permit),
-                        None => charged = Some(permit),
-                    }
-                }
-                bytes.extend_from_slice(&data);
-            }
-            Ok(bytes)
-        };
-        let late =
-            |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "timeout", "The body did not arrive within 10 seconds.");
-        timeout(READ_TIMEOUT, reading).await.map_err(late)?
-    }
-}
-
-/// The body of a request. Its fields' types do most of the checking.
-pub trait Input: DeserializeOwned + PartialSchema {
-    /// Faults between fields that can be seen even while other fields are invalid.
-    fn further_faults(_fields: &Map<String, Value>) -> Option<FieldError> {
-        None
-    }
-}
 
 pub struct Body<T>(pub T);
 
@@ -97,7 +33,7 @@ impl<T: Input> FromRequest<App> for Body<T> {
         };
         match serde_json::from_slice(json) {
             Ok(Value::Object(fields)) => {
-                Self::from_fields(fields)?;
+                from_fields::<T>(fields)?;
                 // Only a repeated field fails as text and passes as a map.
                 Err(Problem::malformed(quick_error.map(|error| format!("The body has a {error}.")).unwrap_or_default()))
             }
@@ -107,23 +43,21 @@ impl<T: Input> FromRequest<App> for Body<T> {
     }
 }
 
-impl<T: Input> Body<T> {
-    pub fn from_fields(fields: Map<String, Value>) -> Result<Self> {
-        let first_fault = match serde_path_to_error::deserialize(&fields) {
-            Ok(input) => return Ok(Self(input)),
-            Err(error) => fault(&error),
-        };
-        let missing = required::<T>().into_iter().filter(|name| !fields.contains_key(name));
-        let mut faults: Vec<_> = missing.map(|name| FieldError::new(name, REQUIRED)).collect();
-        let further = T::further_faults(&fields);
-        // serde stops at the first fault, so each field is tried on its own.
-        let alone = fields.into_iter().filter_map(|(name, value)| {
-            let error = serde_path_to_error::deserialize::<_, T>(&Map::from_iter([(name, value)])).err()?;
-            error.path().iter().next().map(|_| fault(&error))
-        });
-        faults.extend(alone.take(MAX_FAULTS).chain(further));
-        Err(Problem::invalid(if faults.is_empty() { vec![first_fault] } else { faults }))
-    }
+pub fn from_fields<T: Input>(fields: Map<String, Value>) -> Result<T, Faults> {
+    let first_fault = match serde_path_to_error::deserialize(&fields) {
+        Ok(input) => return Ok(input),
+        Err(error) => fault(&error),
+    };
+    let missing = required::<T>().into_iter().filter(|name| !fields.contains_key(name));
+    let mut faults: Vec<_> = missing.map(|name| FieldError::new(name, REQUIRED)).collect();
+    let further = T::further_faults(&fields);
+    // serde stops at the first fault, so each field is tried on its own.
+    let alone = fields.into_iter().filter_map(|(name, value)| {
+        let error = serde_path_to_error::deserialize::<_, T>(&Map::from_iter([(name, value)])).err()?;
+        error.path().iter().next().map(|_| fault(&error))
+    });
+    faults.extend(alone.take(MAX_FAULTS).chain(further));
+    Err(Faults(if faults.is_empty() { vec![first_fault] } else { faults }))
 }
 
 const REQUIRED: &str = "is required";

@@ -1,19 +1,30 @@
-//! The conventions that all routes share: who is calling, how input is read, and how errors and lists look.
+//! What all routes share: who is calling, how input is read, and how errors look.
 
-pub mod auth;
+mod app;
+mod authenticator;
 pub mod body;
-pub mod csv;
-pub mod fields;
-pub mod list;
-pub mod params;
+mod body_budget;
+mod callers;
+mod params;
 pub mod problem;
+pub mod server;
+pub mod sessions;
 
-pub use self::{
-    auth::{Admin, Buyer, Caller},
-    body::{Body, Input},
-    list::List,
-    params::{Id, IdempotencyKey, Query},
-    problem::{FieldError, Problem},
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
 };
 
-pub type Result<T, E = Problem> = std::result::Result<T, E>;
+pub use self::{
+    app::App,
+    body::Body,
+    callers::{Admin, Buyer, Caller},
+    params::{Exportable, FormatChoice, Id, IdempotencyKey, Query},
+    problem::{Problem, Result},
+};
+
+/// A file that is built into the program.
+pub fn asset(media_type: &str, content: &'static str) -> Response {
+    let content_type = (header::CONTENT_TYPE, format!("{media_type}; charset=utf-8"));
+    ([content_type, (header::CACHE_CONTROL, "max-age=300".into())], content).into_response()
+}

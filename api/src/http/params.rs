@@ -4,13 +4,18 @@ use std::str::FromStr;
 
 use axum::{
     extract::{FromRequestParts, Path},
-    http::{StatusCode, request::Parts},
+    http::request::Parts,
 };
-use serde::de::DeserializeOwned;
+use firstcome_core::input::Faults;
+use firstcome_shared::ops::Error;
+use serde::{Deserialize, de::DeserializeOwned};
 use url::form_urlencoded;
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 
-use super::{Problem, Result, body::fault};
+use super::{
+    body::fault,
+    problem::{Problem, Result},
+};
 
 /// The one parameter of a path. What cannot be an id names nothing, so it is a 404.
 pub struct Id<T>(pub T);
@@ -20,7 +25,7 @@ impl<T: FromStr, S: Send + Sync> FromRequestParts<S> for Id<T> {
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let text = Path::<String>::from_request_parts(parts, state).await.ok();
-        text.and_then(|Path(text)| text.parse().ok()).map(Self).ok_or_else(|| Problem::not_found("id"))
+        text.and_then(|Path(text)| text.parse().ok()).map(Self).ok_or_else(|| Error::NotFound("id").into())
     }
 }
 
@@ -31,12 +36,47 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        let pairs = parts.uri.query().unwrap_or_default().split('&');
-        let query = pairs.filter(|pair| pair.split_once('=').is_some_and(|(_, value)| !value.is_empty()));
-        let query = query.collect::<Vec<_>>().join("&");
-        let deserializer = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
-        serde_path_to_error::deserialize(deserializer).map(Self).map_err(|error| Problem::invalid(vec![fault(&error)]))
+        parse_query(parts, |_| true).map(Self)
     }
+}
+
+/// The query of a list that can also be had as CSV.
+pub struct Exportable<T> {
+    pub search: T,
+    pub as_csv: bool,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct FormatChoice {
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+#[derive(PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Json,
+    /// The whole list, whatever `limit` and `after` say.
+    Csv,
+}
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Exportable<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let FormatChoice { format } = parse_query(parts, |name| name == "format")?;
+        Ok(Self { search: parse_query(parts, |name| name != "format")?, as_csv: format == Some(Format::Csv) })
+    }
+}
+
+fn parse_query<T: DeserializeOwned>(parts: &Parts, is_wanted: fn(&str) -> bool) -> Result<T> {
+    let pairs = parts.uri.query().unwrap_or_default().split('&');
+    let pairs =
+        pairs.filter(|pair| pair.split_once('=').is_some_and(|(name, value)| is_wanted(name) && !value.is_empty()));
+    let query = pairs.collect::<Vec<_>>().join("&");
+    let deserializer = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+    serde_path_to_error::deserialize(deserializer).map_err(|error| Faults(vec![fault(&error)]).into())
 }
 
 #[derive(IntoParams)]
@@ -55,11 +95,7 @@ impl<S: Sync> FromRequestParts<S> for IdempotencyKey {
         let text = str::from_utf8(bytes).map_err(|_| Problem::malformed("The Idempotency-Key is not UTF-8."))?;
         let key = text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text);
         match key.chars().count() {
-            0 => Err(Problem::new(
-                StatusCode::BAD_REQUEST,
-                "idempotency_key_missing",
-                "Send an Idempotency-Key header, new for each request and the same on each retry.",
-            )),
+            0 => Err(Error::KeyMissing.into()),
             1..=255 => Ok(Self(key.to_owned())),
             _ => Err(Problem::malformed("The Idempotency-Key is longer than 255 characters.")),
         }

@@ -1,4 +1,4 @@
-//! Errors as RFC 9457 problem documents, each with a stable `code`.
+//! Errors in words, as RFC 9457 problem documents, each with a stable `code`.
 
 use std::borrow::Cow;
 
@@ -6,14 +6,16 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use firstcome_shared::{
-    domain::{MAX_STOCK, RecordId, Refusal, Status},
-    rules::Conflict,
-    store,
-    telemetry::Server,
+use firstcome_core::{
+    domain::{ErrorCode, MAX_STOCK, RecordId, Refusal, Status, Webhook},
+    input::{Faults, FieldError},
+    rules::{Conflict, Declined},
 };
+use firstcome_shared::ops::{self, Error, StoreError};
 use serde::Serialize;
 use utoipa::ToSchema;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
 #[derive(Debug)]
 pub struct Problem(pub Box<Document>);
@@ -22,10 +24,9 @@ pub struct Problem(pub Box<Document>);
 #[schema(as = Problem)]
 pub struct Document {
     r#type: &'static str,
-    title: &'static str,
-    pub status: u16,
-    /// Stable: what a program goes by.
-    pub code: &'static str,
+    pub title: &'static str,
+    status: u16,
+    pub code: ErrorCode,
     #[schema(value_type = String)]
     pub detail: Cow<'static, str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -33,27 +34,39 @@ pub struct Document {
     pub errors: Vec<FieldError>,
     /// With `invalid_state`: the record's status.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub current: Option<Status>,
+    current: Option<Status>,
     /// With `already_claimed`: the claim that won, where it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub claim_id: Option<RecordId>,
+    claim_id: Option<RecordId>,
+    /// For the log alone.
+    #[serde(skip)]
+    cause: Option<StoreError>,
 }
 
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct FieldError {
-    /// Such as `name` or `lines[0].quantity`.
-    pub field: String,
-    pub message: String,
-}
-
-impl FieldError {
-    pub fn new(field: impl ToString, message: impl ToString) -> Self {
-        Self { field: field.to_string(), message: message.to_string() }
+fn status_of(code: ErrorCode) -> StatusCode {
+    use ErrorCode::*;
+    match code {
+        Malformed | IdempotencyKeyMissing => StatusCode::BAD_REQUEST,
+        Unauthorized => StatusCode::UNAUTHORIZED,
+        Forbidden | CustomerBlocked => StatusCode::FORBIDDEN,
+        NotFound => StatusCode::NOT_FOUND,
+        MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        Timeout => StatusCode::REQUEST_TIMEOUT,
+        SoldOut | LimitReached | NotStarted | Ended | Inactive | AlreadyClaimed | InvitationInvalid => {
+            StatusCode::CONFLICT
+        }
+        CouponInvalid | HoldInvalid | InvalidState | AlreadyPaid | AlreadyRefunded => StatusCode::CONFLICT,
+        AlreadyExists | InsufficientStock | VersionConflict => StatusCode::CONFLICT,
+        TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        Invalid | UnknownSku | IdempotencyKeyReused => StatusCode::UNPROCESSABLE_ENTITY,
+        RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        Unavailable => StatusCode::SERVICE_UNAVAILABLE,
     }
 }
 
 impl Problem {
-    pub fn new(status: StatusCode, code: &'static str, detail: impl Into<Cow<'static, str>>) -> Self {
+    pub fn new(code: ErrorCode, detail: impl Into<Cow<'static, str>>) -> Self {
+        let status = status_of(code);
         Self(Box::new(Document {
             r#type: "about:blank",
             title: status.canonical_reason().unwrap_or_default(),
@@ -63,121 +76,111 @@ impl Problem {
             errors: Vec::new(),
             current: None,
             claim_id: None,
+            cause: None,
         }))
     }
 
-    pub fn status(&self) -> StatusCode {
-        StatusCode::from_u16(self.0.status).expect("it was made from a status code")
-    }
-
     pub fn malformed(detail: impl Into<Cow<'static, str>>) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, "malformed", detail)
+        Self::new(ErrorCode::Malformed, detail)
     }
 
-    pub fn not_found(what: &str) -> Self {
-        Self::new(StatusCode::NOT_FOUND, "not_found", format!("There is no such {what}."))
+    pub fn status(&self) -> StatusCode {
+        status_of(self.0.code)
     }
 
-    pub fn method_not_allowed() -> Self {
-        Self::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "This path does not take that method.")
-    }
-
-    pub fn conflict(code: &'static str, detail: impl Into<Cow<'static, str>>) -> Self {
-        Self::new(StatusCode::CONFLICT, code, detail)
-    }
-
-    pub fn invalid(errors: Vec<FieldError>) -> Self {
-        let faults: Vec<_> = errors.iter().map(|error| format!("`{}` {}", error.field, error.message)).collect();
-        let mut problem = Self::new(StatusCode::UNPROCESSABLE_ENTITY, "invalid", faults.join("; ") + ".");
-        problem.0.errors = errors;
-        problem
-    }
-
-    pub fn invalid_field(field: impl ToString, message: impl ToString) -> Self {
-        Self::invalid(vec![FieldError::new(field, message)])
-    }
-
-    /// `Ok` if there are no errors.
-    pub fn check(errors: impl IntoIterator<Item = FieldError>) -> Result<(), Self> {
-        let errors: Vec<_> = errors.into_iter().collect();
-        if errors.is_empty() { Ok(()) } else { Err(Self::invalid(errors)) }
-    }
-
-    pub fn key_reused() -> Self {
-        let detail = "This Idempotency-Key belongs to a different request.";
-        Self::new(StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused", detail)
-    }
-
-    pub fn unavailable() -> Self {
-        let detail = "The request could not be completed, and may or may not have taken effect. Send it again.";
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", detail)
-    }
-
-    pub fn overloaded() -> Self {
-        Self::new(StatusCode::SERVICE_UNAVAILABLE, "unavailable", "Too many requests are waiting. Send it again.")
-    }
-
-    /// Names the field at fault in a problem other than `invalid`.
-    pub fn on_field(mut self, field: impl ToString, message: impl ToString) -> Self {
-        self.0.errors.push(FieldError::new(field, message));
+    /// Whoever shows a problem calls this, so that the operator learns what the caller is not told.
+    pub fn logged(mut self) -> Self {
+        if let Some(cause) = self.0.cause.take() {
+            ops::log_failure("answering 503", &cause);
+        }
         self
-    }
-
-    pub fn saying(mut self, detail: impl Into<Cow<'static, str>>) -> Self {
-        self.0.detail = detail.into();
-        self
-    }
-
-    fn invalid_state(current: Status) -> Self {
-        let mut problem =
-            Self::conflict("invalid_state", format!("That cannot be done to a record that is {current}."));
-        problem.0.current = Some(current);
-        problem
     }
 }
 
-impl From<Refusal> for Problem {
-    fn from(refusal: Refusal) -> Self {
-        let status = match refusal {
-            Refusal::CustomerBlocked => StatusCode::FORBIDDEN,
-            Refusal::UnknownSku => StatusCode::UNPROCESSABLE_ENTITY,
-            _ => StatusCode::CONFLICT,
-        };
-        Self::new(status, refusal.into(), refusal.explanation())
+impl From<Faults> for Problem {
+    fn from(faults: Faults) -> Self {
+        Error::from(faults).into()
     }
 }
 
-impl From<Conflict> for Problem {
-    fn from(conflict: Conflict) -> Self {
-        match conflict {
-            Conflict::InvalidState { current } => Self::invalid_state(current),
-            Conflict::CouponRedeemed => Self::invalid_state(Status::Issued).saying("The coupon has been redeemed."),
-            Conflict::AlreadyPaid => Self::conflict("already_paid", "The order was paid under another reference."),
-            Conflict::WrongAmount { total } => Self::invalid_field("amount", format!("must be the total, {total}")),
-            Conflict::CouponInvalid => Refusal::CouponInvalid.into(),
-            Conflict::InsufficientStock => Self::conflict("insufficient_stock", "Fewer units than that are available."),
-            Conflict::TooMuchStock => Self::invalid_field("delta", format!("would bring the stock above {MAX_STOCK}")),
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        let Self(mut document) = Self::new(error.code(), detail(&error));
+        document.errors = fields_at_fault(&error);
+        match error {
+            Error::Conflict(Conflict::InvalidState { current }) => document.current = Some(current),
+            Error::Conflict(Conflict::CouponRedeemed) => document.current = Some(Status::Issued),
+            Error::Declined(Declined::AlreadyClaimed { winner }) => document.claim_id = Some(winner),
+            Error::Unavailable(cause) => document.cause = cause,
+            _ => {}
+        }
+        Self(document)
+    }
+}
+
+fn detail(error: &Error) -> Cow<'static, str> {
+    use Conflict::*;
+    match error {
+        Error::Forbidden => "This caller may not do this.".into(),
+        Error::NotFound(what) => format!("There is no such {what}.").into(),
+        Error::Invalid(_) | Error::Conflict(WrongAmount { .. } | TooMuchStock) => {
+            let faults = fields_at_fault(error).into_iter().map(|fault| format!("`{}` {}", fault.field, fault.message));
+            (Vec::from_iter(faults).join("; ") + ".").into()
+        }
+        Error::Declined(Declined::Refused(refusal)) => refusal.explanation().into(),
+        Error::Declined(Declined::UnknownSku(sku)) => format!("There is no product with the SKU {sku}.").into(),
+        Error::Declined(Declined::UnknownCampaign) => "There is no such campaign.".into(),
+        Error::Declined(Declined::AlreadyClaimed { .. }) => Refusal::AlreadyClaimed.explanation().into(),
+        Error::Conflict(InvalidState { current }) => {
+            format!("That cannot be done to a record that is {current}.").into()
+        }
+        Error::Conflict(CouponRedeemed) => "The coupon has been redeemed.".into(),
+        Error::Conflict(AlreadyPaid) => "The order was paid under another reference.".into(),
+        Error::Conflict(AlreadyRefunded) => {
+            "This payment has been refunded. Do not ship, and do not refund again.".into()
+        }
+        Error::Conflict(CouponInvalid) => Refusal::CouponInvalid.explanation().into(),
+        Error::Conflict(InsufficientStock) => "Fewer units than that are available.".into(),
+        Error::KeyMissing => "Send an Idempotency-Key header, new for each request and the same on each retry.".into(),
+        Error::KeyReused => "This Idempotency-Key belongs to a different request.".into(),
+        Error::SkuTaken => "A product with this SKU exists.".into(),
+        Error::EmailTaken(field) => format!("The address in `{field}` belongs to another customer.").into(),
+        Error::VersionConflict(version) => {
+            format!("The product has changed since it was read; its version is {version}.").into()
+        }
+        Error::TooManyWebhooks => {
+            format!("There are already {} webhooks. Delete one first.", Webhook::MAX_COUNT).into()
+        }
+        Error::AlreadyResolved(resolution) => format!("It is already resolved: {resolution}.").into(),
+        Error::Overloaded => "Too many requests are waiting. Send it again.".into(),
+        Error::Unavailable(_) => {
+            "The request could not be completed, and may or may not have taken effect. Send it again.".into()
         }
     }
 }
 
-/// Never `sold_out`, and never a 500: whatever MySQL did, the caller's move is to try again.
-impl From<store::Error> for Problem {
-    fn from(error: store::Error) -> Self {
-        // An outage is logged once, not by every request.
-        if Server::Mysql.is_up() {
-            tracing::warn!(%error, "answering 503");
+fn fields_at_fault(error: &Error) -> Vec<FieldError> {
+    vec![match error {
+        Error::Invalid(Faults(faults)) => return faults.clone(),
+        Error::Conflict(Conflict::WrongAmount { total }) => {
+            FieldError::new("amount", format!("must be the total, {total}"))
         }
-        Self::unavailable()
-    }
+        Error::Conflict(Conflict::TooMuchStock) => {
+            FieldError::new("delta", format!("would bring the stock above {MAX_STOCK}"))
+        }
+        Error::SkuTaken => FieldError::new("sku", "belongs to another product"),
+        Error::EmailTaken(field) => FieldError::new(field, "belongs to another customer"),
+        _ => return Vec::new(),
+    }]
 }
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let mut response = (self.status(), serde_json::to_vec(&self.0).unwrap_or_default()).into_response();
+        let (status, Self(document)) = (self.status(), self.logged());
+        let mut response = (status, serde_json::to_vec(&document).unwrap_or_default()).into_response();
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));
-        match self.status() {
+        match status {
             StatusCode::UNAUTHORIZED => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
                 headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1"))

@@ -6,18 +6,21 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
+use firstcome_core::{
+    domain::{Actor, Refusal},
+    rules::Declined,
+};
 use firstcome_shared::{
-    domain::{Campaign, Invitation, Refusal, Timestamp},
-    store::{campaigns, invitations},
+    ops::{
+        Error,
+        campaigns::invitations::{self, Opened},
+    },
+    runtime::clock,
 };
 use serde::Deserialize;
 
 use super::{Notice, PRIVATE, render};
-use crate::{
-    app::App,
-    http::{Id, Query},
-    intake::{Ask, Given, Request},
-};
+use crate::http::{App, Id, Problem, Query};
 
 #[derive(Template)]
 #[template(path = "invitation.html")]
@@ -37,19 +40,14 @@ pub struct Attempt {
     attempt: u64,
 }
 
-async fn find(app: &App, token: &str) -> Result<(Invitation, Campaign, Timestamp), Notice> {
+async fn open(app: &App, token: &str) -> Result<Opened, Notice> {
     let id = app.links.open_invitation(token).ok_or_else(Notice::bad_link)?;
-    let db = &mut app.service.reading.db().await?;
-    let invitation = invitations::by_ids(db, &[id]).await?.pop().ok_or_else(Notice::bad_link)?;
-    app.guard.check_rate(&invitation.customer)?;
-    if invitation.clicked_at.is_none() {
-        invitations::record_click(db, id).await?;
-    }
-    let campaign = campaigns::by_stocks(db, &[invitation.stock]).await?.pop().ok_or_else(Notice::bad_link)?;
-    Ok((invitation, campaign, db.now().await?))
+    let opened = invitations::open(&app.service, &Actor::InvitationLink(id), id).await?;
+    app.authenticator.check_rate(&opened.invitation.customer)?;
+    Ok(opened)
 }
 
-fn describe(app: &App, invitation: &Invitation, campaign: Campaign, now: Timestamp) -> Page {
+fn describe(app: &App, Opened { invitation, campaign, now, .. }: Opened) -> Page {
     let zone = app.settings.service.time_zone;
     let opens = campaign.stock.terms.starts_at.filter(|start| now < *start);
     let obstacle = match (invitation.consumed_at, campaign.check_open(now), opens) {
@@ -70,8 +68,7 @@ fn describe(app: &App, invitation: &Invitation, campaign: Campaign, now: Timesta
 }
 
 pub async fn page(State(app): State<App>, Id(token): Id<String>) -> Result<Response, Notice> {
-    let (invitation, campaign, now) = find(&app, &token).await?;
-    Ok(render(StatusCode::OK, &describe(&app, &invitation, campaign, now)))
+    Ok(render(StatusCode::OK, &describe(&app, open(&app, &token).await?)))
 }
 
 pub async fn claim(
@@ -79,21 +76,22 @@ pub async fn claim(
     Id(token): Id<String>,
     Query(form): Query<Attempt>,
 ) -> Result<Response, Notice> {
-    let (invitation, campaign, now) = find(&app, &token).await?;
-    let ask = Ask::Claim { campaign: campaign.id, invitation: Given::Valid(invitation.id) };
-    let key = format!("invitation {} {}", invitation.id, form.attempt);
-    match app.intake.submit(Request::new(invitation.customer.clone(), &key, ask)).await {
+    let opened = open(&app, &token).await?;
+    match invitations::claim(&app.intake, &opened, form.attempt).await {
         Ok(stored) => {
-            let token = app.links.status_token(stored.record.id, Timestamp::local_now());
+            let token = app.links.status_token(stored.record.id, clock::now());
             Ok((PRIVATE, Redirect::to(&format!("../status/{token}"))).into_response())
         }
-        Err(problem) => {
-            let mut page = describe(&app, &invitation, campaign, now);
-            page.obstacle.get_or_insert_with(|| match problem.0.code.parse() {
-                Ok(Refusal::SoldOut) => "All the coupons have been claimed.".to_owned(),
-                Ok(refusal) => refusal.explanation().to_owned(),
-                Err(_) => "We are very busy. Please press the button again.".to_owned(),
-            });
+        Err(error) => {
+            let mut page = describe(&app, opened);
+            let obstacle = match &error {
+                Error::Declined(Declined::Refused(Refusal::SoldOut)) => "All the coupons have been claimed.",
+                Error::Declined(Declined::Refused(refusal)) => refusal.explanation(),
+                Error::Declined(Declined::AlreadyClaimed { .. }) => Refusal::AlreadyClaimed.explanation(),
+                _ => "We are very busy. Please press the button again.",
+            };
+            page.obstacle.get_or_insert_with(|| obstacle.to_owned());
+            let problem = Problem::from(error).logged();
             if problem.status().is_server_error() {
                 // Its fate is unknown, so the next press must be the same request.
                 page.attempt = Some(form.attempt);

@@ -10,8 +10,9 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::get,
 };
+use firstcome_shared::ops;
 
-use crate::{app::App, http::Problem};
+use crate::http::{App, Problem, asset};
 
 const PRIVATE: [(HeaderName, &str); 5] = [
     (header::REFERRER_POLICY, "no-referrer"),
@@ -32,11 +33,6 @@ pub fn routes() -> Router<App> {
         .route("/invitations/{token}", get(invitation::page).post(invitation::claim))
         .route("/assets/page.css", get(async || asset("text/css", include_str!("../../assets/page.css"))))
         .route("/assets/status.js", get(async || asset("text/javascript", include_str!("../../assets/status.js"))))
-}
-
-pub fn asset(media_type: &str, content: &'static str) -> Response {
-    let content_type = (header::CONTENT_TYPE, format!("{media_type}; charset=utf-8"));
-    ([content_type, (header::CACHE_CONTROL, "max-age=300".into())], content).into_response()
 }
 
 fn render(status: StatusCode, page: &impl Template) -> Response {
@@ -68,14 +64,18 @@ impl Notice {
 /// What can go wrong behind a valid link is passing, so the page loads itself again.
 impl From<Problem> for Notice {
     fn from(problem: Problem) -> Self {
+        let problem = problem.logged();
         let explanation = "We are very busy. This page will try again in a moment.";
         Self { status: problem.status(), headline: "One moment, please".into(), explanation, tries_again: true }
     }
 }
 
-impl From<firstcome_shared::store::Error> for Notice {
-    fn from(error: firstcome_shared::store::Error) -> Self {
-        Problem::from(error).into()
+impl From<ops::Error> for Notice {
+    fn from(error: ops::Error) -> Self {
+        match error {
+            ops::Error::NotFound(_) => Self::bad_link(),
+            error => Problem::from(error).into(),
+        }
     }
 }
 

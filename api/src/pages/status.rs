@@ -6,10 +6,14 @@ use axum::{
     http::{HeaderMap, StatusCode},
     response::Response,
 };
-use firstcome_shared::domain::{Code, Currency, Kind, Record, Refusal, Status, Timestamp};
+use firstcome_core::domain::{Actor, Code, Currency, Kind, Record, Refusal, Status};
+use firstcome_shared::{ops::sale, runtime::clock};
 
 use super::{Notice, render};
-use crate::{app::App, http::Id, records};
+use crate::{
+    http::{App, Id},
+    stream,
+};
 
 #[derive(Template)]
 #[template(path = "status.html")]
@@ -85,7 +89,8 @@ fn words(record: &Record) -> (Mood, &'static str, &'static str) {
 fn outcome(app: &App, record: &Record) -> Outcome {
     let Record { id, kind, details, state, .. } = record;
     let (mood, headline, explanation) = words(record);
-    let currency = details.currency.parse::<Currency>().ok().filter(|_| mood == Mood::Good);
+    let currency =
+        details.as_order().and_then(|order| order.currency.parse::<Currency>().ok()).filter(|_| mood == Mood::Good);
     let return_url = app.settings.return_url.as_ref().filter(|_| mood == Mood::Good);
     Outcome {
         status: state.status,
@@ -96,7 +101,7 @@ fn outcome(app: &App, record: &Record) -> Outcome {
         code: state.code.filter(|_| state.status == Status::Issued),
         time_left: state.deadline().map(|deadline| TimeLeft {
             label: if *kind == Kind::Order { "Time left to pay" } else { "Time left to check out" },
-            seconds: deadline.since(Timestamp::local_now()).as_secs(),
+            seconds: deadline.since(clock::now()).as_secs(),
             until: deadline.in_words(app.settings.service.time_zone),
         }),
         onward: return_url.map(|url| Onward {
@@ -107,9 +112,9 @@ fn outcome(app: &App, record: &Record) -> Outcome {
 }
 
 async fn find(app: &App, token: &str) -> Result<Record, Notice> {
-    let id = app.links.open_status(token, Timestamp::local_now()).ok_or_else(Notice::bad_link)?;
-    let record = app.watcher.read(id).await?.ok_or_else(Notice::bad_link)?;
-    app.guard.check_rate(&record.customer)?;
+    let id = app.links.open_status(token, clock::now()).ok_or_else(Notice::bad_link)?;
+    let record = sale::get(&app.service, &Actor::StatusLink(id), None, id).await?;
+    app.authenticator.check_rate(&record.customer)?;
     Ok(record)
 }
 
@@ -120,5 +125,5 @@ pub async fn page(State(app): State<App>, Id(token): Id<String>) -> Result<Respo
 
 pub async fn events(State(app): State<App>, Id(token): Id<String>, headers: HeaderMap) -> Result<Response, Notice> {
     let record = find(&app, &token).await?;
-    Ok(records::stream_changes(app, record, &headers, |app, record| outcome(app, record).render().unwrap_or_default()))
+    Ok(stream::changes(app, record, &headers, |app, record| outcome(app, record).render().unwrap_or_default()))
 }

@@ -11,8 +11,7 @@ use redis::{
     io::tcp::TcpSettings,
 };
 
-use super::ensure_known_parameters;
-use crate::domain::Invalid;
+use crate::runtime::url_parameters::ensure_known_parameters;
 
 /// All that the client reads.
 const PARAMETERS: &[&str] = &["protocol"];
@@ -23,14 +22,13 @@ const PARAMETERS_OF_A_UNIX_SOCKET: &[&str] = &["protocol", "db", "user", "pass"]
 pub struct Servers(pub(super) Vec<ConnectionInfo>);
 
 impl FromStr for Servers {
-    type Err = Invalid;
+    type Err = String;
 
-    fn from_str(urls: &str) -> Result<Self, Invalid> {
+    fn from_str(urls: &str) -> Result<Self, String> {
         let urls = urls.split(',').map(str::trim);
         let parse = |url: &str| Some(url.into_connection_info().ok()?.set_tcp_settings(without_delay()));
         let servers: Option<Vec<_>> = urls.clone().map(parse).collect();
-        let servers =
-            servers.ok_or(Invalid("must be a redis:// or rediss:// URL, or several with commas between them"))?;
+        let servers = servers.ok_or("must be a redis:// or rediss:// URL, or several with commas between them")?;
         for (url, server) in urls.zip(&servers) {
             let is_unix = matches!(server.addr(), ConnectionAddr::Unix(_));
             ensure_known_parameters(url, if is_unix { PARAMETERS_OF_A_UNIX_SOCKET } else { PARAMETERS })?;

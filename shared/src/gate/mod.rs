@@ -5,26 +5,22 @@
 
 mod connection;
 mod link;
-mod parameters;
 mod repair;
 mod wake;
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
 pub use connection::Servers;
+use firstcome_core::{
+    domain::{Line, Record, Refusal, Status, Stock, StockId},
+    rules::{Books, Change, Committed},
+};
 use futures_util::future::join_all;
 pub use link::Unavailable;
-pub(crate) use parameters::ensure_known_parameters;
-use redis::{Script, ScriptInvocation};
-pub use repair::{Mark, Seen};
+use redis::{RedisResult, Script, ScriptInvocation};
 
 use self::link::Link;
-use crate::{
-    config::Namespace,
-    domain::{Line, Record, Refusal, Status, Stock, StockId},
-    rules::{Books, Change},
-    store::books::Committed,
-};
+use crate::runtime::{Supervisor, settings::Namespace};
 
 macro_rules! script {
     ($file:literal) => {
@@ -48,8 +44,15 @@ pub struct Gate {
 
 impl Gate {
     /// Returns once the first attempt to connect has ended. It keeps trying for as long as the program runs.
-    pub async fn connect(servers: Servers, namespace: Namespace) -> Self {
-        Self { link: Link::open(servers, &namespace).await, namespace }
+    pub async fn connect(servers: Servers, namespace: Namespace, supervisor: &Supervisor) -> Self {
+        let link = Link::new(servers, &namespace);
+        link.keep_open(supervisor).await;
+        Self { link, namespace }
+    }
+
+    /// Connects once, and fails with the reason if Redis cannot serve as the gate.
+    pub async fn probe(servers: Servers, namespace: &Namespace) -> RedisResult<()> {
+        Link::new(servers, namespace).probe().await
     }
 
     /// Marks the requests, in order, and says which to refuse. Without Redis it refuses none.
@@ -159,5 +162,5 @@ struct Answer {
 }
 
 fn gated_lines(record: &Record) -> impl Iterator<Item = &Line> {
-    record.details.lines.iter().filter(|line| line.wanted() > 0)
+    record.details.lines().iter().filter(|line| line.wanted() > 0)
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use lapin::uri::AMQPUri;
 
 use super::topology::TIMEOUT;
-use crate::{domain::Invalid, gate::ensure_known_parameters};
+use crate::runtime::url_parameters::ensure_known_parameters;
 
 /// The default would take two minutes to notice a silent peer.
 const HEARTBEAT_SECONDS: u16 = 5;
@@ -16,10 +16,10 @@ const PARAMETERS: &[&str] = &["heartbeat", "connection_timeout", "channel_max", 
 pub struct Address(pub(super) AMQPUri);
 
 impl FromStr for Address {
-    type Err = Invalid;
+    type Err = String;
 
-    fn from_str(url: &str) -> Result<Self, Invalid> {
-        let mut uri: AMQPUri = url.parse().map_err(|_| Invalid("must be an amqp:// or amqps:// URL"))?;
+    fn from_str(url: &str) -> Result<Self, String> {
+        let mut uri: AMQPUri = url.parse().map_err(|_| "must be an amqp:// or amqps:// URL")?;
         ensure_known_parameters(url, PARAMETERS)?;
         // A URL that ends in `/` names the empty virtual host, which nobody means.
         if uri.vhost.is_empty() {

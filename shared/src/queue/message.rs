@@ -1,6 +1,5 @@
+use firstcome_core::domain::RecordId;
 use serde::{Deserialize, Serialize};
-
-use crate::domain::RecordId;
 
 /// The most requests in one message.
 pub const MAX_IDS: usize = 256;

@@ -22,6 +22,8 @@ async fn the_report_adds_up_and_a_discrepancy_is_resolved_once() {
     let row = eventually("it is on record", async || operator.rows(open).await.pop()).await;
     until_overview_shows(&operator, &[r#""open-discrepancies">1<"#]).await;
     let path = between(&row, "href=\"", "\"");
+    let choices = operator.page(path).await;
+    assert_shows(&choices, &[r#""number">7<"#, r#""number">12<"#, r#""number">+5<"#]);
     let refused = operator.send(path, path, &[("trust", "ledger"), ("note", "")]).await;
     assert_eq!(error_of(&refused, "note"), "Note is required.");
     assert_shows(&refused, &[r#"value="ledger" selected"#]);

@@ -69,6 +69,7 @@ async fn the_pool_page_offers_only_campaigns_without_a_pool_and_lists_them_all()
 async fn invitations_show_in_the_funnel_and_their_claims_can_be_revoked() {
     let shop = Shop::open().await;
     let operator = Operator::of(&shop).await;
+    tokio::join!(shop.add_product("MUG", 1, json!({})), shop.add_product("CAP", 1, json!({})));
     let discount = json!({ "amount": 550, "skus": ["MUG", "CAP"] });
     let id = shop.add_campaign(5, json!({ "invitation_required": true, "discount": discount })).await;
     let path = format!("/admin/campaigns/{id}");

@@ -53,13 +53,13 @@ fn assert_shows(page: &Reply, texts: &[&str]) {
 
 /// A browser that has logged in.
 #[derive(Clone)]
-struct Operator {
+pub struct Operator {
     client: Client,
     cookies: String,
 }
 
 impl Operator {
-    async fn of(shop: &Shop) -> Self {
+    pub async fn of(shop: &Shop) -> Self {
         let client = shop.apis[0].client.clone();
         let reply = Reply::to(login(&client, ADMIN_KEY)).await;
         let cookies: Vec<_> = set_cookies(&reply).iter().map(|cookie| cookie.split(';').next().unwrap()).collect();
@@ -74,7 +74,7 @@ impl Operator {
         Reply::to(self.request(Method::GET, path)).await
     }
 
-    async fn page(&self, path: &str) -> Reply {
+    pub async fn page(&self, path: &str) -> Reply {
         let page = self.get(path).await;
         assert_eq!(page.status, 200, "{path}: {}", page.text);
         page

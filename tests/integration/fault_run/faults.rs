@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use firstcome_local::{Server, Signal};
-use firstcome_tests::{Caught, Leg, TIME_TO_SAVE_A_QUEUE, until};
+use firstcome_tests::{Caught, Leg, until};
 use tokio::time::sleep;
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
 /// A ledger entry is written only under its stock's lock.
 const UNDER_STOCK_LOCK: &[&str] = &["INSERT INTO ledger"];
 const SETTLING_COMMIT: &[&str] = &["INSERT INTO ledger", "COMMIT"];
-const RESERVING_COMMIT: &[&str] = &["INSERT INTO requests", "COMMIT"];
+const RESERVING_COMMIT: &[&str] = &["INSERT INTO records", "COMMIT"];
 
 /// What can happen to one API or worker.
 #[derive(Clone, Copy, Debug)]
@@ -108,6 +108,7 @@ impl fmt::Display for ReplicaFault {
 #[derive(Clone, Copy, Debug)]
 pub enum ServerFault {
     KillMysql,
+    ReadLock,
     KillRabbitMq,
     MemoryAlarm,
     PurgeQueue,
@@ -120,7 +121,7 @@ pub enum ServerFault {
 }
 
 impl ServerFault {
-    /// An alarm `lasts` so long, and a snapshot is so old.
+    /// An alarm or a lock `lasts` so long, and a snapshot is so old.
     pub async fn strike(self, stage: &Stage, lasts: Duration) {
         stage.suffer(self.name().into(), None, self.run(stage, lasts)).await;
     }
@@ -130,6 +131,10 @@ impl ServerFault {
         let (rabbitmq, redis) = (servers.rabbitmq().unwrap(), servers.redis().unwrap());
         match self {
             Self::KillMysql => servers.mysql().unwrap().restart().await.unwrap(),
+            Self::ReadLock => {
+                let _lock = stage.shop.lock("FLUSH TABLES WITH READ LOCK").await;
+                sleep(lasts).await;
+            }
             Self::KillRabbitMq => rabbitmq.restart().await.unwrap(),
             Self::MemoryAlarm => {
                 rabbitmq.raise_memory_alarm().await.unwrap();
@@ -141,7 +146,6 @@ impl ServerFault {
                 with_messages_waiting(stage, Queue::delete).await;
                 let queue = Queue::connect(&stage.shop).await;
                 until("the queue is declared again", async || queue.waiting().await.is_some()).await;
-                sleep(TIME_TO_SAVE_A_QUEUE).await;
             }
             Self::DoubleMessages => with_messages_waiting(stage, Queue::double).await,
             Self::PublishGarbage => with_messages_waiting(stage, Queue::publish_garbage).await,
@@ -162,6 +166,7 @@ impl ServerFault {
     fn name(self) -> &'static str {
         match self {
             Self::KillMysql => "MySQL: killed",
+            Self::ReadLock => "MySQL: a backup's read lock",
             Self::KillRabbitMq => "RabbitMQ: killed",
             Self::MemoryAlarm => "RabbitMQ: memory alarm",
             Self::PurgeQueue => "RabbitMQ: queue purged",

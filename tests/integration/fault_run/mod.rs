@@ -6,6 +6,7 @@ mod broker;
 mod campaign;
 mod checker;
 mod crowd;
+mod damage;
 mod faults;
 mod history;
 mod offer;
@@ -57,11 +58,12 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     let calm = CancellationToken::new();
     let storm = async {
         schedule::opening(&stage, &crowd).await;
+        let damage = damage::inflict_and_mend(&stage, &crowd).await;
         schedule::storm(&stage, seed).await;
         calm.cancel();
-        Instant::now()
+        (Instant::now(), damage)
     };
-    let (healed, ()) = tokio::join!(storm, crowd.shop_until(&calm, seed));
+    let ((healed, damage), ()) = tokio::join!(storm, crowd.shop_until(&calm, seed));
 
     rush::drain(shop).await;
     rush::buy_everything(shop, &crowd, healed).await;
@@ -72,7 +74,7 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     until("every webhook is delivered", async || shop.number(undelivered).await == 0).await;
 
     let history = crowd.history();
-    let evidence = Evidence::new(&history, &receiver.received());
+    let evidence = Evidence::new(&history, &receiver.received(), damage);
     let books = Books::read(&mut shop.database().await).await;
     let breaches = checker::check(&evidence, &books);
     assert!(breaches.is_empty(), "{} breaches, among them {:#?}", breaches.len(), &breaches[..breaches.len().min(20)]);

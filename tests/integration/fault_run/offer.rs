@@ -1,5 +1,7 @@
 //! What is on sale.
 
+use std::sync::LazyLock;
+
 use firstcome_tests::Shop;
 use serde_json::json;
 
@@ -18,15 +20,27 @@ pub const LIMITED: Good = Good { name: "LIMITED", supply: 300, limit: Some(3) };
 pub const SCARCE: Good = Good { name: "SCARCE", supply: 15, limit: None };
 pub const COUPONS: Good = Good { name: "COUPONS", supply: 50, limit: Some(1) };
 
-pub const PRODUCTS: [Good; 3] = [AMPLE, LIMITED, SCARCE];
-pub const GOODS: [Good; 4] = [AMPLE, LIMITED, SCARCE, COUPONS];
+/// What most visitors come for.
+pub const POPULAR: [Good; 3] = [AMPLE, LIMITED, SCARCE];
+/// Enough products for an order of the most lines.
+pub static RANGE: LazyLock<Vec<Good>> = LazyLock::new(|| {
+    (0..60).map(|number| Good { name: format!("RANGE-{number}").leak(), supply: 150, limit: Some(200) }).collect()
+});
+
+pub fn products() -> impl Iterator<Item = Good> {
+    POPULAR.into_iter().chain(RANGE.iter().copied())
+}
+
+pub fn goods() -> impl Iterator<Item = Good> {
+    products().chain([COUPONS])
+}
 
 /// Of holds and unpaid orders: so short that expiry races with checkouts and payments.
 pub const LASTS_SECONDS: i64 = 3;
 
 /// Returns the campaign's id.
 pub async fn open(shop: &Shop) -> String {
-    for product in PRODUCTS {
+    for product in products() {
         let terms = json!({
             "limit_per_customer": product.limit,
             "hold_seconds": LASTS_SECONDS,

@@ -6,13 +6,13 @@ use sqlx::{AssertSqlSafe, Connection};
 use super::checker::{Books, Evidence, Promise, check};
 
 /// What is planted, in SQL about the confirmed order `@order`, and the promise that it breaks.
-const PLANTS: [(&str, &str, Promise); 8] = [
-    ("a lost order", "DELETE FROM requests WHERE id = @order", Promise::NeverLost),
+const PLANTS: [(&str, &str, Promise); 9] = [
+    ("a lost order", "DELETE FROM records WHERE id = @order", Promise::NeverLost),
     (
         "a doubled order",
-        "CREATE TEMPORARY TABLE twin SELECT * FROM requests WHERE id = @order;
+        "CREATE TEMPORARY TABLE twin SELECT * FROM records WHERE id = @order;
          UPDATE twin SET id = REVERSE(id), request_key = REVERSE(request_key);
-         INSERT INTO requests SELECT * FROM twin",
+         INSERT INTO records SELECT * FROM twin",
         Promise::NeverTwice,
     ),
     (
@@ -32,8 +32,13 @@ const PLANTS: [(&str, &str, Promise); 8] = [
     ("a sale without its entry", "DELETE FROM ledger WHERE reference = @order", Promise::AlwaysExplained),
     (
         "a confirmation taken back",
-        "UPDATE requests SET status = 'rejected' WHERE id = @order",
+        "UPDATE records SET status = 'rejected' WHERE id = @order",
         Promise::NeverContradicted,
+    ),
+    (
+        "a wait for another's stock",
+        "UPDATE records SET settled_at = settled_at + 99000 WHERE customer_id = 'witness'",
+        Promise::NeverHeldUp,
     ),
 ];
 
@@ -42,7 +47,7 @@ pub async fn are_all_caught(shop: &Shop, evidence: &Evidence<'_>) {
     let mut database = shop.database().await;
     for (fault, statements, promise) in PLANTS {
         let mut transaction = database.begin().await.unwrap();
-        let plant = format!("SET @order = (SELECT MAX(id) FROM requests WHERE status = 'confirmed'); {statements}");
+        let plant = format!("SET @order = (SELECT MAX(id) FROM records WHERE status = 'confirmed'); {statements}");
         sqlx::raw_sql(AssertSqlSafe(plant)).execute(&mut *transaction).await.unwrap();
         assert_caught(fault, promise, evidence, &Books::read(&mut transaction).await);
         transaction.rollback().await.unwrap();

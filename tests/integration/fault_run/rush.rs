@@ -9,24 +9,23 @@ use serde_json::json;
 use super::{
     crowd::{Crowd, intend},
     history::Ask,
-    offer::{COUPONS, GOODS, Good, PRODUCTS},
+    offer::{COUPONS, Good, RANGE, goods, products},
 };
 
 /// P4: this long after the last fault, a free unit can be bought.
-const HEALS_WITHIN: Duration = Duration::from_secs(30);
-const BUYERS_A_ROUND: i64 = 16;
+pub const HEALS_WITHIN: Duration = Duration::from_secs(30);
 const ROUND_PAUSE: Duration = Duration::from_millis(500);
 const DAY_SECONDS: i64 = 86_400;
 
 /// Waits until every unit that will come back has done so. Later orders outlast the run.
 pub async fn drain(shop: &Shop) {
-    for product in PRODUCTS {
+    for product in products() {
         let (path, terms) = (format!("/v1/products/{}", product.name), json!({ "payment_seconds": DAY_SECONDS }));
         until("the terms are changed", async || shop.admin().patch(&path, terms.clone()).await.status == 200).await;
     }
     let within_an_hour = chrono::Utc::now().timestamp_millis() + 3_600_000;
     let open = format!(
-        "SELECT COUNT(*) FROM requests \
+        "SELECT COUNT(*) FROM records \
          WHERE status IN ('pending', 'held') OR (status = 'confirmed' AND expires_at BETWEEN 1 AND {within_an_hour})"
     );
     until("nothing is pending or about to expire", async || shop.number(&open).await == 0).await;
@@ -34,7 +33,7 @@ pub async fn drain(shop: &Shop) {
 
 /// Whatever this cannot buy is stranded, and the checker will find it still available.
 pub async fn buy_everything(shop: &Shop, crowd: &Crowd, healed: Instant) {
-    join_all(GOODS.map(|good| buy_all_of(shop, crowd, good, healed))).await;
+    join_all(goods().map(|good| buy_all_of(shop, crowd, good, healed))).await;
 }
 
 async fn buy_all_of(shop: &Shop, crowd: &Crowd, good: Good, healed: Instant) {
@@ -43,12 +42,13 @@ async fn buy_all_of(shop: &Shop, crowd: &Crowd, good: Good, healed: Instant) {
          WHERE id IN (SELECT stock_id FROM products WHERE sku = '{0}' UNION SELECT stock_id FROM campaigns WHERE name = '{0}')",
         good.name
     );
+    let buyers = if RANGE.contains(&good) { 2 } else { 16 };
     loop {
         // Only a refusal after the time is up counts against P4, so a slow machine does not.
         let is_last_chance = healed.elapsed() > HEALS_WITHIN;
         let left = shop.number(&available).await;
-        let units = (2 * left / BUYERS_A_ROUND).clamp(1, good.limit.unwrap_or(i64::MAX));
-        let round = join_all((0..BUYERS_A_ROUND as usize).map(|api| buy(crowd, good, units, api))).await;
+        let units = (2 * left / buyers).clamp(1, good.limit.unwrap_or(i64::MAX));
+        let round = join_all((0..buyers as usize).map(|api| buy(crowd, good, units, api))).await;
         if !round.contains(&true) {
             if left == 0 || is_last_chance {
                 return;

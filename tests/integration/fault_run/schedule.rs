@@ -58,7 +58,7 @@ pub async fn storm(stage: &Stage, seed: u64) {
         }
     }
     let servers: [&[_]; 3] = [
-        &[KillMysql],
+        &[KillMysql, ReadLock],
         &[KillRabbitMq, MemoryAlarm, PurgeQueue, DeleteQueue, DoubleMessages, PublishGarbage],
         &[KillRedis, FlushRedis, FlushRedis, RollBackRedis, RollBackRedis],
     ];

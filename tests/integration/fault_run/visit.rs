@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{
     crowd::{Crowd, intend},
     history::{Ask, Step, text},
-    offer::{AMPLE, Good, LASTS_SECONDS, LIMITED, PRODUCTS, SCARCE},
+    offer::{AMPLE, Good, LASTS_SECONDS, LIMITED, POPULAR, RANGE, SCARCE},
 };
 
 /// So few that they meet their limits, and race with themselves.
@@ -29,7 +29,8 @@ impl Visit {
 
     pub async fn make(self) {
         let _gave_up = match self.roll(100) {
-            ..45 => self.order(self.lines(1), None, None).await,
+            ..8 => self.order(self.wide_lines(), None, None).await,
+            8..45 => self.order(self.lines(1), None, None).await,
             45..72 => self.hold().await,
             72..90 => self.claim().await,
             _ => self.send(Ask::Restock(SCARCE, 1 + self.roll(3) as i64)).await.map(drop),
@@ -127,8 +128,14 @@ impl Visit {
         let count = fewest + [0, 0, 0, 1, 2][self.roll(5)];
         let dice = &mut *self.dice.lock();
         let weight = |good: &Good| if [AMPLE, LIMITED].contains(good) { 2.0 } else { 1.0 };
-        let goods = PRODUCTS.sample_weighted(dice, count, weight).unwrap();
+        let goods = POPULAR.sample_weighted(dice, count, weight).unwrap();
         goods.map(|&good| (good, dice.random_range(1..=2))).collect()
+    }
+
+    /// Any number that an order may have.
+    fn wide_lines(&self) -> Vec<(Good, i64)> {
+        let count = 1 + self.roll(50);
+        RANGE.sample(&mut *self.dice.lock(), count).map(|&good| (good, 1)).collect()
     }
 
     fn roll(&self, sides: usize) -> usize {

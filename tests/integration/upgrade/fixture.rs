@@ -36,6 +36,10 @@ pub fn json_lines(file: &str) -> impl Iterator<Item = Value> {
     file.lines().map(|line| serde_json::from_str(line).unwrap())
 }
 
+pub async fn load_released(shop: &Shop) {
+    shop.sql(include_str!("0ccac67/dump.sql")).await;
+}
+
 /// A shop with the old schema and its rows, and no programs.
 pub struct Installation {
     pub shop: Shop,
@@ -54,7 +58,7 @@ impl Installation {
             ("CUSTOMER_RATE", "0".into()),
         ];
         let shop = Shop::unmigrated(Setup { settings, ..Setup::default() }).await;
-        shop.sql(include_str!("0ccac67/dump.sql")).await;
+        load_released(&shop).await;
 
         // A worker prunes month-old deliveries unsent, so they are moved as if the old programs had just stopped.
         let now = "TIMESTAMPDIFF(SECOND, '1970-01-01', UTC_TIMESTAMP()) * 1000";

@@ -35,7 +35,7 @@ pub async fn migrate_with_a_kill_at_each_step(shop: &Shop) {
             output = timeout(PATIENCE, command.output()) => {
                 let output = output.unwrap_or_else(|_| panic!("migrate hangs after a kill at `{last_kill}`")).unwrap();
                 assert!(output.status.success(), "migrate fails after a kill at `{last_kill}`: {output:?}");
-                assert!(kills > 0, "migrate was never killed; it sent {:?}", proxy.take_queries());
+                assert!(kills > 0, "migrate was never killed; it sent {:?}", proxy.take_statements());
                 return;
             }
         }

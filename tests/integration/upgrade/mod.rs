@@ -11,6 +11,7 @@ mod sale;
 
 use firstcome_tests::{Setup, Shop};
 
+pub use self::fixture::load_released;
 use self::{fixture::Installation, messages::Receivers};
 
 #[tokio::test]

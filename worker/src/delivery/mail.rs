@@ -4,13 +4,13 @@ use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono_tz::Tz;
+use firstcome_core::domain::{ChannelId, Delivery, Email, Sent};
 use firstcome_shared::{
-    domain::{ChannelId, Delivery},
-    links::Links,
-    runtime::Service,
+    ops::{self, Service, leases},
+    runtime::Links,
 };
 use lettre::{
-    AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
+    Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
     message::{
         Mailbox, MultiPart,
         header::{HeaderName, HeaderValue},
@@ -22,10 +22,9 @@ use tokio::{
 };
 
 use super::{
-    lane::{Lane, SEND_TIMEOUT, Sent},
-    letters::{self, Mail},
+    letters::Content,
+    sender::{SEND_TIMEOUT, Sender},
 };
-use crate::lease;
 
 const CONCURRENCY: usize = 4;
 
@@ -37,7 +36,7 @@ pub struct Mailer {
     pub rate: NonZeroU32,
 }
 
-struct PostOffice {
+struct PacedMailer {
     service: Service,
     mailer: Mailer,
     pace: Mutex<Interval>,
@@ -46,23 +45,24 @@ struct PostOffice {
 pub async fn run(service: Service, mailer: Mailer) {
     // A result waits behind at most half a second's worth of invitations.
     let window = (mailer.rate.get() as usize / 2).clamp(1, 256);
-    let lane = Lane { medium: "mail", channels: ChannelId::MAIL.into(), concurrency: CONCURRENCY, window };
+    let sender = Sender { medium: "mail", channels: ChannelId::MAIL.into(), concurrency: CONCURRENCY, window };
     let mut pace = interval((Duration::from_secs(1) / mailer.rate.get()).max(Duration::from_micros(1)));
     pace.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let office = Arc::new(PostOffice { service: service.clone(), mailer, pace: Mutex::new(pace) });
-    let work = || lane.run(&service, &service.stop, |delivery| office.clone().send(delivery));
-    lease::hold(&service, "mail", &service.stop, work).await;
+    let mailer = Arc::new(PacedMailer { service: service.clone(), mailer, pace: Mutex::new(pace) });
+    let stop = &service.supervisor.stop;
+    let work = || sender.run(&service, stop, |delivery| mailer.clone().send(delivery));
+    leases::hold(&service, "mail", stop, work).await;
 }
 
-impl PostOffice {
+impl PacedMailer {
     async fn send(self: Arc<Self>, delivery: Delivery) -> Sent {
         let Ok(letter) = serde_json::from_str(&delivery.payload) else { return Sent::GiveUp("unreadable".into()) };
-        let mail = match letters::compose(&self.service.store, &self.mailer, letter).await {
-            Ok(Some(mail)) => mail,
+        let (to, news) = match ops::letters::read(&self.service, letter).await {
+            Ok(Some(found)) => found,
             Ok(None) => return Sent::Delivered("no longer wanted".into()),
             Err(error) => return Sent::TryAgain(error.to_string()),
         };
-        let message = match self.address(&delivery, &mail) {
+        let message = match self.address(&delivery, &to, &Content::new(&news, &self.mailer.links, self.mailer.zone)) {
             Ok(message) => message,
             Err(error) => return Sent::GiveUp(error.to_string()),
         };
@@ -80,13 +80,13 @@ impl PostOffice {
         }
     }
 
-    fn address(&self, delivery: &Delivery, mail: &Mail) -> anyhow::Result<Message> {
+    fn address(&self, delivery: &Delivery, to: &Email, content: &Content) -> anyhow::Result<Message> {
         let from = &self.mailer.from;
-        let (text, html) = mail.content.render_both()?;
+        let (text, html) = content.render_both()?;
         Ok(Message::builder()
             .from(from.clone())
-            .to(mail.to.address().clone().into())
-            .raw_header(subject(&mail.content.subject))
+            .to(to.mailbox().parse::<Address>()?.into())
+            .raw_header(subject(&content.subject))
             // The same on every attempt, so that a mailbox can drop a repeat.
             .message_id(Some(format!("<{}@{}>", delivery.id, from.email.domain())))
             .multipart(MultiPart::alternative_plain_html(text, html))?)

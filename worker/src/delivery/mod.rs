@@ -1,20 +1,20 @@
 //! Empties the outbox, at least once and outside any stock's lock.
 //!
-//! Each webhook, and mail, has a lane of its own on one worker. That bounds what a receiver is sent at once, however
+//! Each webhook, and mail, has a sender of its own on one worker. That bounds what a receiver is sent at once, however
 //! many workers run, and a slow receiver delays nobody else.
 
-mod lane;
 mod letters;
 mod mail;
+mod sender;
 mod webhook;
 
-use firstcome_shared::runtime::Service;
+use firstcome_shared::ops::Service;
 pub use mail::Mailer;
 
 pub fn start(service: &Service, mailer: Option<Mailer>) -> anyhow::Result<()> {
-    service.tasks.spawn(webhook::supervise(service.clone(), webhook::client()?));
+    service.supervisor.spawn_loop("webhooks", webhook::run_all(service.clone(), webhook::client()?));
     if let Some(mailer) = mailer {
-        service.tasks.spawn(mail::run(service.clone(), mailer));
+        service.supervisor.spawn_loop("mail", mail::run(service.clone(), mailer));
     }
     Ok(())
 }

@@ -3,10 +3,10 @@
 use std::{collections::HashMap, net::SocketAddr, sync::Arc, time::Duration};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use firstcome_core::domain::{ChannelId, Delivery, Sent, Webhook, may_receive_webhooks, url_may_receive_webhooks};
 use firstcome_shared::{
-    domain::{ChannelId, Delivery, Timestamp, Webhook, may_receive_webhooks, url_may_receive_webhooks},
-    runtime::Service,
-    store::webhooks,
+    ops::{self, Service, StoreResult, deliveries, leases},
+    runtime::{catch_panic, clock},
 };
 use hmac::{Hmac, KeyInit, Mac};
 use reqwest::{
@@ -19,8 +19,7 @@ use sha2::Sha256;
 use tokio::{task::JoinHandle, time::sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::lane::{Lane, SEND_TIMEOUT, Sent};
-use crate::lease;
+use super::sender::{SEND_TIMEOUT, Sender};
 
 const CONCURRENCY: usize = 16;
 const WINDOW: usize = 256;
@@ -40,28 +39,26 @@ pub fn client() -> reqwest::Result<Client> {
         .build()
 }
 
-/// Keeps one lane running for each active webhook.
-pub async fn supervise(service: Service, client: Client) {
-    let mut lanes: HashMap<ChannelId, (Webhook, CancellationToken, JoinHandle<()>)> = HashMap::new();
-    while !service.stop.is_cancelled() {
-        if let Ok(all) = async { webhooks::all(&mut service.store.db().await?).await }.await {
-            lanes.values().filter(|(webhook, ..)| !all.contains(webhook)).for_each(|(_, stop, _)| stop.cancel());
-            // A changed webhook's new lane starts once the old one has ended.
-            lanes.retain(|_, (.., task)| !task.is_finished());
-            for webhook in all.into_iter().filter(|webhook| webhook.active) {
-                lanes.entry(webhook.id).or_insert_with(|| {
-                    let stop = service.stop.child_token();
-                    let endpoint = Endpoint {
-                        service: service.clone(),
-                        client: client.clone(),
-                        webhook: webhook.clone(),
-                        stop: stop.clone(),
-                    };
-                    (webhook, stop, service.tasks.spawn(Arc::new(endpoint).run()))
+/// Keeps one sender running for each active webhook.
+pub async fn run_all(service: Service, client: Client) {
+    let supervisor = &service.supervisor;
+    let mut running: HashMap<ChannelId, (Arc<Endpoint>, JoinHandle<()>)> = HashMap::new();
+    while let Some(read) = supervisor.stop.run_until_cancelled(deliveries::receivers(&service)).await {
+        if let Ok(webhooks) = read.inspect_err(|error| ops::log_failure("could not read the webhooks", error)) {
+            let outdated = running.values().filter(|(endpoint, _)| !webhooks.contains(&endpoint.webhook));
+            outdated.for_each(|(endpoint, _)| endpoint.stop.cancel());
+            // A changed webhook's new sender starts once the old one has ended.
+            running.retain(|_, (_, task)| !task.is_finished());
+            for webhook in webhooks {
+                running.entry(webhook.id).or_insert_with(|| {
+                    let stop = supervisor.stop.child_token();
+                    let endpoint =
+                        Arc::new(Endpoint { service: service.clone(), client: client.clone(), webhook, stop });
+                    (endpoint.clone(), supervisor.tasks.spawn(endpoint.run()))
                 });
             }
         }
-        service.stop.run_until_cancelled(sleep(RELOAD_EVERY)).await;
+        supervisor.stop.run_until_cancelled(sleep(RELOAD_EVERY)).await;
     }
 }
 
@@ -74,17 +71,20 @@ struct Endpoint {
 
 impl Endpoint {
     async fn run(self: Arc<Self>) {
-        let lane =
-            Lane { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: WINDOW };
-        let work = || lane.run(&self.service, &self.stop, |delivery| self.clone().send(delivery));
-        lease::hold(&self.service, &format!("webhook {}", self.webhook.id), &self.stop, work).await;
+        let sender =
+            Sender { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: WINDOW };
+        let work = || sender.run(&self.service, &self.stop, |delivery| self.clone().send(delivery));
+        let name = format!("webhook {}", self.webhook.id);
+        if let Err(message) = catch_panic(leases::hold(&self.service, &name, &self.stop, work)).await {
+            self.service.supervisor.fail(format!("the loop of {name} has died: {message}"));
+        }
     }
 
     async fn send(self: Arc<Self>, delivery: Delivery) -> Sent {
         if !url_may_receive_webhooks(&self.webhook.url) {
             return Sent::GiveUp("the address is link-local".into());
         }
-        let (id, timestamp) = (delivery.webhook_id(), Timestamp::local_now().seconds());
+        let (id, timestamp) = (delivery.webhook_id(), clock::now().seconds());
         let request = (self.client.post(self.webhook.url.clone()))
             .header(CONTENT_TYPE, "application/json")
             .header("webhook-signature", sign(&self.webhook.secret, &id, timestamp, &delivery.payload))
@@ -109,9 +109,9 @@ impl Endpoint {
         }
     }
 
-    async fn disable(&self) -> anyhow::Result<()> {
+    async fn disable(&self) -> StoreResult<()> {
         if !self.stop.is_cancelled() {
-            webhooks::disable(&mut self.service.store.db().await?, self.webhook.id).await?;
+            deliveries::turn_off(&self.service, self.webhook.id).await?;
             tracing::warn!(webhook = %self.webhook.id, "disabled a webhook that answered 410");
             self.stop.cancel();
         }

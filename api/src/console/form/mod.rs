@@ -1,4 +1,4 @@
-//! Forms. One list of fields both draws a form and turns what was typed into the JSON that a route takes.
+//! Forms. One list of fields both draws a form and turns what was typed into the input of an operation.
 
 mod lists;
 mod numbers;
@@ -9,10 +9,10 @@ use std::fmt::Display;
 
 use askama::{Template, filters::HtmlSafe};
 use chrono_tz::Tz;
-use firstcome_shared::domain::Currency;
+use firstcome_core::{domain::Currency, input::FieldError};
 
 pub use self::typed::Typed;
-use crate::http::{FieldError, Problem};
+use crate::http::Problem;
 
 /// What times and amounts are typed in.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Counts and amounts as people type them. What could mean two numbers is refused.
 
-use firstcome_shared::domain::Currency;
+use firstcome_core::domain::Currency;
 
 enum Fault {
     NotANumber,

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Datelike, MappedLocalTime, NaiveDateTime};
 use chrono_tz::Tz;
-use firstcome_shared::domain::Timestamp;
+use firstcome_core::domain::Timestamp;
 
 /// With the year first or the month by name, day and month cannot be mixed up.
 const DATES: [&str; 6] = ["%Y-%m-%dT", "%Y-%m-%d ", "%Y/%m/%d ", "%Y.%m.%d ", "%d %B %Y, ", "%d %B %Y "];

@@ -2,11 +2,11 @@
 
 use std::{collections::BTreeMap, fmt};
 
+use firstcome_core::input::{Faults, FieldError};
 use serde_json::{Map, Value};
 use url::form_urlencoded;
 
 use super::{Control, Field, Locale, lists, numbers, times};
-use crate::http::{FieldError, Problem, Result};
 
 /// The values of a repeated name are one text, with a line for each.
 #[derive(Clone, Default)]
@@ -61,8 +61,8 @@ impl Typed {
         &self,
         fields: &[Field],
         locale: Locale,
-        check: impl FnOnce(Map<String, Value>) -> Result<T>,
-    ) -> Result<T> {
+        check: impl FnOnce(Map<String, Value>) -> Result<T, Faults>,
+    ) -> Result<T, Faults> {
         let (mut json, mut faults) = (Map::new(), Vec::new());
         for field in fields {
             match (self.value(field, locale), field.name.split_once('.')) {
@@ -78,9 +78,9 @@ impl Typed {
         }
         match check(json) {
             checked if faults.is_empty() => checked,
-            Ok(_) => Err(Problem::invalid(faults)),
+            Ok(_) => Err(Faults(faults)),
             // A field shows its first error, so these go ahead of the `is required` that their absence causes.
-            Err(problem) => Err(Problem::invalid([faults, problem.0.errors].concat())),
+            Err(Faults(others)) => Err(Faults([faults, others].concat())),
         }
     }
 

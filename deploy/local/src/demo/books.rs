@@ -37,16 +37,16 @@ async fn read(offer: &Offer, database_url: &str) -> Result<Books> {
 
     let counts = sqlx::query_as("SELECT sold, available FROM stocks WHERE id = ?");
     let (sold, available): (i64, i64) = counts.bind(stock_id).fetch_one(&mut mysql).await?;
-    let won = count_requests(&mut mysql, stock_id, offer.winning_status()).await?;
-    let rejected = count_requests(&mut mysql, stock_id, "rejected").await?;
+    let won = count_records(&mut mysql, stock_id, offer.winning_status()).await?;
+    let rejected = count_records(&mut mysql, stock_id, "rejected").await?;
     mysql.close().await?;
     Ok(Books { won, rejected, sold: sold.try_into()?, available: available.try_into()? })
 }
 
-async fn count_requests(mysql: &mut MySqlConnection, stock_id: i64, status: &str) -> Result<u64> {
+async fn count_records(mysql: &mut MySqlConnection, stock_id: i64, status: &str) -> Result<u64> {
     let count = sqlx::query_scalar(
-        "SELECT COUNT(*) FROM request_lines JOIN requests ON requests.id = request_lines.request_id
-         WHERE request_lines.stock_id = ? AND requests.status = ?",
+        "SELECT COUNT(*) FROM record_lines JOIN records ON records.id = record_lines.record_id
+         WHERE record_lines.stock_id = ? AND records.status = ?",
     );
     let count: i64 = count.bind(stock_id).bind(status).fetch_one(mysql).await?;
     Ok(count.try_into()?)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sqlx::{MySqlConnection, Row, mysql::MySqlRow};
 use ulid::Ulid;
 
-use crate::fault_run::offer::{GOODS, Good};
+use crate::fault_run::offer::{Good, goods};
 
 pub struct Books {
     pub records: BTreeMap<String, Record>,
@@ -24,6 +24,9 @@ pub struct Record {
     pub code: Option<String>,
     /// Whether its last change came at or after its deadline.
     pub changed_when_overdue: bool,
+    pub accepted_at: i64,
+    /// Zero unless a worker has settled it.
+    pub settled_at: i64,
 }
 
 pub struct Stock {
@@ -48,7 +51,7 @@ impl Books {
         let mut select = async |query: &'static str| sqlx::raw_sql(query).fetch_all(&mut *database).await.unwrap();
         let records = select(
             "SELECT id, kind, customer_id, status, version, reason, payment_reference, \
-               NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at FROM requests",
+               NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at, settled_at FROM records",
         );
         let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
         let ledger = "SELECT stock_id, sequence, kind, delta, balance, reference, note FROM ledger ORDER BY sequence";
@@ -58,7 +61,7 @@ impl Books {
              LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
         );
         let stock = |row: &MySqlRow| {
-            let good = GOODS.into_iter().find(|good| good.name == row.get_unchecked::<&str, _>(1)).unwrap();
+            let good = goods().find(|good| good.name == row.get_unchecked::<&str, _>(1)).unwrap();
             let [id, available, held, sold] = [0, 2, 3, 4].map(|column| row.get_unchecked(column));
             let ledger = ledger.iter().filter(|entry| entry.get_unchecked::<i64, _>(0) == id).map(entry).collect();
             (good, Stock { available, held, sold, ledger })
@@ -99,6 +102,8 @@ fn record(row: &MySqlRow) -> Record {
         payment_reference: row.get_unchecked(6),
         code: ulid(row, 7),
         changed_when_overdue: row.get_unchecked::<i64, _>(8) == 1,
+        accepted_at: Ulid::from_bytes(row.get_unchecked::<&[u8], _>(0).try_into().unwrap()).timestamp_ms() as i64,
+        settled_at: row.get_unchecked(9),
     }
 }
 

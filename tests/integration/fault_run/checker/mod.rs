@@ -14,7 +14,10 @@ use firstcome_tests::Received;
 use serde_json::Value;
 
 pub use self::books::Books;
-use super::history::{Ask, Call, Intent, Step, text};
+use super::{
+    damage::Damage,
+    history::{Ask, Call, Intent, Step, text},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Promise {
@@ -24,12 +27,14 @@ pub enum Promise {
     NeverStranded,
     AlwaysExplained,
     NeverContradicted,
+    NeverHeldUp,
 }
 
 /// All that was seen from outside.
 #[derive(Clone)]
 pub struct Evidence<'a> {
     history: &'a [Call],
+    damage: Damage,
     /// The request behind each record that the crowd has heard of.
     requests: HashMap<&'a str, &'a Intent>,
     /// The changes asked of each record and not refused, with their keys.
@@ -39,8 +44,9 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(history: &'a [Call], received: &[Received]) -> Self {
-        let mut evidence = Self { history, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new() };
+    pub fn new(history: &'a [Call], received: &[Received], damage: Damage) -> Self {
+        let mut evidence =
+            Self { history, damage, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new() };
         for call in history {
             match (&call.intent.ask, call.accepted()) {
                 (ask, Some(record)) if ask.is_request() => {

@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Books, Evidence, Findings, Promise::*, books::Record};
-use crate::fault_run::history::{Ask, Step};
+use crate::fault_run::{
+    damage::Damage,
+    history::{Ask, Step},
+};
 
 pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
     let mut checkouts: HashMap<&str, usize> = HashMap::new();
@@ -11,6 +14,7 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
     for record in books.records.values() {
         findings.require(record.status != "pending", NeverLost, || format!("no final answer for {record:?}"));
         findings.require(record.status != "held", NeverStranded, || format!("never expired: {record:?}"));
+        check_wait(record, evidence, findings);
         check_causes(record, evidence.steps(&record.id), findings);
         match evidence.requests.get(record.id.as_str()).map(|intent| &intent.ask) {
             // The crowd has asked again under every key in doubt. So this is a second record, or a refused one.
@@ -32,6 +36,15 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
         });
     }
     check_coupons(books, spent_coupons, findings);
+}
+
+/// Only a request for the damaged product has waited for it to be mended.
+fn check_wait(record: &Record, evidence: &Evidence, findings: &mut Findings) {
+    let Damage { good, watched: [from, to], mended_at } = evidence.damage;
+    let ask = evidence.requests.get(record.id.as_str()).map(|intent| &intent.ask);
+    let names_it = matches!(ask, Some(Ask::Order { lines, .. }) if lines.iter().any(|line| line.0 == good));
+    let has_waited = (from..=to).contains(&record.accepted_at) && record.settled_at > mended_at;
+    findings.require(names_it || !has_waited, NeverHeldUp, || format!("{record:?} waited for {}", good.name));
 }
 
 /// A step that was refused, or never asked for, has not happened.

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::fault_run::{
     history::{Ask, Step},
-    offer::{COUPONS, GOODS, Good},
+    offer::{COUPONS, Good, goods},
 };
 
 /// A ledger entry: its record or note, its kind and its delta.
@@ -40,7 +40,7 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
     });
     let restocks =
         HashMap::<_, _>::from_iter(restocks).into_iter().map(|(key, (good, units))| (good, Some(key), units));
-    for (good, note, units) in GOODS.into_iter().map(|good| (good, None, good.supply)).chain(restocks) {
+    for (good, note, units) in goods().map(|good| (good, None, good.supply)).chain(restocks) {
         let expected = expected.entry(good).or_default();
         expected.supply += units;
         expected.bookings.push((note, "increase", units));

@@ -1,0 +1,150 @@
+//! What every page of the console has. Each route takes a [`PageContext`], so none can skip the login.
+
+use askama::Template;
+use axum::{
+    extract::FromRequestParts,
+    http::{Method, StatusCode, request::Parts},
+    response::Redirect,
+};
+use firstcome_core::{
+    domain::{Actor, RecordId},
+    input::{Faults, fields::PageLimit},
+};
+use firstcome_shared::{
+    ops::{
+        self, Service,
+        paging::{List, Paging},
+    },
+    runtime::{clock, ids},
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{
+    answer::{Answer, render},
+    form::{Field, Form, Locale, Typed},
+};
+use crate::http::{App, Problem, body::fault, sessions::Purpose};
+
+pub const PAGE_ROWS: i64 = 50;
+
+pub struct PageContext {
+    pub app: App,
+    pub actor: Actor,
+    pub path: String,
+    pub query: Typed,
+    /// The form that led here, if one did.
+    pub submitted: Typed,
+    /// Why that form, or the search, was refused.
+    pub problem: Option<Problem>,
+    pub csrf_token: String,
+}
+
+impl FromRequestParts<App> for PageContext {
+    type Rejection = Redirect;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Redirect> {
+        let Some(session) = app.sessions.find(Purpose::Session, &parts.headers) else {
+            let next = parts.uri.path_and_query().filter(|_| parts.method == Method::GET);
+            let next = next.map_or("/admin", |next| next.as_str());
+            return Err(Redirect::to(&format!("/admin/login?{}", Typed::default().with("next", Some(next)))));
+        };
+        let (path, query) = (parts.uri.path().to_owned(), Typed::parse(parts.uri.query().unwrap_or_default()));
+        Ok(Self {
+            app: app.clone(),
+            actor: Actor::Admin,
+            path,
+            query,
+            submitted: Typed::default(),
+            problem: None,
+            csrf_token: session.id,
+        })
+    }
+}
+
+/// The hidden fields of every form.
+#[derive(Template)]
+#[template(path = "console/parts/proof.html")]
+pub struct Proof<'a> {
+    csrf: &'a str,
+    once: RecordId,
+}
+
+impl askama::filters::HtmlSafe for Proof<'_> {}
+
+/// A page that is only the form of a new product, campaign or webhook.
+#[derive(Template)]
+#[template(path = "console/new.html")]
+struct NewPage<'a> {
+    page: &'a PageContext,
+    thing: &'static str,
+    form: Form,
+}
+
+impl PageContext {
+    pub fn service(&self) -> &Service {
+        &self.app.service
+    }
+
+    pub fn locale(&self) -> Locale {
+        Locale { zone: self.app.settings.service.time_zone, currency: self.app.settings.currency }
+    }
+
+    pub fn render(&self, page: &impl Template) -> Answer {
+        Ok(render(self.problem.as_ref().map_or(StatusCode::OK, Problem::status), page))
+    }
+
+    pub fn render_new(&self, thing: &'static str, form: Form) -> Answer {
+        self.render(&NewPage { page: self, thing, form })
+    }
+
+    pub fn proof(&self) -> Proof<'_> {
+        // A form that failed with a 503 may have taken effect, so sending it again must count as a repeat.
+        let once = self.submitted_once().unwrap_or_else(|| ids::generate(clock::now()));
+        Proof { csrf: &self.csrf_token, once }
+    }
+
+    pub fn submitted_once(&self) -> Option<RecordId> {
+        self.submitted.get("once")?.parse().ok()
+    }
+
+    /// Shows the fields of `current`, or what was typed if this is the form that was just refused.
+    pub fn form(&self, fields: Vec<Field>, current: impl serde::Serialize) -> Form {
+        if fields.iter().any(|field| self.submitted.has(field.name)) {
+            return Form::new(fields, &self.submitted, self.problem.as_ref(), self.locale());
+        }
+        let typed = Typed::of(&fields, &serde_json::to_value(current).unwrap_or_default(), self.locale());
+        Form::new(fields, &typed, None, self.locale())
+    }
+
+    pub fn search_form(&self, fields: Vec<Field>) -> Form {
+        Form::new(fields, &self.query, self.problem.as_ref(), self.locale()).for_search()
+    }
+
+    pub fn paging(&self) -> Paging {
+        Paging { limit: Some(PageLimit(PAGE_ROWS)), after: self.query.get("after").map(str::to_owned) }
+    }
+
+    /// The query, as the search of an operation.
+    pub fn search<T: DeserializeOwned>(&self, fields: &[Field]) -> Result<T, Faults> {
+        self.query.read(fields, self.locale(), |mut values| {
+            values.extend([("limit".into(), PAGE_ROWS.into()), ("after".into(), self.query.get("after").into())]);
+            serde_path_to_error::deserialize(Value::Object(values)).map_err(|it| Faults(vec![fault(&it)]))
+        })
+    }
+
+    /// A faulty search finds nothing, and its form says why.
+    pub fn or_nothing<T>(&mut self, found: ops::Result<List<T>>) -> ops::Result<List<T>> {
+        match found {
+            Err(ops::Error::Invalid(faults)) => {
+                self.problem = Some(faults.into());
+                Ok(List::whole(Vec::new()))
+            }
+            found => found,
+        }
+    }
+
+    pub fn wants_csv(&self) -> bool {
+        self.query.get("format") == Some("csv")
+    }
+}

@@ -1,0 +1,75 @@
+//! Whole lists as CSV that opens rightly in a spreadsheet, streamed a page at a time.
+
+use std::{fmt::Display, io};
+
+use axum::{
+    body::Body,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use firstcome_core::input::fields::PageLimit;
+use firstcome_shared::ops::{Result, paging::List};
+use futures_util::{StreamExt, stream};
+
+use crate::http::Problem;
+
+/// Rows in memory at a time.
+pub const PAGE: Option<PageLimit> = Some(PageLimit(1_000));
+
+pub struct Cell(String);
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn text(value: impl Display) -> Cell {
+    let text = value.to_string();
+    // Excel in East Asian locales reads the full-width signs as their ASCII twins.
+    let is_formula = text.starts_with(['\t', '\r', '\n'])
+        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    Cell(if is_formula { format!("'{text}") } else { text })
+}
+
+pub fn optional(value: Option<impl Display>) -> Cell {
+    value.map_or(Cell(String::new()), text)
+}
+
+pub fn number(value: i64) -> Cell {
+    Cell(value.to_string())
+}
+
+/// `fetch` gives the rows that follow a cursor. If a later page fails, the download breaks off and is seen to.
+pub async fn export<F>(
+    name: &str,
+    columns: &[&str],
+    fetch: impl Fn(Option<String>) -> F + Send + 'static,
+) -> Result<Response>
+where
+    F: Future<Output = Result<List<Vec<Cell>>>> + Send + 'static,
+{
+    let first = fetch(None).await?;
+    // Without the byte order mark, Excel reads UTF-8 as the local code page.
+    let head = ["\u{feff}".into(), encode(vec![columns.iter().map(text).collect()]), encode(first.data)].concat();
+    let rest = stream::try_unfold(first.next, move |cursor| {
+        let page = cursor.map(|cursor| fetch(Some(cursor)));
+        async move {
+            let Some(page) = page else { return Ok(None) };
+            let page = page.await.map_err(|error| io::Error::other(Problem::from(error).logged().0.detail))?;
+            io::Result::Ok(Some((encode(page.data), page.next)))
+        }
+    });
+    let headers = [
+        (header::CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}.csv\"")),
+    ];
+    Ok((headers, Body::from_stream(stream::iter([Ok(head)]).chain(rest))).into_response())
+}
+
+fn encode(rows: Vec<Vec<Cell>>) -> Vec<u8> {
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        // Where a spreadsheet splits at semicolons, the rest of a bare cell could start a formula.
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| &cell.0)).expect("the rows of a list are equally long");
+    }
+    writer.into_inner().expect("writing to memory cannot fail")
+}

@@ -1,0 +1,125 @@
+//! Accepts connections. axum's own loop has no limit on them, no header timeout and no `TCP_NODELAY`.
+
+mod places;
+mod waiting;
+
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    pin::pin,
+    time::Duration,
+};
+
+use axum::Router;
+use firstcome_shared::runtime::{METRICS, Supervisor};
+use futures_util::TryFutureExt;
+use hyper::{
+    server::conn::http1,
+    service::{Service, service_fn},
+};
+use hyper_util::{rt::TokioIo, service::TowerToHyperService};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use tokio::{
+    net::{TcpListener, TcpSocket, TcpStream},
+    time::sleep,
+};
+
+use self::places::Places;
+
+const MAX_HEADER_BYTES: usize = 32 * 1024;
+/// A sale opens with thousands of connections at once.
+const ACCEPT_BACKLOG: u32 = 8_192;
+/// Open files that customers cannot take, so that MySQL, Redis and RabbitMQ can always be reached.
+const RESERVED_FILES: u64 = 128;
+
+const BUSY_BODY: &str = r#"{"type":"about:blank","title":"Service Unavailable","status":503,"code":"unavailable","detail":"Too many connections are open."}"#;
+
+pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    // The usual soft limit of 1,024 open files is far below a crowd.
+    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
+    let _ = setrlimit(Resource::RLIMIT_NOFILE, most.min(1 << 20), most);
+
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(true)?;
+    // Connections inherit it. Without it, a client that stops reading keeps its place and its buffers for ever.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(20)))?;
+    socket.bind(address)?;
+    socket.listen(ACCEPT_BACKLOG)
+}
+
+/// Serves until the signal to stop. Each connection then finishes its request.
+pub async fn serve(listener: TcpListener, router: Router, max_connections: u32, supervisor: Supervisor) {
+    if let Ok(address) = listener.local_addr() {
+        tracing::info!(%address, "serving the API");
+    }
+    let places = Places::new(within_file_limit(max_connections.into()));
+    let by_class = ["2xx", "3xx", "4xx", "5xx"].map(|class| METRICS.http_responses.with_label_values(&[class]));
+    let by_class: &'static _ = Box::leak(Box::new(by_class));
+    let router = TowerToHyperService::new(router);
+    let service_for = |peer: IpAddr| {
+        let router = router.clone();
+        service_fn(move |mut request: hyper::Request<_>| {
+            let count = |response: &axum::response::Response| {
+                by_class[usize::from(response.status().as_u16() / 100).clamp(2, 5) - 2].inc()
+            };
+            request.extensions_mut().insert(peer);
+            router.call(request).inspect_ok(count)
+        })
+    };
+    let mut http = http1::Builder::new();
+    http.header_read_timeout(waiting::HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+
+    while let Some(accepted) = supervisor.stop.run_until_cancelled(listener.accept()).await {
+        let (stream, peer) = match accepted {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                // Most likely out of file descriptors, which only time can cure.
+                tracing::warn!(%error, "could not accept a connection");
+                sleep(Duration::from_millis(100)).await;
+                continue;
+            }
+        };
+        let Some(place) = places.take() else {
+            by_class[3].inc();
+            turn_away(stream);
+            continue;
+        };
+        let _ = stream.set_nodelay(true);
+        let (stream, timer) = waiting::watch(stream, place);
+        let connection = http.clone().timer(timer).serve_connection(TokioIo::new(stream), service_for(peer.ip()));
+        // A token of its own: polling the shared one would make all connections contend for its lock.
+        let stop = supervisor.stop.child_token();
+        supervisor.tasks.spawn(async move {
+            let mut connection = pin!(connection);
+            if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
+                connection.as_mut().graceful_shutdown();
+                let _ = connection.await;
+            }
+        });
+    }
+}
+
+/// Idle connections give way only at the limit, so it must be reached before the open files run out.
+fn within_file_limit(wanted: u64) -> u64 {
+    let files = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(files, _)| files);
+    let possible = files - RESERVED_FILES.min(files / 2);
+    if possible < wanted {
+        tracing::warn!("the limit of {files} open files lowers FIRSTCOME_MAX_CONNECTIONS to {possible}");
+    }
+    wanted.min(possible)
+}
+
+/// Answers without a task or a buffer, since those are what has run out.
+fn turn_away(stream: TcpStream) {
+    use std::io::{Read, Write};
+    if let Ok(mut stream) = stream.into_std() {
+        // Closing with unread input would reset the connection before the answer is read.
+        let _ = stream.read(&mut [0; 4096]);
+        let length = BUSY_BODY.len();
+        let head = format!("content-type: application/problem+json\r\ncontent-length: {length}\r\nretry-after: 1");
+        let _ = stream.write(
+            format!("HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n{head}\r\n\r\n{BUSY_BODY}").as_bytes(),
+        );
+    }
+}

@@ -1,0 +1,111 @@
+//! The console's sessions, as signed cookies. Nothing is stored, so they hold on every replica and while
+//! MySQL is down.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use axum::http::{HeaderMap, header};
+use cookie::Cookie;
+use firstcome_shared::runtime::clock;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::settings::Settings;
+
+const ATTEMPTS: Quota = Quota::per_minute(std::num::NonZeroU32::new(10).unwrap());
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Session,
+    /// Marks a browser that has logged in before. It grants only login attempts of its own.
+    Browser,
+}
+
+impl Purpose {
+    fn cookie_name(self) -> &'static str {
+        match self {
+            Self::Session => "firstcome_session",
+            Self::Browser => "firstcome_browser",
+        }
+    }
+
+    fn lasts_seconds(self) -> i64 {
+        match self {
+            Self::Session => 12 * 60 * 60,
+            Self::Browser => 365 * 24 * 60 * 60,
+        }
+    }
+
+    /// A `Set-Cookie` value that removes the cookie.
+    pub fn removal(self) -> String {
+        self.cookie("", 0)
+    }
+
+    fn cookie(self, value: &str, seconds: i64) -> String {
+        format!("{}={value}; Max-Age={seconds}; Path=/admin; HttpOnly; SameSite=Strict", self.cookie_name())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SignedCookie {
+    purpose: Purpose,
+    exp: i64,
+    /// Random. A session's forms carry it, which a page of another site cannot do.
+    pub id: String,
+}
+
+/// Whose login attempts are counted together.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Source {
+    KnownBrowser(String),
+    Network(IpAddr),
+}
+
+pub struct Sessions {
+    signing: EncodingKey,
+    verifying: DecodingKey,
+    attempts: DefaultKeyedRateLimiter<Source>,
+}
+
+impl Sessions {
+    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+        // Changing either secret ends every session, and a shop that has only the token secret cannot sign one.
+        let key = Sha256::digest(format!("console {} {}", settings.admin_key.expose(), settings.token_secret.expose()));
+        let (signing, verifying) = (EncodingKey::from_secret(&key)?, DecodingKey::from_secret(&key)?);
+        Ok(Self { signing, verifying, attempts: RateLimiter::keyed(ATTEMPTS) })
+    }
+
+    /// A `Set-Cookie` value.
+    pub fn issue(&self, purpose: Purpose, over_tls: bool) -> String {
+        let exp = clock::now().seconds() + purpose.lasts_seconds();
+        let claims = SignedCookie { purpose, exp, id: format!("{:032x}", rand::random::<u128>()) };
+        let value = jsonwebtoken::encode(&Header::default(), &claims, &self.signing).expect("the key suits HS256");
+        purpose.cookie(&value, purpose.lasts_seconds()) + if over_tls { "; Secure" } else { "" }
+    }
+
+    pub fn find(&self, purpose: Purpose, headers: &HeaderMap) -> Option<SignedCookie> {
+        // Other programs on this host may have set cookies that are not ASCII.
+        let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let cookies = lines.flat_map(Cookie::split_parse).flatten().filter(|it| it.name() == purpose.cookie_name());
+        cookies
+            .filter_map(|it| jsonwebtoken::decode(it.value(), &self.verifying, &Validation::new(Algorithm::HS256)).ok())
+            .map(|token| token.claims)
+            .find(|cookie: &SignedCookie| cookie.purpose == purpose)
+    }
+
+    /// Counts a login attempt. A stranger cannot use up a known browser's, even from behind the same proxy.
+    pub fn allow_attempt(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
+        // Sweeping at every attempt would cost most just when there are most sources.
+        if rand::random_ratio(1, 100) {
+            self.attempts.retain_recent();
+        }
+        let source = match (self.find(Purpose::Browser, headers), peer.to_canonical()) {
+            (Some(browser), _) => Source::KnownBrowser(browser.id),
+            // One host has a whole /64 to choose from.
+            (None, IpAddr::V6(address)) => Source::Network(Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()),
+            (None, address) => Source::Network(address),
+        };
+        self.attempts.check_key(&source).is_ok()
+    }
+}

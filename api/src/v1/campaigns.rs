@@ -1,0 +1,120 @@
+use axum::{
+    Json,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use firstcome_core::{
+    domain::CampaignId,
+    input::{CampaignPatch, NewCampaign, NewInvitations, NoFields},
+};
+use firstcome_shared::ops::{
+    campaigns::{
+        self, CampaignSearch,
+        invitations::{self, Invited},
+    },
+    paging::{List, Paging},
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    http::{Admin, App, Body, Caller, Id, Query, Result},
+    views::{CampaignView, InvitationView},
+};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(create_campaign, list_campaigns))
+        .routes(routes!(get_campaign, patch_campaign))
+        .routes(routes!(generate_pool))
+        .routes(routes!(invite, list_invitations))
+}
+
+/// Create a campaign
+#[utoipa::path(post, path = "/v1/campaigns", tag = "campaigns", security(("admin" = [])),
+    request_body = NewCampaign, responses((status = 201, body = CampaignView)))]
+async fn create_campaign(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Body(new): Body<NewCampaign>,
+) -> Result<(StatusCode, Json<CampaignView>)> {
+    Ok((StatusCode::CREATED, Json(campaigns::create(&app.service, &actor, None, new).await?.into())))
+}
+
+/// List campaigns, newest first
+#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", security(("admin" = [])),
+    params(CampaignSearch), responses((status = 200, body = List<CampaignView>)))]
+async fn list_campaigns(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Query(search): Query<CampaignSearch>,
+) -> Result<Json<List<CampaignView>>> {
+    Ok(Json(campaigns::list(&app.service, &actor, &search).await?.map(CampaignView::from)))
+}
+
+/// Read a campaign
+#[utoipa::path(get, path = "/v1/campaigns/{id}", tag = "campaigns", security(("customer" = []), ("admin" = [])),
+    params(("id" = CampaignId, Path)), responses((status = 200, body = CampaignView)))]
+async fn get_campaign(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+) -> Result<Json<CampaignView>> {
+    Ok(Json(campaigns::get(&app.service, &actor, id).await?.into()))
+}
+
+/// Change a campaign
+#[utoipa::path(patch, path = "/v1/campaigns/{id}", tag = "campaigns", security(("admin" = [])),
+    params(("id" = CampaignId, Path)), request_body = CampaignPatch, responses((status = 200, body = CampaignView)))]
+async fn patch_campaign(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+    Body(patch): Body<CampaignPatch>,
+) -> Result<Json<CampaignView>> {
+    Ok(Json(campaigns::update(&app.service, &actor, id, patch).await?.into()))
+}
+
+/// Generate a campaign's codes, up to its quota
+///
+/// A worker writes them; `pool` shows the progress. A repeat adds none.
+#[utoipa::path(post, path = "/v1/campaigns/{id}/pool", tag = "campaigns", security(("admin" = [])),
+    params(("id" = CampaignId, Path)), responses((status = 202, body = CampaignView)))]
+async fn generate_pool(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+    _: Body<NoFields>,
+) -> Result<(StatusCode, Json<CampaignView>)> {
+    Ok((StatusCode::ACCEPTED, Json(campaigns::generate_pool(&app.service, &actor, id).await?.into())))
+}
+
+/// Invite customers
+///
+/// A customer who has a live or a consumed invitation keeps it, and gets no second mail.
+#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations", tag = "campaigns", security(("admin" = [])),
+    params(("id" = CampaignId, Path)), request_body = NewInvitations,
+    responses((status = 200, body = List<InvitationView>), (status = 202, body = CampaignView)))]
+async fn invite(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+    Body(new): Body<NewInvitations>,
+) -> Result<Response> {
+    Ok(match invitations::invite(&app.service, &actor, id, &new).await? {
+        Invited::These(invited) => Json(List::whole(invited).map(|it| InvitationView::new(&app, it))).into_response(),
+        Invited::Underway(campaign) => (StatusCode::ACCEPTED, Json(CampaignView::from(*campaign))).into_response(),
+    })
+}
+
+/// List a campaign's invitations, newest first
+#[utoipa::path(get, path = "/v1/campaigns/{id}/invitations", tag = "campaigns", security(("admin" = [])),
+    params(("id" = CampaignId, Path), Paging), responses((status = 200, body = List<InvitationView>)))]
+async fn list_invitations(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<List<InvitationView>>> {
+    Ok(Json(invitations::list(&app.service, &actor, id, &paging).await?.map(|it| InvitationView::new(&app, it))))
+}

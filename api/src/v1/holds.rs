@@ -1,0 +1,79 @@
+use axum::{Json, extract::State, http::HeaderMap, response::Response};
+use firstcome_core::{
+    domain::{Action, HoldView, Kind, RecordId, RecordView},
+    input::{NewLine, NoFields},
+};
+use firstcome_shared::ops::{paging::List, sale::search::RecordSearch};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::records::{Wait, follow, list, show, submit, transition};
+use crate::http::{App, Body, Buyer, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(place_hold, list_holds))
+        .routes(routes!(get_hold))
+        .routes(routes!(follow_hold))
+        .routes(routes!(release_hold))
+}
+
+/// Hold units for a cart
+#[utoipa::path(post, path = "/v1/holds", tag = "holds", security(("customer" = [])),
+    params(IdempotencyKey, Wait), request_body = NewLine,
+    responses((status = 202, description = "Pending", body = HoldView), (status = 200, body = HoldView)))]
+async fn place_hold(
+    Buyer(actor): Buyer,
+    State(app): State<App>,
+    key: IdempotencyKey,
+    Query(wait): Query<Wait>,
+    Body(line): Body<NewLine>,
+) -> Result<Response> {
+    submit(&app, &actor, key, line.into_hold(), wait).await
+}
+
+/// Read a hold
+#[utoipa::path(get, path = "/v1/holds/{id}", tag = "holds", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path), Wait), responses((status = 200, body = HoldView)))]
+async fn get_hold(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Query(wait): Query<Wait>,
+) -> Result<Json<RecordView>> {
+    show(&app, &actor, Kind::Hold, id, wait).await
+}
+
+/// List holds, newest first
+#[utoipa::path(get, path = "/v1/holds", tag = "holds", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+    responses((status = 200, content((List<HoldView> = "application/json"), (String = "text/csv")))))]
+async fn list_holds(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    query: Exportable<RecordSearch>,
+) -> Result<Response> {
+    list(app, actor, Kind::Hold, query).await
+}
+
+/// Follow a hold: its present state, then each change
+#[utoipa::path(get, path = "/v1/holds/{id}/events", tag = "holds", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
+async fn follow_hold(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    follow(app, &actor, Kind::Hold, id, &headers).await
+}
+
+/// Give held units back
+#[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "holds", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path)), responses((status = 200, body = HoldView)))]
+async fn release_hold(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    _: Body<NoFields>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Hold, id, Action::Release).await
+}

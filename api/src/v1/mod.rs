@@ -1,0 +1,29 @@
+//! The JSON routes.
+
+mod books;
+mod campaigns;
+mod claims;
+mod coupons;
+mod customers;
+mod holds;
+mod orders;
+mod products;
+mod records;
+mod webhooks;
+
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::http::App;
+
+/// In the order of `/docs`, where each example builds on those above it.
+pub fn routes() -> OpenApiRouter<App> {
+    products::routes()
+        .merge(customers::routes())
+        .merge(orders::routes())
+        .merge(holds::routes())
+        .merge(campaigns::routes())
+        .merge(claims::routes())
+        .merge(coupons::routes())
+        .merge(books::routes())
+        .merge(webhooks::routes())
+}

@@ -1,0 +1,118 @@
+use axum::{Json, extract::State, http::HeaderMap, response::Response};
+use firstcome_core::{
+    domain::{Action, Kind, OrderView, RecordId, RecordView},
+    input::{Extension, NewOrder, NoFields, Payment, Refund},
+};
+use firstcome_shared::ops::{paging::List, sale::search::RecordSearch};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::records::{Wait, follow, list, show, submit, transition};
+use crate::http::{Admin, App, Body, Buyer, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(place_order, list_orders))
+        .routes(routes!(get_order))
+        .routes(routes!(follow_order))
+        .routes(routes!(extend_order))
+        .routes(routes!(pay_order))
+        .routes(routes!(refund_order))
+        .routes(routes!(cancel_order))
+}
+
+/// Place an order
+#[utoipa::path(post, path = "/v1/orders", tag = "orders", security(("customer" = [])),
+    params(IdempotencyKey, Wait), request_body = NewOrder,
+    responses((status = 202, description = "Pending", body = OrderView), (status = 200, body = OrderView)))]
+async fn place_order(
+    Buyer(actor): Buyer,
+    State(app): State<App>,
+    key: IdempotencyKey,
+    Query(wait): Query<Wait>,
+    Body(order): Body<NewOrder>,
+) -> Result<Response> {
+    submit(&app, &actor, key, order.into_ask()?, wait).await
+}
+
+/// Read an order
+#[utoipa::path(get, path = "/v1/orders/{id}", tag = "orders", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path), Wait), responses((status = 200, body = OrderView)))]
+async fn get_order(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Query(wait): Query<Wait>,
+) -> Result<Json<RecordView>> {
+    show(&app, &actor, Kind::Order, id, wait).await
+}
+
+/// List orders, newest first
+#[utoipa::path(get, path = "/v1/orders", tag = "orders", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+    responses((status = 200, content((List<OrderView> = "application/json"), (String = "text/csv")))))]
+async fn list_orders(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    query: Exportable<RecordSearch>,
+) -> Result<Response> {
+    list(app, actor, Kind::Order, query).await
+}
+
+/// Follow an order: its present state, then each change
+#[utoipa::path(get, path = "/v1/orders/{id}/events", tag = "orders", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
+async fn follow_order(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    follow(app, &actor, Kind::Order, id, &headers).await
+}
+
+/// Record that an order is paid
+#[utoipa::path(post, path = "/v1/orders/{id}/pay", tag = "orders", security(("admin" = [])),
+    params(("id" = RecordId, Path)), request_body = Payment, responses((status = 200, body = OrderView)))]
+async fn pay_order(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Body(body): Body<Payment>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Order, id, body.into()).await
+}
+
+/// Make a confirmed order last at least this long from now
+#[utoipa::path(post, path = "/v1/orders/{id}/extend", tag = "orders", security(("admin" = [])),
+    params(("id" = RecordId, Path)), request_body = Extension, responses((status = 200, body = OrderView)))]
+async fn extend_order(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Body(body): Body<Extension>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Order, id, body.into()).await
+}
+
+/// Cancel a pending or confirmed order
+#[utoipa::path(post, path = "/v1/orders/{id}/cancel", tag = "orders", security(("customer" = []), ("admin" = [])),
+    params(("id" = RecordId, Path)), responses((status = 200, body = OrderView)))]
+async fn cancel_order(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    _: Body<NoFields>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Order, id, Action::Cancel).await
+}
+
+/// Record that a paid order is refunded in full
+#[utoipa::path(post, path = "/v1/orders/{id}/refund", tag = "orders", security(("admin" = [])),
+    params(("id" = RecordId, Path)), request_body = Refund, responses((status = 200, body = OrderView)))]
+async fn refund_order(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Body(body): Body<Refund>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Order, id, body.into()).await
+}

@@ -1,0 +1,111 @@
+use axum::{
+    Json,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use firstcome_core::{
+    domain::{ErrorCode, LedgerEntry, Sku},
+    input::{Adjustment, NewProduct, ProductPatch},
+};
+use firstcome_shared::ops::{
+    books::ledger,
+    paging::{List, Paging},
+    products,
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    export,
+    http::{Admin, App, Body, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result},
+    views::ProductView,
+};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(create_product, list_products))
+        .routes(routes!(get_product, patch_product))
+        .routes(routes!(adjust_stock))
+        .routes(routes!(list_ledger))
+}
+
+/// Create a product
+#[utoipa::path(post, path = "/v1/products", tag = "products", security(("admin" = [])),
+    request_body = NewProduct, responses((status = 201, body = ProductView)))]
+async fn create_product(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Body(new): Body<NewProduct>,
+) -> Result<(StatusCode, Json<ProductView>)> {
+    let product = products::create(&app.service, &actor, new).await?;
+    Ok((StatusCode::CREATED, Json(ProductView::new(&app, &actor, product))))
+}
+
+/// List products, by SKU
+#[utoipa::path(get, path = "/v1/products", tag = "products", security(("customer" = []), ("admin" = [])),
+    params(Paging), responses((status = 200, body = List<ProductView>)))]
+async fn list_products(
+    Caller(actor): Caller,
+    State(app): State<App>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<List<ProductView>>> {
+    let products = products::list(&app.service, &actor, &paging).await?;
+    Ok(Json(products.map(|product| ProductView::new(&app, &actor, product))))
+}
+
+/// Read a product
+#[utoipa::path(get, path = "/v1/products/{sku}", tag = "products", security(("customer" = []), ("admin" = [])),
+    params(("sku" = Sku, Path)), responses((status = 200, body = ProductView)))]
+async fn get_product(Caller(actor): Caller, State(app): State<App>, Id(sku): Id<Sku>) -> Result<Json<ProductView>> {
+    Ok(Json(ProductView::new(&app, &actor, products::get(&app.service, &actor, &sku).await?)))
+}
+
+/// Change a product's settings
+///
+/// The change governs requests sent after it returns, and spares those already accepted.
+#[utoipa::path(patch, path = "/v1/products/{sku}", tag = "products", security(("admin" = [])),
+    params(("sku" = Sku, Path)), request_body = ProductPatch, responses((status = 200, body = ProductView)))]
+async fn patch_product(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(sku): Id<Sku>,
+    Body(patch): Body<ProductPatch>,
+) -> Result<Json<ProductView>> {
+    Ok(Json(ProductView::new(&app, &actor, products::update(&app.service, &actor, &sku, patch).await?)))
+}
+
+/// Add or remove units
+#[utoipa::path(post, path = "/v1/products/{sku}/adjustments", tag = "products", security(("admin" = [])),
+    params(("sku" = Sku, Path), ("Idempotency-Key" = Option<String>, Header, description = "Required with `delta`.")),
+    request_body = Adjustment, responses((status = 200, body = ProductView)))]
+async fn adjust_stock(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(sku): Id<Sku>,
+    key: Result<IdempotencyKey>,
+    Body(adjustment): Body<Adjustment>,
+) -> Result<Json<ProductView>> {
+    let key = match key {
+        Ok(IdempotencyKey(key)) => Some(key),
+        Err(problem) if problem.0.code == ErrorCode::IdempotencyKeyMissing => None,
+        Err(problem) => return Err(problem),
+    };
+    let product = products::adjust(&app.service, &actor, &sku, key.as_deref(), adjustment).await?;
+    Ok(Json(ProductView::new(&app, &actor, product)))
+}
+
+/// Read a product's ledger, oldest first
+#[utoipa::path(get, path = "/v1/products/{sku}/ledger", tag = "products", security(("admin" = [])),
+    params(("sku" = Sku, Path), Paging, FormatChoice),
+    responses((status = 200, content((List<LedgerEntry> = "application/json"), (String = "text/csv")))))]
+async fn list_ledger(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(sku): Id<Sku>,
+    query: Exportable<Paging>,
+) -> Result<Response> {
+    Ok(match query.as_csv {
+        true => export::ledger(app, actor, sku).await?,
+        false => Json(ledger::list(&app.service, &actor, &sku, &query.search).await?).into_response(),
+    })
+}

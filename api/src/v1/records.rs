@@ -1,0 +1,86 @@
+//! What the routes of orders, holds and claims share.
+
+use std::time::Duration;
+
+use axum::{
+    Json,
+    http::{HeaderMap, HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use firstcome_core::{
+    domain::{Action, Actor, Ask, Kind, Record, RecordId, RecordView, Status},
+    input::fields::WaitSeconds,
+};
+use firstcome_shared::ops::sale::{
+    self, Stored,
+    search::{self, RecordSearch},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    export,
+    http::{App, Exportable, IdempotencyKey, Result},
+    stream, views,
+};
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct Wait {
+    /// Delays the answer by up to this many seconds, until the record is no longer pending.
+    #[param(inline)]
+    wait: Option<WaitSeconds>,
+}
+
+impl Wait {
+    async fn for_outcome(&self, app: &App, record: Record) -> Record {
+        match self.wait {
+            Some(WaitSeconds(seconds @ 1..)) if record.state.status == Status::Pending => {
+                app.watcher.outcome(record, Duration::from_secs(seconds as u64)).await
+            }
+            _ => record,
+        }
+    }
+}
+
+pub async fn submit(app: &App, actor: &Actor, key: IdempotencyKey, ask: Ask, wait: Wait) -> Result<Response> {
+    let Stored { record, replayed } = sale::submit(&app.intake, actor, &key.0, ask).await?;
+    let record = wait.for_outcome(app, record).await;
+    let status = if record.state.status == Status::Pending { StatusCode::ACCEPTED } else { StatusCode::OK };
+    let location = [(header::LOCATION, format!("/v1/{}s/{}", record.kind, record.id))];
+    let mut response = (status, location, Json(views::record(app, &record))).into_response();
+    if replayed {
+        response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
+    }
+    Ok(response)
+}
+
+pub async fn show(app: &App, actor: &Actor, kind: Kind, id: RecordId, wait: Wait) -> Result<Json<RecordView>> {
+    let record = sale::get(&app.service, actor, Some(kind), id).await?;
+    Ok(Json(views::record(app, &wait.for_outcome(app, record).await)))
+}
+
+pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSearch>) -> Result<Response> {
+    if query.as_csv {
+        return Ok(export::records(app, actor, kind, query.search).await?);
+    }
+    let records = search::list(&app.service, &actor, kind, &query.search).await?;
+    Ok(Json(records.map(|record| views::record(&app, &record))).into_response())
+}
+
+pub async fn follow(app: App, actor: &Actor, kind: Kind, id: RecordId, headers: &HeaderMap) -> Result<Response> {
+    let record = sale::get(&app.service, actor, Some(kind), id).await?;
+    let as_json = |app: &App, record: &Record| serde_json::to_string(&views::record(app, record)).unwrap_or_default();
+    Ok(stream::changes(app, record, headers, as_json))
+}
+
+pub async fn transition(
+    app: &App,
+    actor: &Actor,
+    kind: Kind,
+    id: RecordId,
+    action: Action,
+) -> Result<Json<RecordView>> {
+    Ok(Json(views::record(app, &sale::transition(&app.service, actor, kind, id, action).await?)))
+}

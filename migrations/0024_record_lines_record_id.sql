@@ -1,0 +1,1 @@
+ALTER TABLE record_lines RENAME COLUMN request_id TO record_id

@@ -1,0 +1,1 @@
+ALTER TABLE deadlines RENAME COLUMN request_id TO record_id

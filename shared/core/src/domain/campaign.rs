@@ -1,0 +1,103 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{CampaignId, CustomerId, Discount, InvitationId, Refusal, Stock, StockId, Timestamp};
+
+words! {
+    pub enum PoolStatus {
+        None,
+        Generating,
+        Ready,
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    pub id: CampaignId,
+    pub name: String,
+    pub quota: i64,
+    pub invitation_required: bool,
+    pub discount: Option<Discount>,
+    pub pool: PoolStatus,
+    /// Whether the pool has ever been ready.
+    pub opened: bool,
+    pub stock: Stock,
+}
+
+impl Campaign {
+    /// Codes within the quota, issued or not.
+    pub fn generated(&self) -> i64 {
+        self.stock.available + self.stock.sold
+    }
+
+    /// Takes units off offer that the quota or the `unissued` codes do not cover, and says how many. The pool is then
+    /// `generating` if it falls short of the quota.
+    pub fn fit_to_quota(&mut self, unissued: i64) -> i64 {
+        let Stock { available, sold, .. } = self.stock;
+        let on_offer = unissued.min(self.quota - sold).clamp(0, available);
+        if self.pool != PoolStatus::None {
+            let is_full = on_offer + sold >= self.quota;
+            self.pool = if is_full { PoolStatus::Ready } else { PoolStatus::Generating };
+            self.opened |= is_full;
+        }
+        available - on_offer
+    }
+
+    pub fn check_open(&self, at: Timestamp) -> Result<(), Refusal> {
+        self.stock.terms.check_open(at)?;
+        if self.discount.as_ref().is_some_and(|discount| !discount.is_valid(at)) {
+            // Its code would be dead from the start.
+            return Err(Refusal::Ended);
+        }
+        if self.opened { Ok(()) } else { Err(Refusal::NotStarted) }
+    }
+}
+
+/// One customer's right to claim from one campaign, once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invitation {
+    pub id: InvitationId,
+    pub stock: StockId,
+    pub customer: CustomerId,
+    pub expires_at: Timestamp,
+    pub clicked_at: Option<Timestamp>,
+    pub consumed_at: Option<Timestamp>,
+}
+
+impl Invitation {
+    pub fn is_usable(&self, at: Timestamp) -> bool {
+        self.consumed_at.is_none() && at < self.expires_at
+    }
+
+    /// Whether it ran out unused, so that the customer may be invited again.
+    pub fn has_lapsed(&self, at: Timestamp) -> bool {
+        self.consumed_at.is_none() && !self.is_usable(at)
+    }
+}
+
+words! {
+    pub enum RunStatus {
+        Running,
+        Done,
+    }
+}
+
+/// The progress of inviting all customers.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct InvitationRun {
+    pub status: RunStatus,
+    /// New invitations so far.
+    pub invited: i64,
+    pub expires_at: Timestamp,
+    pub send_email: bool,
+    #[serde(skip)]
+    pub last_customer: Option<CustomerId>,
+}
+
+/// How many of a campaign's invitations were made, opened and used.
+#[derive(Clone, Copy, Debug)]
+pub struct Funnel {
+    pub issued: i64,
+    pub clicked: i64,
+    pub consumed: i64,
+}

@@ -1,0 +1,56 @@
+use std::{fmt, str::FromStr, sync::Arc};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Email, Invalid, Timestamp};
+
+/// The shop's own id of a customer, exactly as given.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CustomerId(Arc<str>);
+
+impl CustomerId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for CustomerId {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        match text.len() {
+            1..=128 => Ok(Self(text.into())),
+            _ => Err(Invalid("must be 1 to 128 bytes long")),
+        }
+    }
+}
+
+impl fmt::Display for CustomerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+json_string!(CustomerId, |schema| schema.min_length(Some(1)).max_length(Some(128)));
+
+words! {
+    pub enum CustomerStatus {
+        Active,
+        /// Can neither order nor claim, and gets no mail.
+        Blocked,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Customer {
+    pub id: CustomerId,
+    pub email: Option<Email>,
+    /// Whether an earlier release let them keep an address that another customer has in another spelling.
+    #[serde(skip)]
+    pub shares_email: bool,
+    pub phone: Option<String>,
+    pub status: CustomerStatus,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+}

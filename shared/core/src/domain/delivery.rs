@@ -1,0 +1,75 @@
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{ChannelId, DeliveryId, Timestamp};
+
+const ATTEMPTS_KEPT: usize = 20;
+
+words! {
+    pub enum DeliveryStatus {
+        Pending,
+        Delivered,
+        Failed,
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+pub struct Attempt {
+    pub at: Timestamp,
+    /// `HTTP 200`, `timed out`.
+    pub result: String,
+}
+
+/// How an attempt went, with its result in words.
+pub enum Sent {
+    Delivered(String),
+    TryAgain(String),
+    GiveUp(String),
+}
+
+/// One message to one channel.
+#[derive(Clone)]
+pub struct Delivery {
+    pub channel: ChannelId,
+    pub id: DeliveryId,
+    pub event: String,
+    pub payload: String,
+    pub status: DeliveryStatus,
+    /// The next attempt while pending; afterwards, when it ended.
+    pub due_at: Timestamp,
+    pub failures: i64,
+    pub attempts: Vec<Attempt>,
+}
+
+impl Delivery {
+    /// The `due_at` of one that waits for its webhook to be mended.
+    pub const NOT_DUE: Timestamp = Timestamp::from_millis(i64::MAX);
+
+    /// Stands in for one whose row cannot be read, so that the failure can be recorded.
+    pub fn blank(channel: ChannelId, id: DeliveryId) -> Self {
+        let (event, payload, status) = (String::new(), String::new(), DeliveryStatus::Pending);
+        Self { channel, id, event, payload, status, due_at: id.time(), failures: 0, attempts: Vec::new() }
+    }
+
+    /// As it stands after one more attempt. `pause` says how long to wait after so many failures, if at all.
+    pub fn after(mut self, sent: &Sent, now: Timestamp, pause: impl FnOnce(usize) -> Option<Duration>) -> Self {
+        let (Sent::Delivered(result) | Sent::TryAgain(result) | Sent::GiveUp(result)) = sent;
+        self.attempts.push(Attempt { at: now, result: result.clone() });
+        self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
+        if let Sent::Delivered(_) = sent {
+            return Self { status: DeliveryStatus::Delivered, due_at: now, ..self };
+        }
+        self.failures += 1;
+        match pause(self.failures as usize).filter(|_| matches!(sent, Sent::TryAgain(_))) {
+            Some(pause) => Self { due_at: now.plus(pause), ..self },
+            None => Self { status: DeliveryStatus::Failed, due_at: now, ..self },
+        }
+    }
+
+    /// Its `webhook-id` header.
+    pub fn webhook_id(&self) -> String {
+        format!("msg_{}", self.id)
+    }
+}

@@ -1,0 +1,166 @@
+//! What a record asks for, with the prices and terms that stood when it was accepted. It never changes.
+
+use std::{collections::BTreeMap, slice};
+
+use serde::{Deserialize, Serialize};
+
+use super::{CampaignId, Code, InvitationId, RecordId, Sku, StockId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Details {
+    Order(OrderDetails),
+    Hold(HoldDetails),
+    Claim(ClaimDetails),
+    /// What is stored makes no sense. The rules reject such a record.
+    Damaged,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OrderDetails {
+    /// One for each product.
+    pub lines: Vec<Line>,
+    pub holds: Vec<RecordId>,
+    pub coupon: Option<Code>,
+    pub discount: i64,
+    pub currency: String,
+    pub metadata: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HoldDetails {
+    pub line: Line,
+    /// `None` for a hold that was stored without a price.
+    pub currency: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClaimDetails {
+    pub line: Line,
+    pub campaign: CampaignId,
+    pub invitation: Option<InvitationId>,
+}
+
+impl Details {
+    pub fn lines(&self) -> &[Line] {
+        match self {
+            Self::Order(order) => &order.lines,
+            Self::Hold(HoldDetails { line, .. }) | Self::Claim(ClaimDetails { line, .. }) => slice::from_ref(line),
+            Self::Damaged => &[],
+        }
+    }
+
+    pub fn as_order(&self) -> Option<&OrderDetails> {
+        if let Self::Order(order) = self { Some(order) } else { None }
+    }
+
+    pub fn as_hold(&self) -> Option<&HoldDetails> {
+        if let Self::Hold(hold) = self { Some(hold) } else { None }
+    }
+
+    pub fn as_claim(&self) -> Option<&ClaimDetails> {
+        if let Self::Claim(claim) = self { Some(claim) } else { None }
+    }
+
+    /// The holds that it checks out.
+    pub fn holds(&self) -> &[RecordId] {
+        self.as_order().map_or(&[], |order| &order.holds)
+    }
+
+    /// The coupon that it spends.
+    pub fn coupon(&self) -> Option<Code> {
+        self.as_order()?.coupon
+    }
+
+    pub fn campaign(&self) -> Option<CampaignId> {
+        Some(self.as_claim()?.campaign)
+    }
+
+    pub fn invitation(&self) -> Option<InvitationId> {
+        self.as_claim()?.invitation
+    }
+
+    /// What the customer owes.
+    pub fn total(&self) -> i64 {
+        self.as_order().map_or(0, OrderDetails::total)
+    }
+
+    /// How long a winner lasts before it expires: the shortest time among its lines. An order that costs nothing
+    /// waits for no payment, and so never expires.
+    pub fn lasts_seconds(&self) -> Option<i64> {
+        let is_free = self.as_order().is_some_and(|order| order.total() == 0);
+        self.lines().iter().filter_map(|line| line.seconds).min().filter(|_| !is_free)
+    }
+}
+
+impl OrderDetails {
+    pub fn total(&self) -> i64 {
+        self.lines.iter().map(Line::amount).fold(0, i64::saturating_add).saturating_sub(self.discount)
+    }
+}
+
+impl HoldDetails {
+    /// The most that a unit will cost at checkout.
+    pub fn unit_price(&self) -> Option<i64> {
+        self.currency.as_ref().map(|_| self.line.price)
+    }
+}
+
+/// All of a record's units of one stock.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub stock: StockId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sku: Option<Sku>,
+    pub quantity: i64,
+    /// How many of `quantity` come from the customer's holds.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub held: i64,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub price: i64,
+    /// The held units that cost less than `price`, because they were held before it rose.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cheaper: Vec<Portion>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limit: Option<i64>,
+    /// The product's time to pay, or for a hold its time to hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<i64>,
+}
+
+/// Units of a line that have one price.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Portion {
+    pub quantity: i64,
+    pub price: i64,
+}
+
+impl Portion {
+    pub fn amount(self) -> i64 {
+        self.price.saturating_mul(self.quantity)
+    }
+}
+
+impl Line {
+    /// Units with no price and no terms.
+    pub fn of(stock: StockId, quantity: i64) -> Self {
+        Self { stock, sku: None, quantity, held: 0, price: 0, cheaper: Vec::new(), limit: None, seconds: None }
+    }
+
+    /// The units that must still be won. Held ones have passed the window, the limit and the gate.
+    pub fn wanted(&self) -> i64 {
+        self.quantity - self.held
+    }
+
+    pub fn portions(&self) -> impl Iterator<Item = Portion> {
+        let quantity = self.cheaper.iter().fold(self.quantity, |left, portion| left.saturating_sub(portion.quantity));
+        self.cheaper.iter().copied().chain((quantity > 0).then_some(Portion { quantity, price: self.price }))
+    }
+
+    pub fn amount(&self) -> i64 {
+        self.portions().map(Portion::amount).fold(0, i64::saturating_add)
+    }
+}
+
+pub(super) fn is_zero(number: &i64) -> bool {
+    *number == 0
+}

@@ -1,0 +1,130 @@
+use std::{fmt, str::FromStr};
+
+use email_address::EmailAddress;
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
+
+use super::{Fingerprint, Invalid};
+
+const MAX_BYTES: usize = 254;
+
+/// An e-mail address, in lower case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Email(String);
+
+impl Email {
+    /// Takes a stored address as it is, even one that would be refused today.
+    pub fn from_stored(text: String) -> Self {
+        Self(text)
+    }
+
+    /// The text without invisible characters, in lower case, with one spelling for each letter.
+    pub fn tidy(text: &str) -> String {
+        let invisible = CodePointSetData::new::<DefaultIgnorableCodePoint>();
+        let nfkc = ComposingNormalizerBorrowed::new_nfkc();
+        let visible: String = text.chars().filter(|&it| !invisible.contains(it)).collect();
+        // Unicode lowers the Turkish İ to an i with a second dot, which no mailbox has.
+        let lower = nfkc.normalize(visible.trim()).to_lowercase().replace("i\u{307}", "i");
+        nfkc.normalize(&lower).into_owned()
+    }
+
+    /// The address that mail goes to.
+    pub fn mailbox(&self) -> String {
+        Self::tidy(&self.0)
+    }
+
+    /// What all spellings of one address share. Dots and plus tags make another address.
+    pub fn key(&self) -> Fingerprint {
+        let mailbox = self.mailbox();
+        let (user, domain) = mailbox.rsplit_once('@').unwrap_or((&mailbox, ""));
+        // Capitals join the letters that have two small forms, such as σ and ς.
+        Fingerprint::of(&(user.to_uppercase(), ascii_domain(domain).as_deref().unwrap_or(domain)))
+    }
+}
+
+fn ascii_domain(domain: &str) -> Option<String> {
+    match domain.is_ascii() {
+        true => Some(domain.to_owned()),
+        false => {
+            url::Host::parse(domain).ok().filter(|host| matches!(host, url::Host::Domain(_))).map(|it| it.to_string())
+        }
+    }
+}
+
+fn can_be_mailed(address: &str) -> bool {
+    let is_host_name = |domain: &str| domain.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+    let is_domain = |domain: String| {
+        let literal = domain.strip_prefix('[').and_then(|domain| domain.strip_suffix(']'));
+        literal.is_some_and(|it| it.trim_start_matches("ipv6:").parse::<std::net::IpAddr>().is_ok())
+            || is_host_name(&domain) && EmailAddress::is_valid_domain(&domain)
+    };
+    address.len() <= MAX_BYTES
+        && !address.contains(|it: char| it.is_control() || it == char::REPLACEMENT_CHARACTER)
+        && !address.contains(|it: char| it.is_whitespace() && it != ' ')
+        && address.rsplit_once('@').is_some_and(|(user, domain)| {
+            EmailAddress::is_valid_local_part(user) && ascii_domain(domain).is_some_and(is_domain)
+        })
+}
+
+impl FromStr for Email {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        // Tidying a megabyte would be wasted work.
+        let address = (text.len() <= 8 * MAX_BYTES).then(|| Self::tidy(text)).filter(|address| can_be_mailed(address));
+        address.map(Self).ok_or(Invalid("must be an e-mail address such as name@example.com, of at most 254 bytes"))
+    }
+}
+
+impl fmt::Display for Email {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+json_string!(Email, |schema| schema.examples(["name@example.com"]));
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(text: &str) -> Fingerprint {
+        text.parse::<Email>().unwrap().key()
+    }
+
+    #[test]
+    fn every_spelling_of_an_address_has_one_key() {
+        let spellings: [&[&str]; 5] = [
+            &[
+                "zw@example.test",
+                "\u{200b}zw@example.test",
+                "z\u{ad}w@example.test\u{feff}",
+                "ｚｗ＠ＥＸＡＭＰＬＥ.test",
+            ],
+            &["ipek@example.com", "İPEK@example.com", "i\u{307}pek@example.com"],
+            &["josé@example.com", "JOSE\u{301}@example.com"],
+            &["u@bücher.test", "U@BU\u{308}CHER.test", "u@xn--bcher-kva.test"],
+            &["οδος@example.com", "οδοσ@example.com"],
+        ];
+        for same in spellings {
+            assert!(same.iter().all(|text| key(text) == key(same[0])), "{same:?}");
+        }
+        assert_eq!("İPEK@example.com".parse::<Email>().unwrap().to_string(), "ipek@example.com");
+    }
+
+    #[test]
+    fn dots_plus_tags_and_accents_make_another_address() {
+        for other in ["a.da@example.com", "ada+1@example.com", "áda@example.com"] {
+            assert_ne!(key(other), key("ada@example.com"));
+        }
+    }
+
+    #[test]
+    fn what_cannot_be_mailed_is_refused() {
+        for text in
+            ["a b@example.com", "a\u{a0}b@example.com", "\u{200b}@example.com", "a@exa!mple.com", "a\u{fffd}@b.c"]
+        {
+            assert!(text.parse::<Email>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+use super::Refusal;
+
+words! {
+    /// What went wrong, as a word that a program can go by.
+    pub enum ErrorCode {
+        Malformed,
+        IdempotencyKeyMissing,
+        Unauthorized,
+        Forbidden,
+        CustomerBlocked,
+        NotFound,
+        MethodNotAllowed,
+        Timeout,
+        TooLarge,
+        SoldOut,
+        LimitReached,
+        NotStarted,
+        Ended,
+        Inactive,
+        AlreadyClaimed,
+        InvitationInvalid,
+        CouponInvalid,
+        HoldInvalid,
+        InvalidState,
+        AlreadyPaid,
+        AlreadyRefunded,
+        AlreadyExists,
+        InsufficientStock,
+        VersionConflict,
+        Invalid,
+        UnknownSku,
+        IdempotencyKeyReused,
+        RateLimited,
+        Unavailable,
+    }
+}
+
+impl From<Refusal> for ErrorCode {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::SoldOut => Self::SoldOut,
+            Refusal::LimitReached => Self::LimitReached,
+            Refusal::NotStarted => Self::NotStarted,
+            Refusal::Ended => Self::Ended,
+            Refusal::Inactive => Self::Inactive,
+            Refusal::AlreadyClaimed => Self::AlreadyClaimed,
+            Refusal::InvitationInvalid => Self::InvitationInvalid,
+            Refusal::CouponInvalid => Self::CouponInvalid,
+            Refusal::HoldInvalid => Self::HoldInvalid,
+            Refusal::CustomerBlocked => Self::CustomerBlocked,
+            Refusal::UnknownSku => Self::UnknownSku,
+            Refusal::InternalError => Self::Unavailable,
+        }
+    }
+}

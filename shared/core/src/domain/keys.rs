@@ -1,0 +1,48 @@
+use std::{fmt, str::FromStr};
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::{CustomerId, Invalid};
+
+/// A customer's idempotency key, hashed. It is stored, so the way that it is made must stay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RequestKey(pub [u8; 24]);
+
+impl RequestKey {
+    const CUSTOMER_BYTES: usize = 8;
+
+    pub fn new(customer: &CustomerId, idempotency_key: &str) -> Self {
+        let customer = Sha256::digest(customer.as_str());
+        let both = Sha256::new().chain_update(customer).chain_update(idempotency_key).finalize();
+        let mut key = [0; 24];
+        key[..Self::CUSTOMER_BYTES].copy_from_slice(&customer[..Self::CUSTOMER_BYTES]);
+        key[Self::CUSTOMER_BYTES..].copy_from_slice(&both[..16]);
+        Self(key)
+    }
+}
+
+impl fmt::Display for RequestKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&hex::encode(self.0))
+    }
+}
+
+impl FromStr for RequestKey {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        hex::FromHex::from_hex(text).map(Self).map_err(|_| Invalid("must be 48 hexadecimal digits"))
+    }
+}
+
+/// A hash of what was asked, which tells a retry from another request under the same key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint(pub [u8; 16]);
+
+impl Fingerprint {
+    pub fn of(normalised: &impl Serialize) -> Self {
+        let digest = Sha256::digest(serde_json::to_vec(normalised).expect("requests have string keys"));
+        Self(std::array::from_fn(|index| digest[index]))
+    }
+}

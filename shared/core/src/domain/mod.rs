@@ -1,0 +1,77 @@
+//! The things that Firstcome speaks of.
+
+/// An enum whose variants are snake_case words in JSON, in MySQL and in metrics.
+macro_rules! words {
+    ($(#[$meta:meta])* pub enum $name:ident { $($body:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+        #[derive(strum::Display, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($body)* }
+    };
+}
+
+/// Gives a type with `Display` and `FromStr` its form in JSON and its schema in OpenAPI.
+macro_rules! json_string {
+    ($name:ident, $describe:expr) => {
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+
+        impl utoipa::PartialSchema for $name {
+            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+                use utoipa::openapi::{ObjectBuilder, Type};
+                let describe: fn(ObjectBuilder) -> ObjectBuilder = $describe;
+                describe(ObjectBuilder::new().schema_type(Type::String)).into()
+            }
+        }
+
+        impl utoipa::ToSchema for $name {}
+    };
+}
+
+mod action;
+mod actor;
+mod address;
+mod campaign;
+mod coupon;
+mod customer;
+mod delivery;
+mod details;
+mod discrepancy;
+mod email;
+mod error_code;
+mod ids;
+mod keys;
+mod money;
+mod notification;
+mod product;
+mod record;
+mod record_view;
+mod replica;
+mod request;
+mod stock;
+mod stored_details;
+mod task;
+mod time;
+
+pub use self::{
+    action::*, actor::*, address::*, campaign::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*,
+    email::*, error_code::*, ids::*, keys::*, money::*, notification::*, product::*, record::*, record_view::*,
+    replica::*, request::*, stock::*, stored_details::*, task::*, time::*,
+};
+
+/// Why a text is not a value of its type, worded to follow the field's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub &'static str);

@@ -1,0 +1,100 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+use url::Url;
+
+use super::{CampaignId, ChannelId, CustomerId, Invalid, InvitationId, Kind, RecordId, Status, Timestamp};
+
+/// What a webhook tells of: `order.confirmed`, `discrepancy.found`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventType {
+    Record(Kind, Status),
+    DiscrepancyFound,
+}
+
+impl EventType {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let of_kind = |&kind: &Kind| {
+            let told = kind.statuses().iter().filter(|&&status| status != Status::Pending);
+            told.map(move |&status| Self::Record(kind, status))
+        };
+        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::DiscrepancyFound])
+    }
+}
+
+impl fmt::Display for EventType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Record(kind, status) => write!(f, "{kind}.{status}"),
+            Self::DiscrepancyFound => f.write_str("discrepancy.found"),
+        }
+    }
+}
+
+impl FromStr for EventType {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        Self::all().find(|event| event.to_string().eq_ignore_ascii_case(text.trim())).ok_or(Invalid(
+            "must be order.<status>, hold.<status> or claim.<status> for a status other than pending, \
+             or discrepancy.found",
+        ))
+    }
+}
+
+json_string!(EventType, |schema| schema.enum_values(Some(EventType::all().map(|event| event.to_string()))));
+
+#[derive(Clone, PartialEq)]
+pub struct Webhook {
+    pub id: ChannelId,
+    pub url: Url,
+    /// `None` for every event.
+    pub events: Option<Vec<EventType>>,
+    pub secret: [u8; 32],
+    pub active: bool,
+    /// What of its stored row could not be read. Its events are kept, unsent, until that is mended.
+    pub damage: Option<&'static str>,
+}
+
+impl Webhook {
+    /// Each endpoint adds a row to every outcome's commit.
+    pub const MAX_COUNT: usize = 20;
+
+    pub fn wants(&self, event: EventType) -> bool {
+        self.active && (self.damage.is_some() || self.subscribes_to(event))
+    }
+
+    pub fn subscribes_to(&self, event: EventType) -> bool {
+        self.events.as_ref().is_none_or(|events| events.contains(&event))
+    }
+
+    /// As Standard Webhooks libraries take it.
+    pub fn secret_text(&self) -> String {
+        use base64::Engine;
+        format!("whsec_{}", base64::engine::general_purpose::STANDARD.encode(self.secret))
+    }
+}
+
+impl ChannelId {
+    pub const RESULT_MAIL: Self = Self::from_bytes(1_u128.to_be_bytes());
+    pub const INVITATION_MAIL: Self = Self::from_bytes(2_u128.to_be_bytes());
+    /// In the order that they are served: results go ahead of bulk invitations.
+    pub const MAIL: [Self; 2] = [Self::RESULT_MAIL, Self::INVITATION_MAIL];
+}
+
+/// A mail in the outbox. It names what to tell, so that no code or token waits there.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "about", rename_all = "snake_case")]
+pub enum Letter {
+    Outcome { customer: CustomerId, record: RecordId, status: Status },
+    Invitation { customer: CustomerId, campaign: CampaignId, invitation: InvitationId, expires_at: Timestamp },
+}
+
+impl Letter {
+    /// The outcomes that a customer gets a mail about.
+    pub fn tells(kind: Kind, status: Status) -> bool {
+        use Status::*;
+        matches!((kind, status), (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued))
+    }
+}

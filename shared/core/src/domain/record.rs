@@ -1,0 +1,202 @@
+use std::sync::Arc;
+
+use super::{Code, CustomerId, Details, Fingerprint, RecordId, RequestKey, StockId, Timestamp};
+
+words! {
+    pub enum Kind {
+        Order,
+        Hold,
+        Claim,
+    }
+}
+
+impl Kind {
+    /// Every status that a record of this kind can have.
+    pub fn statuses(self) -> &'static [Status] {
+        use Status::*;
+        match self {
+            Kind::Order => &[Pending, Confirmed, Paid, Refunded, Cancelled, Expired, Rejected],
+            Kind::Hold => &[Pending, Held, Ordered, Released, Expired, Rejected],
+            Kind::Claim => &[Pending, Issued, Revoked, Rejected],
+        }
+    }
+
+    /// The status of a request that has just won its units.
+    pub fn won(self) -> Status {
+        match self {
+            Kind::Order => Status::Confirmed,
+            Kind::Hold => Status::Held,
+            Kind::Claim => Status::Issued,
+        }
+    }
+}
+
+words! {
+    pub enum Status {
+        Pending,
+        Rejected,
+        Confirmed,
+        Paid,
+        Refunded,
+        Cancelled,
+        Expired,
+        Held,
+        Ordered,
+        Released,
+        Issued,
+        Revoked,
+    }
+}
+
+impl Status {
+    /// Whether nothing can follow it.
+    pub fn is_last(self) -> bool {
+        !matches!(self, Self::Pending | Self::Confirmed | Self::Paid | Self::Held | Self::Issued)
+    }
+}
+
+words! {
+    /// Why a request does not get what it asked for. An answer, not an error.
+    pub enum Refusal {
+        SoldOut,
+        LimitReached,
+        NotStarted,
+        Ended,
+        Inactive,
+        AlreadyClaimed,
+        InvitationInvalid,
+        CouponInvalid,
+        HoldInvalid,
+        CustomerBlocked,
+        UnknownSku,
+        InternalError,
+    }
+}
+
+impl Refusal {
+    /// In words that a customer can be shown.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::SoldOut => "There is not enough left.",
+            Self::LimitReached => "That is more than one customer may have.",
+            Self::NotStarted => "This has not started yet.",
+            Self::Ended => "This has ended.",
+            Self::Inactive => "This is not on offer at the moment.",
+            Self::AlreadyClaimed => "You have already claimed a coupon from this campaign.",
+            Self::InvitationInvalid => "This needs an invitation of your own that is neither used nor expired.",
+            Self::CouponInvalid => "The coupon is unknown, used, expired or not valid for this purchase.",
+            Self::HoldInvalid => "A reservation is unknown, has expired or has already been used.",
+            Self::CustomerBlocked => "This account cannot order or claim.",
+            Self::UnknownSku => "There is no such product.",
+            Self::InternalError => "Something went wrong on our side. Nothing was reserved.",
+        }
+    }
+}
+
+/// An order, a hold or a claim: a request that has been stored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub id: RecordId,
+    pub kind: Kind,
+    pub customer: CustomerId,
+    pub key: RequestKey,
+    pub fingerprint: Fingerprint,
+    pub details: Arc<Details>,
+    pub state: State,
+}
+
+impl Record {
+    /// When it was accepted. Windows and deadlines are judged by this, so a backlog costs nobody their place.
+    pub fn created_at(&self) -> Timestamp {
+        self.id.time()
+    }
+
+    pub fn updated_at(&self) -> Timestamp {
+        self.state.updated_at.unwrap_or(self.created_at())
+    }
+
+    pub fn stocks(&self) -> impl Iterator<Item = StockId> + use<'_> {
+        self.details.lines().iter().map(|line| line.stock)
+    }
+
+    /// The coupon that it spends, or that it won.
+    pub fn coupon(&self) -> Option<Code> {
+        self.details.coupon().or(self.state.code)
+    }
+
+    /// The statuses that it has passed through on the way to its present one, as it stood in each.
+    pub fn earlier_states(&self) -> Vec<Record> {
+        let State { status, version, settled_at, paid_at, .. } = self.state;
+        let mut earlier = Vec::new();
+        if settled_at.is_some() && status != self.kind.won() && status != Status::Rejected {
+            earlier.push(State {
+                status: self.kind.won(),
+                version: 2,
+                updated_at: settled_at,
+                settled_at,
+                expires_at: settled_at.zip(self.details.lasts_seconds()).map(|(at, seconds)| at.plus_seconds(seconds)),
+                code: self.state.code,
+                ..State::PENDING
+            });
+        }
+        if status == Status::Refunded {
+            let (status, version) = (Status::Paid, version - 1);
+            earlier.push(State { status, version, updated_at: paid_at, restocked: false, ..self.state.clone() });
+        }
+        earlier.into_iter().map(|state| Record { state, ..self.clone() }).collect()
+    }
+}
+
+/// The part of a record that changes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct State {
+    pub status: Status,
+    pub reason: Option<Refusal>,
+    pub version: i64,
+    pub updated_at: Option<Timestamp>,
+    /// When a worker decided it.
+    pub settled_at: Option<Timestamp>,
+    pub expires_at: Option<Timestamp>,
+    pub paid_at: Option<Timestamp>,
+    pub payment_reference: Option<String>,
+    pub restocked: bool,
+    pub code: Option<Code>,
+}
+
+impl State {
+    pub const PENDING: Self = Self {
+        status: Status::Pending,
+        reason: None,
+        version: 1,
+        updated_at: None,
+        settled_at: None,
+        expires_at: None,
+        paid_at: None,
+        payment_reference: None,
+        restocked: false,
+        code: None,
+    };
+
+    /// When it will expire, if it still can.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.expires_at.filter(|_| matches!(self.status, Status::Confirmed | Status::Held))
+    }
+
+    pub fn is_overdue(&self, at: Timestamp) -> bool {
+        self.deadline().is_some_and(|deadline| at >= deadline)
+    }
+}
+
+/// The records that wait for a worker.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backlog {
+    pub count: i64,
+    pub oldest: Option<RecordId>,
+    pub at: Timestamp,
+}
+
+impl Backlog {
+    pub fn age_seconds(&self) -> f64 {
+        self.oldest.map_or(0.0, |oldest| self.at.since(oldest.time()).as_secs_f64())
+    }
+}

@@ -1,0 +1,178 @@
+//! Records as shops see them, in answers, events, webhooks and exports.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::{
+    ToSchema,
+    openapi::{ObjectBuilder, Type},
+};
+
+use super::{
+    CampaignId, Code, CustomerId, InvitationId, Kind, Line, OrderDetails, Record, RecordId, Refusal, Sku, Status,
+    Timestamp,
+};
+
+/// A view with the fields that every record has around its own. They are spelled out in each, because client
+/// generators do best with flat types.
+macro_rules! record_view {
+    ($name:ident as $kind:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
+        #[derive(Clone, Debug, Serialize, ToSchema)]
+        #[schema(as = $kind)]
+        pub struct $name {
+            pub id: RecordId,
+            pub customer_id: CustomerId,
+            #[schema(schema_with = $name::statuses)]
+            pub status: Status,
+            /// Why it was rejected.
+            #[schema(required)]
+            pub reason: Option<Refusal>,
+            #[schema(schema_with = $name::own_kind)]
+            pub kind: Kind,
+            $($(#[$meta])* #[schema(required)] pub $field: $type,)*
+            pub created_at: Timestamp,
+            pub updated_at: Timestamp,
+            /// Rises with every change.
+            pub version: i64,
+            /// A waiting page for the customer. Webhooks and exports leave it out.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            #[schema(nullable = false)]
+            pub status_url: Option<String>,
+        }
+
+        impl $name {
+            /// With its own fields still empty.
+            fn common(record: &Record, status_url: Option<String>) -> Self {
+                Self {
+                    id: record.id,
+                    customer_id: record.customer.clone(),
+                    status: record.state.status,
+                    reason: record.state.reason,
+                    kind: record.kind,
+                    $($field: Default::default(),)*
+                    created_at: record.created_at(),
+                    updated_at: record.updated_at(),
+                    version: record.state.version,
+                    status_url,
+                }
+            }
+
+            fn statuses() -> ObjectBuilder {
+                one_of(Kind::$kind.statuses())
+            }
+
+            fn own_kind() -> ObjectBuilder {
+                one_of(&[Kind::$kind])
+            }
+        }
+    };
+}
+
+fn one_of(words: &[impl ToString]) -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::String).enum_values(Some(words.iter().map(ToString::to_string)))
+}
+
+record_view!(OrderView as Order {
+    /// One for each SKU and price. Units that were held before a price rose have a line of their own.
+    lines: Vec<LineView>,
+    holds: Vec<RecordId>,
+    coupon_code: Option<Code>,
+    discount: i64,
+    total: i64,
+    currency: String,
+    metadata: BTreeMap<String, String>,
+    /// When it expires unless it is paid.
+    expires_at: Option<Timestamp>,
+    payment_reference: Option<String>,
+    paid_at: Option<Timestamp>,
+    refunded_at: Option<Timestamp>,
+});
+
+record_view!(HoldView as Hold {
+    sku: Option<Sku>,
+    quantity: i64,
+    /// The most that a unit costs at checkout.
+    unit_price: Option<i64>,
+    currency: Option<String>,
+    expires_at: Option<Timestamp>,
+});
+
+record_view!(ClaimView as Claim {
+    campaign_id: Option<CampaignId>,
+    code: Option<Code>,
+    invitation_id: Option<InvitationId>,
+});
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum RecordView {
+    Order(OrderView),
+    Hold(HoldView),
+    Claim(ClaimView),
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = OrderLine)]
+pub struct LineView {
+    pub sku: Sku,
+    pub quantity: i64,
+    pub unit_price: i64,
+}
+
+impl LineView {
+    /// One for each SKU and price.
+    pub fn all(lines: &[Line]) -> Vec<Self> {
+        let portions = lines.iter().flat_map(|line| line.portions().map(move |portion| (line, portion)));
+        let views = portions.filter_map(|(line, portion)| {
+            Some(Self { sku: line.sku.clone()?, quantity: portion.quantity, unit_price: portion.price })
+        });
+        views.collect()
+    }
+
+    pub fn amount(&self) -> i64 {
+        self.unit_price.saturating_mul(self.quantity)
+    }
+}
+
+impl RecordView {
+    pub fn new(record: &Record, status_url: Option<String>) -> Self {
+        let Record { details, state, .. } = record;
+        match record.kind {
+            Kind::Order => {
+                let damaged = OrderDetails::default();
+                let order = details.as_order().unwrap_or(&damaged);
+                Self::Order(OrderView {
+                    lines: LineView::all(&order.lines),
+                    holds: order.holds.clone(),
+                    coupon_code: order.coupon,
+                    discount: order.discount,
+                    total: order.total(),
+                    currency: order.currency.clone(),
+                    metadata: order.metadata.clone(),
+                    expires_at: state.expires_at,
+                    payment_reference: state.payment_reference.clone(),
+                    paid_at: state.paid_at,
+                    refunded_at: state.updated_at.filter(|_| state.status == Status::Refunded),
+                    ..OrderView::common(record, status_url)
+                })
+            }
+            Kind::Hold => {
+                let hold = details.as_hold();
+                Self::Hold(HoldView {
+                    sku: hold.and_then(|hold| hold.line.sku.clone()),
+                    quantity: hold.map_or(0, |hold| hold.line.quantity),
+                    unit_price: hold.and_then(|hold| hold.unit_price()),
+                    currency: hold.and_then(|hold| hold.currency.clone()),
+                    expires_at: state.expires_at,
+                    ..HoldView::common(record, status_url)
+                })
+            }
+            Kind::Claim => Self::Claim(ClaimView {
+                campaign_id: details.campaign(),
+                code: state.code,
+                invitation_id: details.invitation(),
+                ..ClaimView::common(record, status_url)
+            }),
+        }
+    }
+}

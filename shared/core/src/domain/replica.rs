@@ -1,0 +1,22 @@
+use super::{ReplicaId, Timestamp};
+
+words! {
+    pub enum Program {
+        Api,
+        Worker,
+    }
+}
+
+/// A running API or worker, as its last heartbeat showed it.
+#[derive(Clone, Debug)]
+pub struct Replica {
+    pub id: ReplicaId,
+    pub program: Program,
+    /// Program, host and process.
+    pub name: String,
+    pub seen_at: Timestamp,
+    /// Totals since it started.
+    pub accepted: i64,
+    pub refused: i64,
+    pub settled: i64,
+}

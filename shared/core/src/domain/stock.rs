@@ -1,0 +1,120 @@
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{RecordId, Refusal, StockId, Timestamp};
+
+/// The most units of one product. It keeps every count exact in Redis's and JavaScript's numbers.
+pub const MAX_STOCK: i64 = 1_000_000_000_000;
+
+/// Counted units with the terms of their sale: the common part of a product and a campaign.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stock {
+    pub id: StockId,
+    pub available: i64,
+    pub held: i64,
+    /// For a campaign, its issued coupons.
+    pub sold: i64,
+    /// Units ever given to requests, whether or not they came back.
+    pub taken: i64,
+    pub version: i64,
+    pub ledger_sequence: i64,
+    pub ledger_balance: i64,
+    pub terms: Terms,
+}
+
+impl Stock {
+    pub fn empty(id: StockId, terms: Terms) -> Self {
+        Self { id, available: 0, held: 0, sold: 0, taken: 0, version: 0, ledger_sequence: 0, ledger_balance: 0, terms }
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts { available: self.available, held: self.held, sold: self.sold }
+    }
+}
+
+/// Where a stock's units are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Counts {
+    pub available: i64,
+    pub held: i64,
+    pub sold: i64,
+}
+
+impl Counts {
+    pub fn total(&self) -> i64 {
+        self.available.saturating_add(self.held).saturating_add(self.sold)
+    }
+}
+
+/// When a stock is on sale, and how much of it one customer may have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Terms {
+    pub active: bool,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    pub limit: Option<i64>,
+}
+
+impl Terms {
+    /// The window includes its start and leaves out its end.
+    pub fn check_open(&self, at: Timestamp) -> Result<(), Refusal> {
+        if !self.active {
+            Err(Refusal::Inactive)
+        } else if self.starts_at.is_some_and(|start| at < start) {
+            Err(Refusal::NotStarted)
+        } else if self.ends_at.is_some_and(|end| at >= end) {
+            Err(Refusal::Ended)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+words! {
+    pub enum EntryKind {
+        Increase,
+        Decrease,
+        Order,
+        Hold,
+        Checkout,
+        Release,
+        Expire,
+        Cancel,
+        Refund,
+        Correction,
+        Claim,
+        Revoke,
+    }
+}
+
+/// One change of one stock. `delta`, `before` and `after` speak of `available`.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct LedgerEntry {
+    pub sequence: i64,
+    pub kind: EntryKind,
+    pub delta: i64,
+    pub before: i64,
+    pub after: i64,
+    /// The order, hold or claim that caused it.
+    pub reference: Option<RecordId>,
+    pub note: Option<String>,
+    pub created_at: Timestamp,
+    #[serde(skip)]
+    pub held_delta: i64,
+    #[serde(skip)]
+    pub sold_delta: i64,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_window_includes_its_start_and_leaves_out_its_end() {
+        let at = Timestamp::from_millis;
+        let terms = Terms { active: true, starts_at: Some(at(10)), ends_at: Some(at(20)), limit: None };
+        let answers = [9, 10, 19, 20].map(|millis| terms.check_open(at(millis)));
+        assert_eq!(answers, [Err(Refusal::NotStarted), Ok(()), Ok(()), Err(Refusal::Ended)]);
+        assert_eq!(Terms { active: false, ..terms }.check_open(at(15)), Err(Refusal::Inactive));
+    }
+}

@@ -1,0 +1,132 @@
+//! [`Details`] as JSON in MySQL.
+//!
+//! | `v` | Holds |
+//! | --- | --- |
+//! | Left out | Version 1 |
+//! | 2 | Also a hold's `price` and `currency`, and a line's `cheaper` units |
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    CampaignId, ClaimDetails, Code, Details, HoldDetails, InvitationId, Kind, Line, OrderDetails, RecordId,
+    details::is_zero,
+};
+
+const VERSION: u64 = 2;
+
+/// Details that a later release wrote. Settling them by today's rules could pass over a term that they hold.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("details of version {0}, which this release does not know")]
+pub struct UnknownVersion(pub u64);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Stored {
+    v: Option<u64>,
+    lines: Vec<Line>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    holds: Vec<RecordId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coupon: Option<Code>,
+    #[serde(skip_serializing_if = "is_zero")]
+    discount: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    currency: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    metadata: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    campaign: Option<CampaignId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invitation: Option<InvitationId>,
+}
+
+/// All that can be read of a shape that is not known.
+#[derive(Deserialize)]
+struct OnlyVersion {
+    v: u64,
+}
+
+impl Details {
+    pub fn encode(&self) -> Vec<u8> {
+        let base = Stored { v: Some(VERSION), ..Stored::default() };
+        let stored = match self.clone() {
+            Self::Order(OrderDetails { lines, holds, coupon, discount, currency, metadata }) => {
+                Stored { lines, holds, coupon, discount, currency: Some(currency), metadata, ..base }
+            }
+            Self::Hold(HoldDetails { line, currency }) => Stored { lines: vec![line], currency, ..base },
+            Self::Claim(ClaimDetails { line, campaign, invitation }) => {
+                Stored { lines: vec![line], campaign: Some(campaign), invitation, ..base }
+            }
+            Self::Damaged => base,
+        };
+        serde_json::to_vec(&stored).expect("details have string keys")
+    }
+
+    pub fn decode(kind: Kind, json: &[u8]) -> Result<Self, UnknownVersion> {
+        let stored: Stored = serde_json::from_slice(json).unwrap_or_else(|_| Stored {
+            v: serde_json::from_slice(json).ok().map(|OnlyVersion { v }| v),
+            ..Stored::default()
+        });
+        match stored.v {
+            None | Some(1..=VERSION) => Ok(stored.into_details(kind).unwrap_or(Self::Damaged)),
+            Some(unknown) => Err(UnknownVersion(unknown)),
+        }
+    }
+}
+
+impl Stored {
+    fn into_details(self, kind: Kind) -> Option<Details> {
+        let Self { mut lines, holds, coupon, discount, currency, metadata, campaign, invitation, .. } = self;
+        let is_sound = |(index, line): (usize, &Line)| {
+            (1..=i64::from(i32::MAX)).contains(&line.quantity)
+                && (0..=line.quantity).contains(&line.held)
+                && lines[..index].iter().all(|other| other.stock != line.stock)
+        };
+        if !lines.iter().enumerate().all(is_sound) {
+            return None;
+        }
+        Some(match (kind, lines.as_slice()) {
+            (Kind::Order, [_, ..]) => {
+                Details::Order(OrderDetails { lines, holds, coupon, discount, currency: currency?, metadata })
+            }
+            (Kind::Hold, [Line { held: 0, seconds: Some(_), .. }]) => {
+                Details::Hold(HoldDetails { line: lines.pop()?, currency })
+            }
+            (Kind::Claim, [Line { quantity: 1, held: 0, limit: Some(1), .. }]) => {
+                Details::Claim(ClaimDetails { line: lines.pop()?, campaign: campaign?, invitation })
+            }
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hold_of_version_1_has_no_price_and_keeps_none() {
+        let hold =
+            Details::decode(Kind::Hold, br#"{"lines":[{"stock":1,"sku":"A","quantity":2,"seconds":9}]}"#).unwrap();
+        assert_eq!(hold.as_hold().unwrap().unit_price(), None);
+        assert_eq!(Details::decode(Kind::Hold, &hold.encode()), Ok(hold));
+    }
+
+    #[test]
+    fn an_unknown_version_is_refused_whatever_its_shape() {
+        for json in [r#"{"v":3,"lines":[{"stock":1,"quantity":1}],"currency":"USD"}"#, r#"{"v":3,"lines":7}"#] {
+            assert_eq!(Details::decode(Kind::Order, json.as_bytes()), Err(UnknownVersion(3)));
+        }
+    }
+
+    #[test]
+    fn what_does_not_fit_its_kind_is_damaged() {
+        let twice = r#"{"lines":[{"stock":1,"quantity":1},{"stock":1,"quantity":1}],"currency":"USD"}"#;
+        let no_campaign = r#"{"lines":[{"stock":1,"quantity":1,"limit":1}]}"#;
+        for (kind, json) in [(Kind::Order, "garbage"), (Kind::Order, twice), (Kind::Claim, no_campaign)] {
+            assert_eq!(Details::decode(kind, json.as_bytes()), Ok(Details::Damaged));
+        }
+    }
+}

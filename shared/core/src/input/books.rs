@@ -1,0 +1,16 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{Input, fields::Note};
+use crate::domain::Trust;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"trust": "ledger", "note": "Undoes a hand edit"})))]
+pub struct Ruling {
+    pub trust: Trust,
+    /// Goes into the ledger's `correction` entry.
+    pub note: Note,
+}
+
+impl Input for Ruling {}

@@ -1,0 +1,224 @@
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use serde_with::rust::double_option;
+use utoipa::ToSchema;
+
+use super::{
+    Faults, FieldError, Input,
+    fields::{
+        DiscountAmount, GivenCustomerId, Name, Object, Percent, Quota, Reference, count_fault, raw_window_fault,
+        window_fault,
+    },
+};
+use crate::domain::{Campaign, CampaignId, CustomerId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp};
+
+const MAX_DISCOUNT_SKUS: usize = 500;
+const MAX_INVITED: usize = 1_000;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({
+    "name": "Spring coupons", "quota": 100, "invitation_required": false,
+    "starts_at": "2020-01-01T00:00:00Z", "ends_at": "2099-01-01T00:00:00Z", "discount": {"percent": 20}
+})))]
+pub struct NewCampaign {
+    name: Name,
+    starts_at: Timestamp,
+    ends_at: Timestamp,
+    quota: Quota,
+    invitation_required: bool,
+    /// True by default.
+    active: Option<bool>,
+    #[schema(value_type = Option<NewDiscount>)]
+    discount: Option<Object<NewDiscount>>,
+}
+
+/// A field that is left out keeps its value.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"quota": 200})))]
+pub struct CampaignPatch {
+    pub name: Option<Name>,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    /// Never below `issued`. Raising it tops up the pool.
+    pub quota: Option<Quota>,
+    pub invitation_required: Option<bool>,
+    pub active: Option<bool>,
+    /// Once a coupon is out, it can only be made more generous.
+    #[serde(default, with = "double_option")]
+    #[schema(value_type = Option<NewDiscount>)]
+    pub discount: Option<Option<Object<NewDiscount>>>,
+}
+
+/// Either `percent` or `amount`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewDiscount {
+    percent: Option<Percent>,
+    amount: Option<DiscountAmount>,
+    #[schema(min_items = 1, max_items = 500)]
+    skus: Option<Vec<Sku>>,
+    valid_until: Option<Timestamp>,
+}
+
+impl Input for NewCampaign {
+    fn further_faults(fields: &Map<String, Value>) -> Option<FieldError> {
+        raw_window_fault(fields)
+    }
+}
+
+impl Input for CampaignPatch {
+    fn further_faults(fields: &Map<String, Value>) -> Option<FieldError> {
+        raw_window_fault(fields)
+    }
+}
+
+impl NewCampaign {
+    /// The SKUs that must be looked up for [`Self::check`].
+    pub fn skus(&self) -> &[Sku] {
+        named_skus(self.discount.as_ref())
+    }
+
+    /// The campaign, still without a stock's id. `known` are those of its SKUs that exist.
+    pub fn check(self, id: CampaignId, known: &HashSet<Sku>) -> Result<Campaign, Faults> {
+        let terms = Terms {
+            active: self.active.unwrap_or(true),
+            starts_at: Some(self.starts_at),
+            ends_at: Some(self.ends_at),
+            limit: Some(1),
+        };
+        let campaign = Campaign {
+            id,
+            name: self.name.0,
+            quota: self.quota.0,
+            invitation_required: self.invitation_required,
+            discount: self.discount.map(discount),
+            pool: PoolStatus::None,
+            opened: false,
+            stock: Stock::empty(StockId(0), terms),
+        };
+        Faults::check(faults(&campaign, None, known)).map(|()| campaign)
+    }
+}
+
+impl CampaignPatch {
+    /// The SKUs that must be looked up for [`Self::apply`].
+    pub fn skus(&self) -> &[Sku] {
+        named_skus(self.discount.as_ref().and_then(Option::as_ref))
+    }
+
+    /// `known` are those of its SKUs that exist.
+    pub fn apply(self, old: &Campaign, known: &HashSet<Sku>) -> Result<Campaign, Faults> {
+        let mut campaign = old.clone();
+        let terms = &mut campaign.stock.terms;
+        terms.active = self.active.unwrap_or(terms.active);
+        terms.starts_at = self.starts_at.or(terms.starts_at);
+        terms.ends_at = self.ends_at.or(terms.ends_at);
+        campaign.name = self.name.map_or(campaign.name, |name| name.0);
+        campaign.quota = self.quota.map_or(campaign.quota, |quota| quota.0);
+        campaign.invitation_required = self.invitation_required.unwrap_or(campaign.invitation_required);
+        campaign.discount = self.discount.map_or(campaign.discount, |given| given.map(discount));
+        Faults::check(faults(&campaign, Some(old), known)).map(|()| campaign)
+    }
+}
+
+/// None if there are too many, which is a fault of its own.
+fn named_skus(discount: Option<&Object<NewDiscount>>) -> &[Sku] {
+    let skus = discount.and_then(|Object(discount)| discount.skus.as_deref());
+    skus.filter(|skus| skus.len() <= MAX_DISCOUNT_SKUS).unwrap_or_default()
+}
+
+fn discount(Object(NewDiscount { percent, amount, skus, valid_until }): Object<NewDiscount>) -> Discount {
+    Discount { percent: percent.map(|it| it.0), amount: amount.map(|it| it.0), skus, valid_until }
+}
+
+/// What is wrong between the fields of a campaign as it would be stored.
+fn faults(campaign: &Campaign, old: Option<&Campaign>, known: &HashSet<Sku>) -> Vec<FieldError> {
+    let Campaign { quota, discount, stock, .. } = campaign;
+    let mut faults = Vec::from_iter(window_fault(stock.terms.starts_at, stock.terms.ends_at));
+    if *quota < stock.sold {
+        faults.push(FieldError::new("quota", format!("must not be below the {} coupons already issued", stock.sold)));
+    }
+    let old_discount = old.and_then(|old| old.discount.as_ref());
+    let keeps_promise = old_discount.is_none_or(|old| discount.as_ref().is_some_and(|new| new.gives_at_least(old)));
+    if stock.taken > 0 && !keeps_promise {
+        faults.push(FieldError::new("discount", "can only be made more generous once a coupon is out"));
+    }
+    let Some(discount) = discount else { return faults };
+    if discount.percent.is_some() == discount.amount.is_some() {
+        faults.push(FieldError::new("discount", "must have either a percent or an amount"));
+    }
+
+    // What is stored already is not judged again, so that it stands in the way of no other change.
+    let dates = |it: &Campaign| (it.stock.terms.starts_at, it.discount.as_ref().and_then(|it| it.valid_until));
+    if let (Some(start), Some(valid_until)) = dates(campaign)
+        && valid_until <= start
+        && old.is_none_or(|old| dates(old) != dates(campaign))
+    {
+        faults.push(FieldError::new("discount.valid_until", "must be after the campaign's start"));
+    }
+    if let Some(skus) = &discount.skus {
+        let stored = old_discount.and_then(|old| old.skus.as_deref()).unwrap_or_default();
+        let unknown = || {
+            let unknown = skus.iter().find(|sku| !known.contains(sku) && !stored.contains(sku))?;
+            Some(FieldError::new("discount.skus", format!("must name products, and there is no {unknown}")))
+        };
+        faults.extend(count_fault("discount.skus", skus.len(), MAX_DISCOUNT_SKUS).or_else(unknown));
+    }
+    faults
+}
+
+/// Either `customer_ids` or `all_customers`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"customer_ids": ["ada"], "expires_at": "2099-01-01T00:00:00Z"})))]
+pub struct NewInvitations {
+    #[schema(min_items = 1, max_items = 1000)]
+    customer_ids: Option<Vec<GivenCustomerId>>,
+    /// Every active customer who has a record.
+    all_customers: Option<bool>,
+    pub expires_at: Timestamp,
+    send_email: Option<bool>,
+}
+
+impl Input for NewInvitations {}
+
+pub enum Invitees<'a> {
+    /// Each of them once.
+    These(Vec<&'a CustomerId>),
+    All,
+}
+
+impl NewInvitations {
+    pub fn send_email(&self) -> bool {
+        self.send_email.unwrap_or(false)
+    }
+
+    pub fn check(&self, now: Timestamp, can_mail: bool) -> Result<Invitees<'_>, Faults> {
+        let whom = match (&self.customer_ids, self.all_customers.unwrap_or(false)) {
+            (Some(ids), false) => count_fault("customer_ids", ids.len(), MAX_INVITED),
+            (None, true) => None,
+            _ => Some(FieldError::new("customer_ids", "or else `all_customers` must be given, not both")),
+        };
+        let when = (self.expires_at <= now).then(|| FieldError::new("expires_at", "must be in the future"));
+        let how = (self.send_email() && !can_mail)
+            .then(|| FieldError::new("send_email", "needs a mail server, and FIRSTCOME_SMTP_URL is not set"));
+        Faults::check([whom, when, how].into_iter().flatten())?;
+        let Some(ids) = &self.customer_ids else { return Ok(Invitees::All) };
+        let mut seen = HashSet::new();
+        Ok(Invitees::These(ids.iter().map(|id| &id.0).filter(|id| seen.insert(*id)).collect()))
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reference": "till-7-receipt-1042"})))]
+pub struct Redemption {
+    /// The outside checkout's own id. The same one again is a repeat.
+    pub reference: Reference,
+}
+
+impl Input for Redemption {}

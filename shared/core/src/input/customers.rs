@@ -1,0 +1,98 @@
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde_with::rust::double_option;
+use utoipa::ToSchema;
+
+use super::{
+    Faults, Input,
+    fields::{GivenCustomerId, Object, Phone, Seconds, count_fault},
+};
+use crate::domain::{Customer, CustomerId, CustomerStatus, Email, Timestamp};
+
+const MAX_BATCH: usize = 1_000;
+const DEFAULT_TOKEN_SECONDS: i64 = 3_600;
+
+/// A field that is left out keeps its value; `null` clears it.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"email": "ada@example.com"})))]
+pub struct CustomerFields {
+    #[serde(default, with = "double_option")]
+    pub email: Option<Option<Email>>,
+    #[serde(default, with = "double_option")]
+    pub phone: Option<Option<Phone>>,
+    pub status: Option<CustomerStatus>,
+}
+
+impl Input for CustomerFields {}
+
+impl CustomerFields {
+    /// The customer as they would be stored, in place of `old` if there is one.
+    pub fn apply(&self, id: &CustomerId, old: Option<&Customer>, now: Timestamp) -> Customer {
+        let email = self.email.clone().unwrap_or_else(|| old?.email.clone());
+        let key = |email: &Option<Email>| email.as_ref().map(Email::key);
+        Customer {
+            id: id.clone(),
+            shares_email: old.is_some_and(|old| old.shares_email && key(&old.email) == key(&email)),
+            email,
+            phone: self.phone.clone().map_or_else(|| old?.phone.clone(), |phone| phone.map(|phone| phone.0)),
+            status: self.status.or(old.map(|old| old.status)).unwrap_or(CustomerStatus::Active),
+            created_at: old.map_or(now, |old| old.created_at),
+            updated_at: now,
+        }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BatchEntry {
+    id: GivenCustomerId,
+    #[serde(default, with = "double_option")]
+    email: Option<Option<Email>>,
+    #[serde(default, with = "double_option")]
+    phone: Option<Option<Phone>>,
+    status: Option<CustomerStatus>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"customers": [{"id": "customer-2", "email": "second@example.com"}]})))]
+pub struct CustomerBatch {
+    #[schema(value_type = Vec<BatchEntry>, min_items = 1, max_items = 1000)]
+    customers: Vec<Object<BatchEntry>>,
+}
+
+impl Input for CustomerBatch {}
+
+impl CustomerBatch {
+    pub fn check(self) -> Result<Vec<(CustomerId, CustomerFields)>, Faults> {
+        Faults::check(count_fault("customers", self.customers.len(), MAX_BATCH))?;
+        let mut ids = HashSet::new();
+        if let Some(index) = self.customers.iter().position(|Object(entry)| !ids.insert(&entry.id.0)) {
+            return Err(Faults::on(format!("customers[{index}].id"), "repeats an earlier customer"));
+        }
+        let entries = self.customers.into_iter();
+        Ok(entries
+            .map(|Object(BatchEntry { id, email, phone, status })| (id.0, CustomerFields { email, phone, status }))
+            .collect())
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"ttl_seconds": 3600})))]
+pub struct NewToken {
+    /// An hour by default.
+    ttl_seconds: Option<Seconds>,
+}
+
+impl Input for NewToken {}
+
+impl NewToken {
+    /// In whole seconds, as a token's `exp` is.
+    pub fn expires_at(&self, now: Timestamp) -> Timestamp {
+        let lasts = self.ttl_seconds.map_or(DEFAULT_TOKEN_SECONDS, |seconds| seconds.0);
+        Timestamp::default().plus_seconds(now.seconds() + lasts)
+    }
+}

@@ -1,0 +1,195 @@
+//! The types of input fields. A value that exists is valid, and its bounds are in the OpenAPI document.
+
+use std::{collections::BTreeMap, fmt, marker::PhantomData};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, Error, Visitor},
+};
+use serde_json::{Map, Value};
+use utoipa::{
+    PartialSchema, ToSchema,
+    openapi::{
+        ObjectBuilder, RefOr, Schema, Type,
+        schema::{AdditionalProperties, SchemaType},
+    },
+};
+
+use super::FieldError;
+use crate::domain::{CustomerId, MAX_STOCK, Timestamp};
+
+const YEAR_SECONDS: i64 = 366 * 24 * 60 * 60;
+/// With at most 500,000 units in an order, no total can overflow.
+const MAX_PRICE: i64 = 1_000_000_000_000;
+const MAX_METADATA_BYTES: usize = 2_048;
+
+macro_rules! describe {
+    ($name:ident, $schema:expr) => {
+        impl PartialSchema for $name {
+            fn schema() -> RefOr<Schema> {
+                $schema.into()
+            }
+        }
+
+        impl ToSchema for $name {}
+    };
+}
+
+macro_rules! whole_numbers {
+    ($($name:ident: $min:expr, $max:expr;)*) => {$(
+        #[derive(Clone, Copy, Debug)]
+        pub struct $name(pub i64);
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let number = i64::deserialize(deserializer).ok().filter(|number| ($min..=$max).contains(number));
+                number.map(Self).ok_or_else(|| Error::custom(format!("must be a whole number from {} to {}", $min, $max)))
+            }
+        }
+
+        describe!($name, ObjectBuilder::new().schema_type(Type::Integer).minimum(Some($min)).maximum(Some($max)));
+    )*};
+}
+
+whole_numbers! {
+    Quantity: 1, 10_000;
+    Units: 0, MAX_STOCK;
+    Delta: -MAX_STOCK, MAX_STOCK;
+    CustomerLimit: 1, 1_000_000_000;
+    Price: 0, MAX_PRICE;
+    DiscountAmount: 1, MAX_PRICE;
+    Percent: 1, 100;
+    Quota: 1, 10_000_000;
+    Seconds: 1, YEAR_SECONDS;
+    PageLimit: 1, 1_000;
+    WaitSeconds: 0, 30;
+}
+
+macro_rules! texts {
+    ($($name:ident: $max:expr, $allows:expr, $otherwise:expr;)*) => {$(
+        /// Without the spaces around it.
+        #[derive(Clone, Debug)]
+        pub struct $name(pub String);
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let text = String::deserialize(deserializer)?;
+                match text.trim() {
+                    "" => Err(Error::custom("must not be blank")),
+                    text if text.chars().count() > $max => Err(Error::custom(format!("must be at most {} characters", $max))),
+                    text if !text.chars().all($allows) => Err(Error::custom($otherwise)),
+                    text => Ok(Self(text.to_owned())),
+                }
+            }
+        }
+
+        describe!($name, ObjectBuilder::new().schema_type(Type::String).min_length(Some(1)).max_length(Some($max)));
+    )*};
+}
+
+texts! {
+    Name: 200, |c| !c.is_control(), "must be one line, without control characters";
+    Reference: 255, |c| !c.is_control(), "must be one line, without control characters";
+    Note: 500, |c| !c.is_control() || c.is_whitespace(), "must not hold control characters";
+    Phone: 32, |c| c.is_ascii_digit() || c.is_whitespace() || "+-()./x".contains(c),
+        "must be a telephone number, such as +82 10-1234-5678";
+}
+
+/// A customer's id as a string, or as an integer that stands for its digits.
+#[derive(Clone, Debug)]
+pub struct GivenCustomerId(pub CustomerId);
+
+impl<'de> Deserialize<'de> for GivenCustomerId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl Visitor<'_> for Either {
+            type Value = GivenCustomerId;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a string or an integer")
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+                text.parse().map(GivenCustomerId).map_err(E::custom)
+            }
+
+            fn visit_u64<E: Error>(self, number: u64) -> Result<Self::Value, E> {
+                self.visit_str(&number.to_string())
+            }
+
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
+                self.visit_str(&number.to_string())
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+describe!(
+    GivenCustomerId,
+    ObjectBuilder::new()
+        .schema_type(SchemaType::from_iter([Type::String, Type::Integer]))
+        .min_length(Some(1))
+        .max_length(Some(128))
+);
+
+/// The shop's own strings on an order.
+#[derive(Clone, Debug, Default)]
+pub struct Metadata(pub BTreeMap<String, String>);
+
+impl<'de> Deserialize<'de> for Metadata {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = BTreeMap::<String, String>::deserialize(deserializer)?;
+        if entries.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() > MAX_METADATA_BYTES {
+            return Err(Error::custom(format!("must hold at most {MAX_METADATA_BYTES} bytes of keys and values")));
+        }
+        Ok(Self(entries))
+    }
+}
+
+describe!(
+    Metadata,
+    ObjectBuilder::new()
+        .description(Some("The shop's own strings: at most 2,048 bytes of keys and values."))
+        .additional_properties(Some(AdditionalProperties::RefOr(String::schema())))
+);
+
+/// A nested object. On its own, serde would also take a list of its values.
+#[derive(Clone, Debug)]
+pub struct Object<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Fields<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Fields<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, fields: A) -> Result<T, A::Error> {
+                T::deserialize(de::value::MapAccessDeserializer::new(fields))
+            }
+        }
+
+        deserializer.deserialize_map(Fields(PhantomData)).map(Self)
+    }
+}
+
+pub fn count_fault(field: &str, count: usize, most: usize) -> Option<FieldError> {
+    (!(1..=most).contains(&count)).then(|| FieldError::new(field, format!("must have 1 to {most} entries")))
+}
+
+pub fn window_fault(starts_at: Option<Timestamp>, ends_at: Option<Timestamp>) -> Option<FieldError> {
+    (ends_at? <= starts_at?).then(|| FieldError::new("ends_at", "must be after the start"))
+}
+
+/// The same, of a body that has other faults too.
+pub fn raw_window_fault(fields: &Map<String, Value>) -> Option<FieldError> {
+    let time = |name| fields.get(name)?.as_str()?.parse().ok();
+    window_fault(time("starts_at"), time("ends_at"))
+}

@@ -1,0 +1,60 @@
+//! What callers may ask for, and what is wrong with it. JSON routes and forms fill the same types, so they agree on
+//! what is valid.
+
+mod books;
+mod campaigns;
+mod customers;
+pub mod fields;
+mod products;
+mod records;
+mod webhooks;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+use utoipa::{PartialSchema, ToSchema};
+
+pub use self::{books::*, campaigns::*, customers::*, products::*, records::*, webhooks::*};
+
+/// The fields of a body or a form. Their types do most of the checking.
+pub trait Input: DeserializeOwned + PartialSchema {
+    /// Faults between fields that can be seen even while other fields are invalid.
+    fn further_faults(_fields: &Map<String, Value>) -> Option<FieldError> {
+        None
+    }
+}
+
+/// The input of an operation that takes none. A field is refused, since its sender expects it to count.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NoFields {}
+
+impl Input for NoFields {}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct FieldError {
+    /// Such as `name` or `lines[0].quantity`.
+    pub field: String,
+    pub message: String,
+}
+
+impl FieldError {
+    pub fn new(field: impl ToString, message: impl ToString) -> Self {
+        Self { field: field.to_string(), message: message.to_string() }
+    }
+}
+
+/// All that is wrong with one input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Faults(pub Vec<FieldError>);
+
+impl Faults {
+    pub fn on(field: impl ToString, message: impl ToString) -> Self {
+        Self(vec![FieldError::new(field, message)])
+    }
+
+    /// `Ok` if there are none.
+    pub fn check(errors: impl IntoIterator<Item = FieldError>) -> Result<(), Self> {
+        let errors = Vec::from_iter(errors);
+        if errors.is_empty() { Ok(()) } else { Err(Self(errors)) }
+    }
+}

@@ -1,0 +1,141 @@
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use serde_with::rust::double_option;
+use utoipa::ToSchema;
+
+use super::{
+    Faults, FieldError, Input,
+    fields::{CustomerLimit, Delta, Name, Note, Price, Seconds, Units, raw_window_fault, window_fault},
+};
+use crate::domain::{Product, Sku, Stock, StockId, Terms, Timestamp};
+
+pub const DEFAULT_HOLD_SECONDS: i64 = 600;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({
+    "sku": "SNEAKER-42", "name": "Limited sneaker", "stock": 100, "price": 12900, "payment_seconds": 900
+})))]
+pub struct NewProduct {
+    sku: Sku,
+    name: Name,
+    stock: Units,
+    price: Price,
+    limit_per_customer: Option<CustomerLimit>,
+    starts_at: Option<Timestamp>,
+    ends_at: Option<Timestamp>,
+    /// True by default.
+    active: Option<bool>,
+    /// 600 by default.
+    hold_seconds: Option<Seconds>,
+    /// Without it, a confirmed order never expires.
+    payment_seconds: Option<Seconds>,
+}
+
+impl Input for NewProduct {
+    fn further_faults(fields: &Map<String, Value>) -> Option<FieldError> {
+        raw_window_fault(fields)
+    }
+}
+
+impl NewProduct {
+    /// The product, still without a stock's id and a time, and its first units.
+    pub fn check(self) -> Result<(Product, i64), Faults> {
+        let is_path_step = matches!(self.sku.as_str(), "." | "..");
+        let unreachable = is_path_step.then(|| FieldError::new("sku", "must not be . or .., which no URL can name"));
+        Faults::check(unreachable.into_iter().chain(window_fault(self.starts_at, self.ends_at)))?;
+        let terms = Terms {
+            active: self.active.unwrap_or(true),
+            starts_at: self.starts_at,
+            ends_at: self.ends_at,
+            limit: self.limit_per_customer.map(|limit| limit.0),
+        };
+        let product = Product {
+            sku: self.sku,
+            name: self.name.0,
+            price: self.price.0,
+            hold_seconds: self.hold_seconds.map_or(DEFAULT_HOLD_SECONDS, |seconds| seconds.0),
+            payment_seconds: self.payment_seconds.map(|seconds| seconds.0),
+            created_at: Timestamp::default(),
+            stock: Stock::empty(StockId(0), terms),
+        };
+        Ok((product, self.stock.0))
+    }
+}
+
+/// A field that is left out keeps its value; `null` clears an optional one.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"limit_per_customer": 20})))]
+pub struct ProductPatch {
+    pub name: Option<Name>,
+    pub price: Option<Price>,
+    #[serde(default, with = "double_option")]
+    pub limit_per_customer: Option<Option<CustomerLimit>>,
+    #[serde(default, with = "double_option")]
+    pub starts_at: Option<Option<Timestamp>>,
+    #[serde(default, with = "double_option")]
+    pub ends_at: Option<Option<Timestamp>>,
+    pub active: Option<bool>,
+    pub hold_seconds: Option<Seconds>,
+    #[serde(default, with = "double_option")]
+    pub payment_seconds: Option<Option<Seconds>>,
+}
+
+impl Input for ProductPatch {
+    fn further_faults(fields: &Map<String, Value>) -> Option<FieldError> {
+        raw_window_fault(fields)
+    }
+}
+
+impl ProductPatch {
+    pub fn apply(self, old: Product) -> Result<Product, Faults> {
+        let old_terms = old.stock.terms;
+        let terms = Terms {
+            active: self.active.unwrap_or(old_terms.active),
+            starts_at: self.starts_at.unwrap_or(old_terms.starts_at),
+            ends_at: self.ends_at.unwrap_or(old_terms.ends_at),
+            limit: self.limit_per_customer.map_or(old_terms.limit, |limit| limit.map(|limit| limit.0)),
+        };
+        Faults::check(window_fault(terms.starts_at, terms.ends_at))?;
+        Ok(Product {
+            name: self.name.map_or(old.name, |name| name.0),
+            price: self.price.map_or(old.price, |price| price.0),
+            hold_seconds: self.hold_seconds.map_or(old.hold_seconds, |seconds| seconds.0),
+            payment_seconds: self.payment_seconds.map_or(old.payment_seconds, |it| it.map(|seconds| seconds.0)),
+            stock: Stock { terms, ..old.stock },
+            ..old
+        })
+    }
+}
+
+/// Either `delta`, with an `Idempotency-Key`, or `available` with the `version` that it was counted at.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"delta": 50, "note": "Second delivery"})))]
+pub struct Adjustment {
+    delta: Option<Delta>,
+    available: Option<Units>,
+    version: Option<i64>,
+    pub note: Option<Note>,
+}
+
+impl Input for Adjustment {}
+
+#[derive(Clone, Copy)]
+pub enum StockChange {
+    By { delta: i64 },
+    To { available: i64, version: i64 },
+}
+
+impl Adjustment {
+    pub fn change(&self) -> Result<StockChange, Faults> {
+        match (self.delta, self.available, self.version) {
+            (Some(Delta(0)), ..) => Err(Faults::on("delta", "must not be 0")),
+            (Some(Delta(delta)), None, None) => Ok(StockChange::By { delta }),
+            (None, Some(Units(available)), Some(version)) => Ok(StockChange::To { available, version }),
+            (None, Some(_), None) => Err(Faults::on("version", "is required with `available`")),
+            _ => Err(Faults::on("delta", "or else `available` and `version` must be given, not both")),
+        }
+    }
+}

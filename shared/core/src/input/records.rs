@@ -1,0 +1,118 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    Faults, Input,
+    fields::{Metadata, Object, Quantity, Reference, Seconds},
+};
+use crate::domain::{Action, Ask, Given, RecordId, Sku};
+
+const MAX_LINES: usize = 50;
+
+/// 1 to 50 lines and holds, all won or none.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"lines": [{"sku": "SNEAKER-42", "quantity": 1}]})))]
+pub struct NewOrder {
+    /// Repeated SKUs are summed.
+    #[schema(value_type = Option<Vec<NewLine>>, max_items = 50)]
+    lines: Option<Vec<Object<NewLine>>>,
+    /// The caller's own holds, to check out.
+    #[schema(max_items = 50)]
+    holds: Option<Vec<RecordId>>,
+    coupon_code: Option<String>,
+    metadata: Option<Metadata>,
+}
+
+impl NewOrder {
+    pub fn into_ask(self) -> Result<Ask, Faults> {
+        let (given_lines, given_holds) = (self.lines.unwrap_or_default(), self.holds.unwrap_or_default());
+        if !(1..=MAX_LINES).contains(&(given_lines.len() + given_holds.len())) {
+            return Err(Faults::on("lines", format!("and `holds` must have 1 to {MAX_LINES} entries together")));
+        }
+        let mut lines = BTreeMap::new();
+        for Object(line) in given_lines {
+            *lines.entry(line.sku.normalised()).or_default() += line.quantity.0;
+        }
+        let mut holds = BTreeSet::new();
+        if let Some(index) = given_holds.into_iter().position(|hold| !holds.insert(hold)) {
+            return Err(Faults::on(format!("holds[{index}]"), "repeats an earlier hold"));
+        }
+        let coupon = Given::read(self.coupon_code.as_deref(), |code| code.parse().ok());
+        Ok(Ask::Order { lines, holds, coupon, metadata: self.metadata.unwrap_or_default().0 })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"sku": "SNEAKER-42", "quantity": 1})))]
+pub struct NewLine {
+    sku: Sku,
+    quantity: Quantity,
+}
+
+impl NewLine {
+    pub fn into_hold(self) -> Ask {
+        Ask::Hold { sku: self.sku.normalised(), quantity: self.quantity.0 }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({})))]
+pub struct NewClaim {
+    /// The token of the caller's invitation.
+    pub invitation: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reference": "payment-8841"})))]
+pub struct Payment {
+    /// The payment provider's id. The same one again is a repeat.
+    reference: Reference,
+    /// If given, it must be the order's total.
+    amount: Option<i64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"seconds": 1800})))]
+pub struct Extension {
+    seconds: Seconds,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"restock": true})))]
+pub struct Refund {
+    /// Whether the units go back on sale.
+    restock: bool,
+}
+
+impl Input for NewOrder {}
+impl Input for NewLine {}
+impl Input for NewClaim {}
+impl Input for Payment {}
+impl Input for Extension {}
+impl Input for Refund {}
+
+impl From<Payment> for Action {
+    fn from(Payment { reference, amount }: Payment) -> Self {
+        Self::Pay { reference: reference.0, amount }
+    }
+}
+
+impl From<Extension> for Action {
+    fn from(Extension { seconds }: Extension) -> Self {
+        Self::Extend { seconds: seconds.0 }
+    }
+}
+
+impl From<Refund> for Action {
+    fn from(Refund { restock }: Refund) -> Self {
+        Self::Refund { restock }
+    }
+}

@@ -1,0 +1,164 @@
+//! Whether a request gets in, and as which record: at today's prices and terms, which it then keeps.
+//!
+//! The books are not locked here, so a yes is only a good guess. [`Books::settle`] has the last word.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use super::Books;
+use crate::domain::{
+    Ask, Campaign, CampaignId, ClaimDetails, Code, Currency, CustomerId, Details, Given, HoldDetails, InvitationId,
+    Line, OrderDetails, Portion, Product, Record, RecordId, Refusal, Request, Sku, State,
+};
+
+/// The products, campaigns and customers that a batch of requests names.
+#[derive(Clone, Debug)]
+pub struct Catalogue {
+    pub currency: Currency,
+    pub products: HashMap<Sku, Product>,
+    /// Those that are claimed from, and those whose coupons are spent.
+    pub campaigns: HashMap<CampaignId, Campaign>,
+    pub blocked: HashSet<CustomerId>,
+}
+
+/// Why a request does not get in. Nothing is stored of it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Declined {
+    Refused(Refusal),
+    UnknownSku(Sku),
+    UnknownCampaign,
+    AlreadyClaimed { winner: RecordId },
+}
+
+impl From<Refusal> for Declined {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl Books {
+    /// The pending record that the request becomes, under this id.
+    pub fn accept(&self, catalogue: &Catalogue, request: &Request, id: RecordId) -> Result<Record, Declined> {
+        let Request { customer, key, fingerprint, ask } = request;
+        if catalogue.blocked.contains(customer) {
+            return Err(Refusal::CustomerBlocked.into());
+        }
+        let currency = catalogue.currency.to_string();
+        let details = match ask {
+            Ask::Order { lines, holds, coupon, metadata } => Details::Order(OrderDetails {
+                lines: self.order_lines(catalogue, customer, lines, holds)?,
+                holds: holds.iter().copied().collect(),
+                coupon: coupon.or_refuse(Refusal::CouponInvalid)?,
+                discount: 0,
+                currency,
+                metadata: metadata.clone(),
+            }),
+            Ask::Hold { sku, quantity } => {
+                let product = catalogue.product(sku)?;
+                let line = Line { seconds: Some(product.hold_seconds), ..self.line(product, *quantity, &[])? };
+                Details::Hold(HoldDetails { line, currency: Some(currency) })
+            }
+            Ask::Claim { campaign, invitation } => {
+                let campaign = catalogue.campaigns.get(campaign).ok_or(Declined::UnknownCampaign)?;
+                Details::Claim(self.claim(campaign, customer, *invitation)?)
+            }
+        };
+        let mut record = Record {
+            id,
+            kind: ask.kind(),
+            customer: customer.clone(),
+            key: *key,
+            fingerprint: *fingerprint,
+            details: Arc::new(details),
+            state: State::PENDING,
+        };
+        self.check(&record)?;
+        if let Details::Order(order) = Arc::make_mut(&mut record.details)
+            && let Some(code) = order.coupon
+        {
+            order.discount = self.discount(catalogue, code, &order.lines).ok_or(Refusal::CouponInvalid)?;
+        }
+        Ok(record)
+    }
+
+    /// One line for each product, with its plain and its held units together.
+    fn order_lines(
+        &self,
+        catalogue: &Catalogue,
+        customer: &CustomerId,
+        plain: &BTreeMap<Sku, i64>,
+        holds: &BTreeSet<RecordId>,
+    ) -> Result<Vec<Line>, Declined> {
+        let mut units: BTreeMap<&Sku, (i64, Vec<&HoldDetails>)> =
+            plain.iter().map(|(sku, wanted)| (sku, (*wanted, Vec::new()))).collect();
+        for id in holds {
+            let hold = self.holds.get(id).filter(|hold| hold.customer == *customer);
+            let hold = hold.and_then(|hold| hold.details.as_hold()).ok_or(Refusal::HoldInvalid)?;
+            units.entry(hold.line.sku.as_ref().ok_or(Refusal::HoldInvalid)?).or_default().1.push(hold);
+        }
+        // A mistyped SKU is reported ahead of any other line's closed window.
+        let products: Vec<_> = units.keys().map(|sku| catalogue.product(sku)).collect::<Result<_, _>>()?;
+        let lines = products.into_iter().zip(units.values());
+        lines.map(|(product, (wanted, holds))| Ok(self.line(product, *wanted, holds)?)).collect()
+    }
+
+    fn line(&self, product: &Product, wanted: i64, holds: &[&HoldDetails]) -> Result<Line, Refusal> {
+        if wanted > 0 {
+            product.stock.terms.check_open(self.now)?;
+        }
+        let mut cheaper = BTreeMap::new();
+        for hold in holds {
+            if let Some(price) = hold.unit_price().filter(|price| *price < product.price) {
+                *cheaper.entry(price).or_default() += hold.line.quantity;
+            }
+        }
+        let held: i64 = holds.iter().map(|hold| hold.line.quantity).sum();
+        Ok(Line {
+            stock: product.stock.id,
+            sku: Some(product.sku.clone()),
+            quantity: wanted + held,
+            held,
+            price: product.price,
+            cheaper: cheaper.into_iter().map(|(price, quantity)| Portion { quantity, price }).collect(),
+            limit: product.stock.terms.limit,
+            seconds: product.payment_seconds,
+        })
+    }
+
+    fn claim(
+        &self,
+        campaign: &Campaign,
+        customer: &CustomerId,
+        invitation: Given<InvitationId>,
+    ) -> Result<ClaimDetails, Declined> {
+        campaign.check_open(self.now)?;
+        let invitation = invitation.or_refuse(Refusal::InvitationInvalid)?;
+        if campaign.invitation_required && invitation.is_none() {
+            return Err(Refusal::InvitationInvalid.into());
+        }
+        if let Some(&winner) = self.claims.get(&(campaign.stock.id, customer.clone())) {
+            return Err(Declined::AlreadyClaimed { winner });
+        }
+        Ok(ClaimDetails {
+            line: Line { limit: Some(1), ..Line::of(campaign.stock.id, 1) },
+            campaign: campaign.id,
+            invitation,
+        })
+    }
+
+    /// `None` unless the coupon takes something off, so that none is spent for nothing.
+    fn discount(&self, catalogue: &Catalogue, code: Code, lines: &[Line]) -> Option<i64> {
+        let stock = self.coupons.get(&code)?.stock;
+        let campaign = catalogue.campaigns.values().find(|campaign| campaign.stock.id == stock)?;
+        let discount = campaign.discount.as_ref().filter(|discount| discount.is_valid(self.now))?;
+        Some(discount.on(lines)).filter(|amount| *amount > 0)
+    }
+}
+
+impl Catalogue {
+    fn product(&self, sku: &Sku) -> Result<&Product, Declined> {
+        self.products.get(sku).ok_or_else(|| Declined::UnknownSku(sku.clone()))
+    }
+}

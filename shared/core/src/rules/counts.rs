@@ -1,0 +1,115 @@
+//! Every change of a stock's counts is made here, and leaves a ledger entry.
+
+use super::{Books, Conflict, LedgerSum};
+use crate::domain::{Counts, CustomerId, EntryKind, LedgerEntry, MAX_STOCK, RecordId, Stock, StockId, Terms};
+
+/// Where units are.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Available,
+    Held,
+    Sold,
+}
+
+impl Books {
+    /// Adds units or writes them off, on an operator's word.
+    pub fn adjust(&mut self, stock: StockId, delta: i64, note: Option<String>) -> Result<(), Conflict> {
+        match self.stocks[&stock].available + delta {
+            ..0 => return Err(Conflict::InsufficientStock),
+            after if after > MAX_STOCK && delta > 0 => return Err(Conflict::TooMuchStock),
+            _ if delta == 0 => return Ok(()),
+            _ => {}
+        }
+        self.revise(stock).available += delta;
+        let kind = if delta > 0 { EntryKind::Increase } else { EntryKind::Decrease };
+        self.enter(stock, kind, delta).note = note;
+        Ok(())
+    }
+
+    /// Gives the stock these counts, with an entry after which the ledger adds up to them too.
+    pub fn correct(&mut self, id: StockId, ledger: &LedgerSum, counts: Counts, note: String) {
+        let stock = self.revise(id);
+        (stock.available, stock.held, stock.sold) = (counts.available, counts.held, counts.sold);
+        (stock.ledger_sequence, stock.ledger_balance) = (ledger.sequence, ledger.counts.available);
+        let entry = self.enter(id, EntryKind::Correction, counts.available - ledger.counts.available);
+        entry.held_delta = counts.held - ledger.counts.held;
+        entry.sold_delta = counts.sold - ledger.counts.sold;
+        entry.note = Some(note);
+    }
+
+    /// Takes each stock through a sale of no units, to show whether it can be written. That is never committed.
+    pub fn rehearse_sale(&mut self) {
+        for stock in Vec::from_iter(self.stocks.keys().copied()) {
+            self.move_units(stock, 0, (Place::Available, Place::Sold), EntryKind::Order, RecordId::first_at(self.now));
+        }
+    }
+
+    /// Makes sure that a campaign's next code lies at or behind this position.
+    pub fn pass_over_codes(&mut self, stock: StockId, position: i64) {
+        let stock = self.revise(stock);
+        stock.taken = stock.taken.max(position);
+    }
+
+    /// For a change of settings, which raises the stock's version like any other.
+    pub fn set_terms(&mut self, stock: StockId, terms: Terms) {
+        self.revise(stock).terms = terms;
+    }
+
+    pub(super) fn move_units(
+        &mut self,
+        stock: StockId,
+        units: i64,
+        (from, to): (Place, Place),
+        kind: EntryKind,
+        reference: RecordId,
+    ) {
+        let delta = |place| units * (i64::from(to == place) - i64::from(from == place));
+        let counts = self.revise(stock);
+        counts.available += delta(Place::Available);
+        // Only a count edited by hand can fall short. That must not keep units from coming back; the audit reports it.
+        counts.held = (counts.held + delta(Place::Held)).max(0);
+        counts.sold = (counts.sold + delta(Place::Sold)).max(0);
+        if from == Place::Available {
+            counts.taken += units;
+        }
+        let entry = self.enter(stock, kind, delta(Place::Available));
+        entry.reference = Some(reference);
+        entry.held_delta = delta(Place::Held);
+        entry.sold_delta = delta(Place::Sold);
+    }
+
+    /// Changes what counts toward a customer's limit on a product.
+    pub fn count_usage(&mut self, stock: StockId, customer: &CustomerId, units: i64) {
+        *self.usage.entry((stock, customer.clone())).or_default() += units;
+        *self.changes.usage.entry((stock, customer.clone())).or_default() += units;
+    }
+
+    fn revise(&mut self, id: StockId) -> &mut Stock {
+        let stock = self.stocks.get_mut(&id).expect("a stock is locked before it is changed");
+        if self.changes.stocks.insert(id) {
+            stock.version += 1;
+        }
+        stock
+    }
+
+    fn enter(&mut self, id: StockId, kind: EntryKind, delta: i64) -> &mut LedgerEntry {
+        let created_at = self.now;
+        let stock = self.revise(id);
+        let before = stock.ledger_balance;
+        stock.ledger_sequence += 1;
+        stock.ledger_balance += delta;
+        let entry = LedgerEntry {
+            sequence: stock.ledger_sequence,
+            kind,
+            delta,
+            before,
+            after: stock.ledger_balance,
+            reference: None,
+            note: None,
+            created_at,
+            held_delta: 0,
+            sold_delta: 0,
+        };
+        &mut self.changes.ledger.push_mut((id, entry)).1
+    }
+}

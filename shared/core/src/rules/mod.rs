@@ -1,0 +1,93 @@
+//! Every decision about stock, as pure functions over [`Books`].
+//!
+//! An operation loads the rows that a batch touches, the rules decide and note what changed, and the operation writes
+//! that. A request passes through `accept`, then `settle`, and then any number of `transition`s.
+
+mod accept;
+mod counts;
+mod reconcile;
+mod settle;
+#[cfg(test)]
+mod tests;
+mod transition;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+pub use self::{
+    accept::{Catalogue, Declined},
+    reconcile::{Allowances, CampaignWitnesses, LedgerSum, Recorded, Witnesses},
+    transition::Conflict,
+};
+use crate::domain::{
+    Code, Coupon, CustomerId, Invitation, InvitationId, LedgerEntry, Record, RecordId, State, Stock, StockId, Timestamp,
+};
+
+/// The part of the database that one batch needs.
+#[derive(Clone, Debug, Default)]
+pub struct Books {
+    pub now: Timestamp,
+    pub stocks: BTreeMap<StockId, Stock>,
+    /// Units that count toward a customer's limit on a product.
+    pub usage: HashMap<(StockId, CustomerId), i64>,
+    /// The claim that won a customer their one coupon of a campaign.
+    pub claims: HashMap<(StockId, CustomerId), RecordId>,
+    pub holds: HashMap<RecordId, Record>,
+    pub coupons: HashMap<Code, Coupon>,
+    pub invitations: HashMap<InvitationId, Invitation>,
+    /// Each campaign's next codes.
+    pub codes: HashMap<StockId, VecDeque<Code>>,
+    pub changes: Changes,
+}
+
+/// What the rules have decided, to be written in one commit.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    /// Their versions have been raised, by one.
+    pub stocks: BTreeSet<StockId>,
+    pub ledger: Vec<(StockId, LedgerEntry)>,
+    pub usage: BTreeMap<(StockId, CustomerId), i64>,
+    pub records: Vec<Change>,
+    pub issued_coupons: Vec<Coupon>,
+    pub changed_coupons: BTreeSet<Code>,
+    pub consumed_invitations: Vec<InvitationId>,
+}
+
+/// What a commit changed.
+#[derive(Default)]
+pub struct Committed {
+    pub stocks: Vec<Stock>,
+    pub records: Vec<Change>,
+}
+
+/// A record in its new state, with the state that it left.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub from: State,
+    pub record: Record,
+}
+
+impl Books {
+    pub fn at(now: Timestamp) -> Self {
+        Self { now, ..Self::default() }
+    }
+
+    /// What counts toward the customer's limit. For a campaign, 1 if they have ever had its coupon.
+    pub fn used(&self, stock: StockId, customer: &CustomerId) -> i64 {
+        let key = (stock, customer.clone());
+        self.usage.get(&key).copied().unwrap_or_else(|| self.claims.contains_key(&key).into())
+    }
+
+    fn change(&mut self, record: &Record, next: State) -> Record {
+        let state = State { version: record.state.version + 1, updated_at: Some(self.now), ..next };
+        let changed = Record { state, ..record.clone() };
+        self.changes.records.push(Change { from: record.state.clone(), record: changed.clone() });
+        changed
+    }
+
+    fn change_coupon(&mut self, code: Code, change: impl FnOnce(&mut Coupon)) {
+        if let Some(coupon) = self.coupons.get_mut(&code) {
+            change(coupon);
+            self.changes.changed_coupons.insert(code);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Who wins. Requests are decided one by one in order of arrival, each with all of its lines or none.
+
+use super::{Books, counts::Place};
+use crate::domain::{Coupon, CouponStatus, EntryKind, Kind, Line, Record, Refusal, State, Status};
+
+impl Books {
+    /// Gives a pending record its outcome.
+    pub fn settle(&mut self, record: &Record) -> Record {
+        let decided = State { settled_at: Some(self.now), ..State::PENDING };
+        let next = self
+            .check(record)
+            .and_then(|()| self.grant(record, decided.clone()))
+            .unwrap_or_else(|reason| State { status: Status::Rejected, reason: Some(reason), ..decided });
+        self.change(record, next)
+    }
+
+    /// Whether the request would win now. The window and `active` were judged when it was accepted.
+    pub fn check(&self, record: &Record) -> Result<(), Refusal> {
+        let lines = record.details.lines();
+        // Only damage to the database leaves a record without lines, or a line without its stock.
+        let is_whole = !lines.is_empty() && lines.iter().all(|line| self.stocks.contains_key(&line.stock));
+        require(is_whole, Refusal::InternalError)?;
+        for line in lines.iter().filter(|line| line.wanted() > 0) {
+            let used = self.used(line.stock, &record.customer);
+            require(line.limit.is_none_or(|limit| used + line.wanted() <= limit), record.kind.over_limit())?;
+        }
+        require(self.invitation_is_good(record), Refusal::InvitationInvalid)?;
+        require(self.holds_are_good(record), Refusal::HoldInvalid)?;
+        require(self.coupon_is_good(record), Refusal::CouponInvalid)?;
+        require(lines.iter().all(|line| line.wanted() <= self.stocks[&line.stock].available), Refusal::SoldOut)
+    }
+
+    fn invitation_is_good(&self, record: &Record) -> bool {
+        record.details.invitation().is_none_or(|id| {
+            self.invitations.get(&id).is_some_and(|invitation| {
+                invitation.customer == record.customer
+                    && record.stocks().eq([invitation.stock])
+                    && invitation.is_usable(record.created_at())
+            })
+        })
+    }
+
+    fn holds_are_good(&self, order: &Record) -> bool {
+        let holds = || order.details.holds().iter().map(|id| self.holds.get(id));
+        let is_good = |hold: &Record| {
+            hold.customer == order.customer
+                && hold.state.status == Status::Held
+                && !hold.state.is_overdue(order.created_at())
+        };
+        let is_covered = |line: &Line| {
+            let held = holds().flatten().flat_map(|hold| hold.details.lines()).filter(|held| held.stock == line.stock);
+            held.map(|held| held.quantity).sum::<i64>() == line.held
+        };
+        holds().all(|hold| hold.is_some_and(is_good)) && order.details.lines().iter().all(is_covered)
+    }
+
+    fn coupon_is_good(&self, order: &Record) -> bool {
+        order.details.coupon().is_none_or(|code| {
+            let coupon = self.coupons.get(&code);
+            coupon.is_some_and(|coupon| coupon.customer == order.customer && coupon.status() == CouponStatus::Issued)
+        })
+    }
+
+    fn grant(&mut self, record: &Record, decided: State) -> Result<State, Refusal> {
+        let expires_at = record.details.lasts_seconds().map(|seconds| self.now.plus_seconds(seconds));
+        let mut won = State { status: record.kind.won(), expires_at, ..decided };
+        match record.kind {
+            Kind::Order => {
+                self.check_out_holds(record);
+                self.take_units(record, Place::Sold, EntryKind::Order);
+                if let Some(code) = record.details.coupon() {
+                    let redeemed = (Some(self.now), Some(record.id));
+                    self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = redeemed);
+                }
+            }
+            Kind::Hold => self.take_units(record, Place::Held, EntryKind::Hold),
+            Kind::Claim => won.code = Some(self.issue_coupon(record)?.code),
+        }
+        Ok(won)
+    }
+
+    fn take_units(&mut self, record: &Record, to: Place, kind: EntryKind) {
+        for line in record.details.lines().iter().filter(|line| line.wanted() > 0) {
+            self.move_units(line.stock, line.wanted(), (Place::Available, to), kind, record.id);
+            self.count_usage(line.stock, &record.customer, line.wanted());
+        }
+    }
+
+    fn check_out_holds(&mut self, order: &Record) {
+        for id in order.details.holds() {
+            // Gone from the books, it is invalid for any later order of this batch.
+            if let Some(hold) = self.holds.remove(id) {
+                self.change(&hold, State { status: Status::Ordered, ..hold.state.clone() });
+            }
+        }
+        for line in order.details.lines().iter().filter(|line| line.held > 0) {
+            self.move_units(line.stock, line.held, (Place::Held, Place::Sold), EntryKind::Checkout, order.id);
+        }
+    }
+
+    fn issue_coupon(&mut self, claim: &Record) -> Result<&Coupon, Refusal> {
+        let stock = claim.details.lines()[0].stock;
+        let code = self.codes.get_mut(&stock).and_then(|codes| codes.pop_front()).ok_or(Refusal::SoldOut)?;
+        self.move_units(stock, 1, (Place::Available, Place::Sold), EntryKind::Claim, claim.id);
+        self.claims.insert((stock, claim.customer.clone()), claim.id);
+        if let Some(invitation) = claim.details.invitation().and_then(|id| self.invitations.get_mut(&id)) {
+            invitation.consumed_at = Some(self.now);
+            self.changes.consumed_invitations.push(invitation.id);
+        }
+        Ok(self.changes.issued_coupons.push_mut(Coupon {
+            code,
+            stock,
+            customer: claim.customer.clone(),
+            claim: claim.id,
+            issued_at: self.now,
+            revoked_at: None,
+            redeemed_at: None,
+            order: None,
+            reference: None,
+        }))
+    }
+}
+
+impl Kind {
+    /// The answer to a customer who has had their share.
+    pub fn over_limit(self) -> Refusal {
+        if self == Kind::Claim { Refusal::AlreadyClaimed } else { Refusal::LimitReached }
+    }
+}
+
+fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}

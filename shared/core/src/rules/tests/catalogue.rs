@@ -1,0 +1,59 @@
+//! The model's settings and numbers, as the rules know them.
+
+use super::model::{CAMPAIGN, HOLD_SECONDS, OFFERS, PERCENT_OFF, Settings};
+use crate::{
+    domain::*,
+    rules::{Books, Catalogue},
+};
+
+pub const CAMPAIGN_ID: CampaignId = CampaignId::from_bytes([1; 16]);
+
+pub fn stock(offer: usize) -> StockId {
+    StockId(offer as i64)
+}
+
+pub fn customer(number: usize) -> CustomerId {
+    number.to_string().parse().unwrap()
+}
+
+pub fn moment(seconds: i64) -> Timestamp {
+    Timestamp::default().plus_seconds(seconds)
+}
+
+pub fn sku(product: usize) -> Sku {
+    format!("P-{product}").parse().unwrap()
+}
+
+pub fn of(settings: &Settings, books: &Books) -> Catalogue {
+    let on_terms = |offer: usize| {
+        let [starts_at, ends_at] = [settings.windows[offer].start, settings.windows[offer].end].map(moment).map(Some);
+        let terms = Terms { active: settings.active[offer], starts_at, ends_at, limit: OFFERS[offer].limit };
+        Stock { terms, ..books.stocks[&stock(offer)].clone() }
+    };
+    let product = |offer: usize| Product {
+        sku: sku(offer),
+        name: String::new(),
+        price: settings.prices[offer],
+        hold_seconds: HOLD_SECONDS,
+        payment_seconds: OFFERS[offer].payment_seconds,
+        created_at: moment(0),
+        stock: on_terms(offer),
+    };
+    let valid_until = Some(moment(settings.coupons_valid_until));
+    let campaign = Campaign {
+        id: CAMPAIGN_ID,
+        name: String::new(),
+        quota: 2,
+        invitation_required: settings.invitation_required,
+        discount: Some(Discount { percent: Some(PERCENT_OFF), amount: None, skus: Some(vec![sku(0)]), valid_until }),
+        pool: PoolStatus::Ready,
+        opened: true,
+        stock: on_terms(CAMPAIGN),
+    };
+    Catalogue {
+        currency: "USD".parse().unwrap(),
+        products: (0..CAMPAIGN).map(|offer| (sku(offer), product(offer))).collect(),
+        campaigns: [(CAMPAIGN_ID, campaign)].into(),
+        blocked: settings.blocked.map(customer).into_iter().collect(),
+    }
+}

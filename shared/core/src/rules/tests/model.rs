@@ -1,0 +1,228 @@
+//! The contract, as plainly as it can be put. It keeps no counts: it adds up its requests whenever it is asked.
+
+use crate::domain::{Action, Kind, Refusal, Status, Status::*};
+
+pub struct Offer {
+    pub limit: Option<i64>,
+    pub payment_seconds: Option<i64>,
+}
+
+/// Two products and a campaign.
+pub const OFFERS: [Offer; 3] = [
+    Offer { limit: Some(3), payment_seconds: Some(10) },
+    Offer { limit: None, payment_seconds: None },
+    Offer { limit: Some(1), payment_seconds: None },
+];
+pub const CAMPAIGN: usize = 2;
+pub const HOLD_SECONDS: i64 = 10;
+pub const PRICE: i64 = 100;
+/// A coupon takes this off the first product, and nothing off the second.
+pub const PERCENT_OFF: i64 = 33;
+
+/// What the operator has set, until they change it. Times are in seconds.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub prices: [i64; 2],
+    pub active: [bool; 3],
+    pub windows: [std::ops::Range<i64>; 3],
+    pub blocked: Option<usize>,
+    pub invitation_required: bool,
+    pub coupons_valid_until: i64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            prices: [PRICE; 2],
+            active: [true; 3],
+            windows: [0..1_000, 0..1_000, 0..1_000],
+            blocked: None,
+            invitation_required: false,
+            coupons_valid_until: 1_000,
+        }
+    }
+}
+
+/// Units of each offer.
+pub type Units = [i64; 3];
+
+/// Requests refer to each other by their place in the model. Times are in seconds.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub kind: Kind,
+    pub customer: usize,
+    /// Those from holds included.
+    pub units: Units,
+    pub holds: Vec<usize>,
+    /// The claim whose coupon it uses.
+    pub coupon: Option<usize>,
+    /// Its customer and its expiry.
+    pub invitation: Option<(usize, i64)>,
+    pub accepted_at: i64,
+    /// The prices at that time, and what an order costs.
+    pub prices: [i64; 2],
+    pub total: i64,
+    pub status: Status,
+    pub reason: Option<Refusal>,
+    pub deadline: Option<i64>,
+    /// Of an order's payment, or of the outside checkout that used a claim's coupon.
+    pub reference: Option<String>,
+    pub restocked: bool,
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub now: i64,
+    pub settings: Settings,
+    pub supplied: Units,
+    pub requests: Vec<Request>,
+}
+
+impl Request {
+    fn is_sold(&self) -> bool {
+        matches!(self.status, Confirmed | Paid | Issued) || self.status == Refunded && !self.restocked
+    }
+}
+
+impl Model {
+    fn sum(&self, offer: usize, counts: impl Fn(&Request) -> bool) -> i64 {
+        self.requests.iter().filter(|request| counts(request)).map(|request| request.units[offer]).sum()
+    }
+
+    /// Available, held and sold.
+    pub fn counts(&self, offer: usize) -> [i64; 3] {
+        let (held, sold) = (self.sum(offer, |it| it.status == Held), self.sum(offer, Request::is_sold));
+        [self.supplied[offer] - held - sold, held, sold]
+    }
+
+    pub fn used(&self, offer: usize, customer: usize) -> i64 {
+        self.sum(offer, |it| it.customer == customer && (it.is_sold() || matches!(it.status, Held | Revoked)))
+    }
+
+    pub fn held_for(&self, request: &Request, offer: usize) -> i64 {
+        request.holds.iter().map(|&hold| self.requests[hold].units[offer]).sum()
+    }
+
+    pub fn is_redeemed(&self, claim: usize) -> bool {
+        let uses_it = |it: &Request| it.coupon == Some(claim) && matches!(it.status, Confirmed | Paid | Refunded);
+        self.requests[claim].reference.is_some() || self.requests.iter().any(uses_it)
+    }
+
+    /// Returns the request with its total, if it gets in.
+    pub fn accept(&self, mut request: Request) -> Result<Request, Refusal> {
+        let Settings { prices, active, windows, blocked, invitation_required, coupons_valid_until } = &self.settings;
+        let wanted = |offer: usize| request.units[offer] - self.held_for(&request, offer);
+        let is_claim = request.kind == Kind::Claim;
+        let closed = (0..OFFERS.len()).filter(|&offer| wanted(offer) > 0).find_map(|offer| match self.now {
+            _ if !active[offer] => Some(Refusal::Inactive),
+            now if now < windows[offer].start => Some(Refusal::NotStarted),
+            now => (now >= windows[offer].end || is_claim && now >= *coupons_valid_until).then_some(Refusal::Ended),
+        });
+        let has_foreign_hold = request.holds.iter().any(|&hold| self.requests[hold].customer != request.customer);
+        let is_uninvited = is_claim && *invitation_required && request.invitation.is_none();
+        let refusal = (*blocked == Some(request.customer))
+            .then_some(Refusal::CustomerBlocked)
+            .or(has_foreign_hold.then_some(Refusal::HoldInvalid))
+            .or(closed)
+            .or(is_uninvited.then_some(Refusal::InvitationInvalid))
+            .or(self.refusal(&request));
+
+        let cost = |product: usize| {
+            let holds = request.holds.iter().map(|&hold| &self.requests[hold]);
+            let held = holds.map(|hold| hold.units[product] * hold.prices[product].min(prices[product]));
+            held.sum::<i64>() + wanted(product) * prices[product]
+        };
+        let discount =
+            request.coupon.map(|_| if self.now < *coupons_valid_until { cost(0) * PERCENT_OFF / 100 } else { 0 });
+        request.total = cost(0) + cost(1) - discount.unwrap_or(0);
+        refusal.or((discount == Some(0)).then_some(Refusal::CouponInvalid)).map_or(Ok(request), Err)
+    }
+
+    fn refusal(&self, request: &Request) -> Option<Refusal> {
+        let wanted = |offer: usize| request.units[offer] - self.held_for(request, offer);
+        let over_limit = |offer: usize| {
+            let total = self.used(offer, request.customer) + wanted(offer);
+            wanted(offer) > 0 && OFFERS[offer].limit.is_some_and(|limit| total > limit)
+        };
+        let is_own = |other: usize, status| {
+            self.requests[other].customer == request.customer && self.requests[other].status == status
+        };
+        let was_in_time = |hold: usize| Some(request.accepted_at) < self.requests[hold].deadline;
+        if over_limit(CAMPAIGN) {
+            Some(Refusal::AlreadyClaimed)
+        } else if (0..OFFERS.len()).any(over_limit) {
+            Some(Refusal::LimitReached)
+        } else if request.invitation.is_some_and(|(owner, end)| owner != request.customer || request.accepted_at >= end)
+        {
+            Some(Refusal::InvitationInvalid)
+        } else if !request.holds.iter().all(|&hold| is_own(hold, Held) && was_in_time(hold)) {
+            Some(Refusal::HoldInvalid)
+        } else if request.coupon.is_some_and(|claim| !is_own(claim, Issued) || self.is_redeemed(claim)) {
+            Some(Refusal::CouponInvalid)
+        } else {
+            (0..OFFERS.len()).any(|offer| wanted(offer) > self.counts(offer)[0]).then_some(Refusal::SoldOut)
+        }
+    }
+
+    pub fn settle(&mut self, place: usize) {
+        let reason = self.refusal(&self.requests[place]);
+        let request = &mut self.requests[place];
+        let bought = OFFERS.iter().zip(request.units).filter(|(_, units)| *units > 0);
+        let (status, seconds) = match request.kind {
+            _ if reason.is_some() => (Rejected, None),
+            Kind::Order if request.total == 0 => (Confirmed, None),
+            Kind::Order => (Confirmed, bought.filter_map(|(offer, _)| offer.payment_seconds).min()),
+            Kind::Hold => (Held, Some(HOLD_SECONDS)),
+            Kind::Claim => (Issued, None),
+        };
+        (request.status, request.reason, request.deadline) = (status, reason, seconds.map(|it| self.now + it));
+        if status == Confirmed {
+            request.holds.clone().into_iter().for_each(|hold| self.requests[hold].status = Ordered);
+        }
+    }
+
+    /// Whether it is allowed.
+    pub fn act(&mut self, place: usize, action: &Action) -> bool {
+        let is_redeemed = self.is_redeemed(place);
+        let request = &mut self.requests[place];
+        let is_late = request.deadline.is_some_and(|deadline| self.now >= deadline);
+        let total = request.total;
+        request.status = match (action, request.status) {
+            (Action::Pay { reference, amount }, Confirmed) if !is_late && amount.unwrap_or(total) == total => {
+                (request.reference, request.deadline) = (Some(reference.clone()), None);
+                Paid
+            }
+            (Action::Pay { reference, .. }, Paid) => return request.reference.as_ref() == Some(reference),
+            (Action::Extend { seconds }, Confirmed) if !is_late => {
+                request.deadline = request.deadline.map(|deadline| deadline.max(self.now + seconds));
+                Confirmed
+            }
+            (Action::Cancel, Pending | Confirmed | Cancelled) if request.kind == Kind::Order => Cancelled,
+            (Action::Refund { restock }, Paid) => {
+                request.restocked = *restock;
+                Refunded
+            }
+            (Action::Refund { restock }, Refunded) => return request.restocked == *restock,
+            (Action::Release, Held | Released) => Released,
+            (Action::Revoke, Issued | Revoked) if !is_redeemed => Revoked,
+            (Action::Expire, Confirmed | Held | Expired) if is_late => Expired,
+            _ => return false,
+        };
+        true
+    }
+
+    /// Whether it is allowed.
+    pub fn redeem(&mut self, claim: usize, reference: &str) -> bool {
+        if self.requests[claim].status == Issued && !self.is_redeemed(claim) {
+            self.requests[claim].reference = Some(reference.to_owned());
+        }
+        self.requests[claim].reference.as_deref() == Some(reference)
+    }
+
+    /// Whether it is allowed.
+    pub fn adjust(&mut self, offer: usize, delta: i64) -> bool {
+        let is_allowed = self.counts(offer)[0] + delta >= 0;
+        self.supplied[offer] += if is_allowed { delta } else { 0 };
+        is_allowed
+    }
+}

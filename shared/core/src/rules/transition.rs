@@ -1,0 +1,122 @@
+//! What may happen to a record after it was accepted, and what each step gives back.
+
+use super::{Books, counts::Place};
+use crate::domain::{Action, Code, CouponStatus, Discount, EntryKind, Kind, Record, State, Status};
+
+/// Why a change cannot be made. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    InvalidState {
+        current: Status,
+    },
+    AlreadyPaid,
+    /// This very payment has been given back, so the shop must not ship.
+    AlreadyRefunded,
+    WrongAmount {
+        total: i64,
+    },
+    /// A claim cannot be revoked once its coupon is used.
+    CouponRedeemed,
+    CouponInvalid,
+    InsufficientStock,
+    TooMuchStock,
+}
+
+impl Books {
+    /// Returns the record as it then stands. A repeat changes nothing.
+    pub fn apply(&mut self, record: &Record, action: &Action) -> Result<Record, Conflict> {
+        use {Action::*, Status::*};
+
+        let state = &record.state;
+        let becomes = |status| State { status, ..state.clone() };
+        let overdue = state.is_overdue(self.now);
+        let was_paid_by = |reference| state.payment_reference.as_ref() == Some(reference);
+        let next = match (action, state.status) {
+            (Pay { reference, .. }, Paid) if was_paid_by(reference) => None,
+            (Pay { reference, .. }, Refunded) if was_paid_by(reference) => return Err(Conflict::AlreadyRefunded),
+            (Pay { .. }, Paid | Refunded) => return Err(Conflict::AlreadyPaid),
+            (Pay { .. } | Extend { .. }, Confirmed) if overdue => {
+                return Err(Conflict::InvalidState { current: Expired });
+            }
+            (Pay { amount: Some(amount), .. }, Confirmed) if *amount != record.details.total() => {
+                return Err(Conflict::WrongAmount { total: record.details.total() });
+            }
+            (Pay { reference, .. }, Confirmed) => {
+                let payment_reference = Some(reference.clone());
+                Some(State { paid_at: Some(self.now), payment_reference, expires_at: None, ..becomes(Paid) })
+            }
+            (Extend { seconds }, Confirmed) => {
+                let until = self.now.plus_seconds(*seconds);
+                state.is_overdue(until).then(|| State { expires_at: Some(until), ..state.clone() })
+            }
+            (Cancel, Pending) if record.kind == Kind::Order => Some(becomes(Cancelled)),
+            (Cancel, Confirmed) => Some(self.undo(record, EntryKind::Cancel, Cancelled)),
+            (Release, Held) => Some(self.undo(record, EntryKind::Release, Released)),
+            (Expire, Confirmed | Held) if overdue => Some(self.undo(record, EntryKind::Expire, Expired)),
+            (Refund { restock }, Paid) => {
+                if *restock {
+                    self.return_units(record, EntryKind::Refund);
+                }
+                Some(State { restocked: *restock, ..becomes(Refunded) })
+            }
+            (Revoke, Issued) => {
+                self.revoke_coupon(record)?;
+                Some(becomes(Revoked))
+            }
+            (Refund { restock }, Refunded) if *restock == state.restocked => None,
+            (Cancel, Cancelled) | (Release, Released) | (Revoke, Revoked) | (Expire, Expired) => None,
+            (_, current) => return Err(Conflict::InvalidState { current }),
+        };
+        Ok(match next {
+            Some(next) if next != *state => self.change(record, next),
+            _ => record.clone(),
+        })
+    }
+
+    /// Uses a coupon at a checkout outside Firstcome.
+    pub fn redeem(&mut self, code: Code, reference: &str, discount: Option<&Discount>) -> Result<(), Conflict> {
+        let coupon = self.coupons.get(&code).ok_or(Conflict::CouponInvalid)?;
+        match coupon.status() {
+            CouponStatus::Redeemed if coupon.reference.as_deref() == Some(reference) => Ok(()),
+            CouponStatus::Issued if discount.is_none_or(|discount| discount.is_valid(self.now)) => {
+                let redeemed = (Some(self.now), Some(reference.to_owned()));
+                self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.reference) = redeemed);
+                Ok(())
+            }
+            _ => Err(Conflict::CouponInvalid),
+        }
+    }
+
+    /// Gives back all that a hold or an unpaid order took.
+    fn undo(&mut self, record: &Record, kind: EntryKind, status: Status) -> State {
+        self.return_units(record, kind);
+        if let Some(code) = record.details.coupon() {
+            self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = (None, None));
+        }
+        State { status, ..record.state.clone() }
+    }
+
+    fn return_units(&mut self, record: &Record, kind: EntryKind) {
+        let from = if record.kind == Kind::Hold { Place::Held } else { Place::Sold };
+        for line in record.details.lines() {
+            // A stock's row is missing only if it was deleted by hand.
+            if self.stocks.contains_key(&line.stock) {
+                self.move_units(line.stock, line.quantity, (from, Place::Available), kind, record.id);
+                self.count_usage(line.stock, &record.customer, -line.quantity);
+            }
+        }
+    }
+
+    /// The place in the quota comes free. The customer has still had their one coupon.
+    fn revoke_coupon(&mut self, claim: &Record) -> Result<(), Conflict> {
+        let coupon = claim.state.code.and_then(|code| self.coupons.get(&code));
+        let coupon = coupon.filter(|coupon| self.stocks.contains_key(&coupon.stock)).ok_or(Conflict::CouponInvalid)?;
+        if coupon.status() == CouponStatus::Redeemed {
+            return Err(Conflict::CouponRedeemed);
+        }
+        let (code, stock, now) = (coupon.code, coupon.stock, self.now);
+        self.change_coupon(code, |coupon| coupon.revoked_at = Some(now));
+        self.move_units(stock, 1, (Place::Sold, Place::Available), EntryKind::Revoke, claim.id);
+        Ok(())
+    }
+}

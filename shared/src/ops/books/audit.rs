@@ -1,0 +1,172 @@
+//! Checks the books, and keeps the discrepancies in step with what it finds.
+
+use std::time::Duration;
+
+use firstcome_core::{
+    domain::{Difference, Discrepancy, Owner, Resolution, StockId, Task},
+    rules::LedgerSum,
+};
+
+use super::inspection::{self, Inspection};
+use crate::{
+    ops::{
+        Database, Service,
+        events::Audience,
+        isolation::{attempt, one_by_one},
+        migrate,
+    },
+    runtime::ids,
+    store::{Class, Error, Lock, Result, Store, Workload, audit, discrepancies, retry_conflicts, stocks},
+};
+
+const FULL_AUDIT_EVERY: Duration = Duration::from_secs(24 * 60 * 60);
+const STOCKS_PER_PAGE: usize = 1_000;
+
+/// What the `audit` command found.
+#[derive(Default)]
+pub struct Audited {
+    pub stocks: usize,
+    pub entries: i64,
+    pub differences: Vec<(Owner, Difference)>,
+    /// The stocks that could not be checked, and why.
+    pub failures: Vec<(Owner, String)>,
+}
+
+/// Checks every stock in full. One that cannot be read does not keep the others from their turn.
+pub async fn audit_all(Database(store): &Database) -> anyhow::Result<Audited> {
+    migrate::schema(&mut store.connect(Workload::Report).await?).await?.ensure_current()?;
+    let (mut audited, mut after) = (Audited::default(), StockId(0));
+    loop {
+        let page = stocks::ids_after(&mut store.connect(Workload::Report).await?, after, STOCKS_PER_PAGE).await?;
+        let Some(&last) = page.last() else { return Ok(audited) };
+        for stock in page {
+            match attempt(inspect_and_record(store, stock)).await {
+                Ok(found) => {
+                    audited.stocks += 1;
+                    audited.entries += found.witnesses.ledger.sequence;
+                    audited.differences.extend(found.differences().into_iter().map(|it| (found.owner.clone(), it)));
+                }
+                Err(error) if error.class() == Class::Lasting => {
+                    let owner = stocks::owner(&mut store.connect(Workload::Report).await?, stock).await?;
+                    audited.failures.push((owner, error.to_string()));
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        after = last;
+    }
+}
+
+/// Checks each stock that has changed since its checkpoint, and each in full once a day.
+pub async fn audit_changed(service: &Service) -> Result<usize> {
+    let (store, full_every) = (&service.store, FULL_AUDIT_EVERY.as_millis() as i64);
+    let (mut after, mut audited) = (StockId(0), 0);
+    loop {
+        let due = audit::due(&mut store.connect(Workload::Report).await?, full_every, after, STOCKS_PER_PAGE).await?;
+        let Some(&(last, _)) = due.last() else { return Ok(audited) };
+        for (stock, in_full) in due {
+            let check = |stock| async move {
+                match if in_full { None } else { inspection::since_checkpoint(store, stock).await? } {
+                    Some(sum) => {
+                        audit::save_checkpoint(&mut store.connect(Workload::Report).await?, stock, &sum, None).await?
+                    }
+                    // Only a full audit can say what is wrong.
+                    None => drop(inspect_and_record(store, stock).await?),
+                }
+                Ok(1)
+            };
+            audited += one_by_one(service, Task::Audit, &[stock], check).await?;
+        }
+        after = last;
+    }
+}
+
+/// Checks the stocks that have an open discrepancy, so that it shows present figures and closes when it is gone. And
+/// those that are set aside, so that their damage is named.
+pub async fn audit_suspects(service: &Service) -> Result<usize> {
+    let mut suspects =
+        discrepancies::stocks_with_open(&mut service.store.connect(Workload::Report).await?, STOCKS_PER_PAGE).await?;
+    suspects.extend(
+        service
+            .set_aside
+            .read()
+            .iter()
+            .filter_map(|task| if let Task::Sell(stock) = task { Some(*stock) } else { None }),
+    );
+    suspects.sort_unstable();
+    suspects.dedup();
+    one_by_one(service, Task::Audit, &suspects, |stock| audit_in_full(service, stock)).await
+}
+
+pub(in crate::ops) async fn audit_in_full(service: &Service, stock: StockId) -> Result<usize> {
+    inspect_and_record(&service.store, stock).await.map(|_| 1)
+}
+
+async fn inspect_and_record(store: &Store, stock: StockId) -> Result<Inspection> {
+    let found = Inspection::of(store, stock).await?;
+    let differences = found.differences();
+    if !differences.is_empty() || !found.open.is_empty() {
+        retry_conflicts(|| async { record(store, &found, &differences).await.map_err(Error::duplicate_as_race) })
+            .await?;
+    }
+    let ledger = found.witnesses.ledger;
+    let sum =
+        if differences.is_empty() { LedgerSum { counts: found.witnesses.stock.counts(), ..ledger } } else { ledger };
+    audit::save_checkpoint(&mut store.connect(Workload::Report).await?, stock, &sum, Some(found.at)).await?;
+    Ok(found)
+}
+
+/// Opens a discrepancy for each new difference, brings the open ones up to date, and closes those that are gone.
+async fn record(store: &Store, found: &Inspection, differences: &[Difference]) -> Result<()> {
+    let stock = found.witnesses.stock.id;
+    let mut tx = store.begin(Workload::Report).await?;
+    let open = discrepancies::open_of(&mut tx, stock, Lock::Wait).await?;
+    if discrepancies::last_ruling(&mut tx, stock).await? != found.last_ruling {
+        // An operator has corrected the books since the snapshot.
+        return Ok(());
+    }
+    let (now, mut new) = (tx.now().await?, Vec::new());
+    for &difference in differences {
+        let known = open.iter().find(|(_, subject)| *subject == difference.subject).map(|(id, _)| *id);
+        let mut discrepancy =
+            Discrepancy::open(known.unwrap_or_else(|| ids::generate(now)), stock, found.owner.clone(), difference);
+        discrepancy.choices = Some(found.choices());
+        match known {
+            Some(_) => discrepancies::update_figures(&mut tx, &discrepancy).await?,
+            None => new.push(discrepancy),
+        }
+    }
+    for discrepancy in &new {
+        discrepancies::insert(&mut tx, discrepancy).await?;
+        Audience::read(&mut tx, &[]).await?.tell_discrepancy(&mut tx, discrepancy).await?;
+    }
+    // One that was opened since the snapshot comes from a later audit, which knows better.
+    let is_gone = |seen: &&(_, _)| open.contains(seen) && differences.iter().all(|it| it.subject != seen.1);
+    let gone: Vec<_> = found.open.iter().filter(is_gone).map(|(id, _)| *id).collect();
+    discrepancies::close(&mut tx, &gone, Resolution::Gone, None, now).await?;
+    tx.commit().await?;
+
+    for Discrepancy { id, owner, difference, .. } in new {
+        tracing::error!(%id, "the books of {owner} differ: {difference}");
+    }
+    for id in gone {
+        tracing::info!(%id, "a difference in the books of {} is gone", found.owner);
+    }
+    Ok(())
+}
+
+/// Records drift in Redis that has been mended already.
+pub(in crate::ops) async fn record_repair(service: &Service, stock: StockId, difference: Difference) -> Result<()> {
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let (now, owner) = (tx.now().await?, stocks::owner(&mut tx, stock).await?);
+    let repaired = Discrepancy {
+        resolution: Some(Resolution::Repaired),
+        resolved_at: Some(now),
+        ..Discrepancy::open(ids::generate(now), stock, owner, difference)
+    };
+    discrepancies::insert(&mut tx, &repaired).await?;
+    Audience::read(&mut tx, &[]).await?.tell_discrepancy(&mut tx, &repaired).await?;
+    tx.commit().await?;
+    tracing::warn!(id = %repaired.id, "repaired the gate of {}: {difference}", repaired.owner);
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! What the audit and the gate's repair have found, and an operator's ruling on it.
+
+use firstcome_core::{
+    domain::{Actor, Discrepancy, DiscrepancyId, Subject},
+    input::{Ruling, fields::PageLimit},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    audit_in_full,
+    inspection::{Inspection, read_ledger},
+    locked::LockedBooks,
+};
+use crate::{
+    ops::{
+        Error, Result, Service,
+        campaigns::save_fitted,
+        error::{log_failure, require_staff},
+        paging::{List, page},
+    },
+    store::{self, Lock, Workload, audit, campaigns, codes, discrepancies, retry_conflicts},
+};
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct DiscrepancySearch {
+    /// Only those that await an operator, or only the others.
+    pub open: Option<bool>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, search: &DiscrepancySearch) -> Result<List<Discrepancy>> {
+    require_staff(actor)?;
+    let page = page(search.limit, search.after.as_deref())?;
+    let found = discrepancies::list(&mut service.store.connect(Workload::Report).await?, search.open, &page).await?;
+    Ok(List::of(found, &page, |discrepancy| discrepancy.id))
+}
+
+/// Audits the stock of an open one first, so that its figures and its choices are those of this moment.
+pub async fn get(service: &Service, actor: &Actor, id: DiscrepancyId) -> Result<Discrepancy> {
+    require_staff(actor)?;
+    let stored = read(service, id).await?;
+    if stored.resolution.is_some() {
+        return Ok(stored);
+    }
+    match audit_in_full(service, stored.stock).await {
+        Ok(_) => read(service, id).await,
+        Err(error) => {
+            log_failure("showing a discrepancy as it was last audited", &error);
+            Ok(stored)
+        }
+    }
+}
+
+/// Makes the stock's books agree, with a `correction` entry that carries the note. That ends all of its open
+/// discrepancies, since they are sides of one damage.
+pub async fn resolve(service: &Service, actor: &Actor, id: DiscrepancyId, ruling: &Ruling) -> Result<Discrepancy> {
+    require_staff(actor)?;
+    let mut discrepancy = read(service, id).await?;
+    if discrepancy.resolution.is_none() {
+        // The long part needs no lock. Under the lock, only the entries made meanwhile are left to read.
+        let found = Inspection::of(&service.store, discrepancy.stock).await?;
+        retry_conflicts(|| correct(service, id, &found, ruling)).await?;
+        discrepancy = read(service, id).await?;
+    }
+    match discrepancy.resolution {
+        Some(other) if other != ruling.trust.into() => Err(Error::AlreadyResolved(other)),
+        _ => Ok(discrepancy),
+    }
+}
+
+async fn read(service: &Service, id: DiscrepancyId) -> Result<Discrepancy> {
+    let found = discrepancies::by_id(&mut service.store.connect(Workload::Lookup).await?, id).await?;
+    found.ok_or(Error::NotFound("discrepancy"))
+}
+
+/// Does nothing if the discrepancy is no longer open.
+async fn correct(service: &Service, id: DiscrepancyId, found: &Inspection, ruling: &Ruling) -> store::Result<()> {
+    let (mut witnesses, stock) = (found.witnesses.clone(), found.witnesses.stock.id);
+    let mut locked = LockedBooks::of_stock(service, stock, Workload::Report).await?;
+    let open: Vec<_> =
+        discrepancies::open_of(&mut locked.tx, stock, Lock::Wait).await?.into_iter().map(|it| it.0).collect();
+    if !open.contains(&id) {
+        return Ok(());
+    }
+    read_ledger(&mut locked.tx, stock, witnesses.ledger.sequence, |entry| witnesses.add(entry)).await?;
+    witnesses.stock = locked.books.stocks[&stock].clone();
+
+    let counts = witnesses.counts_after(ruling.trust);
+    let mut allowances = witnesses.allowances_after(counts);
+    locked.books.correct(stock, &witnesses.ledger, counts, ruling.note.0.clone());
+    // Usage only sums the records, so it is rebuilt from them whichever side is trusted.
+    for (customer, units) in &found.usage_gaps {
+        locked.books.count_usage(stock, customer, *units);
+    }
+    if let Some(pool) = &found.campaign {
+        allowances.0.extend(pool.allowances_after(&found.witnesses, counts));
+        locked.books.pass_over_codes(stock, pool.end_of_owned);
+        if found.differences().iter().any(|difference| difference.subject == Subject::Pool) {
+            codes::cut_at_gap(&mut locked.tx, &locked.books.stocks[&stock]).await?;
+        }
+        let campaign = campaigns::by_stock(&mut locked.tx, stock).await?.ok_or(store::Error::MissingRow)?;
+        save_fitted(&mut locked, campaign).await?;
+    }
+    audit::save_allowances(&mut locked.tx, stock, &allowances).await?;
+    discrepancies::close(&mut locked.tx, &open, ruling.trust.into(), Some(&ruling.note.0), locked.books.now).await?;
+    locked.commit(service).await.map(drop)
+}

@@ -1,0 +1,91 @@
+//! Reads a stock's books in one snapshot, so that it takes no lock and a running sale cannot mislead it.
+
+use firstcome_core::{
+    domain::{Choices, CustomerId, Difference, DiscrepancyId, LedgerEntry, Owner, StockId, Subject, Timestamp},
+    rules::{CampaignWitnesses, LedgerSum, Witnesses},
+};
+
+use crate::store::{Db, Error, Lock, Page, Result, Store, audit, campaigns, codes, discrepancies, ledger, stocks};
+
+/// Ledger entries in memory at a time.
+const CHUNK: usize = 5_000;
+/// Customers whose usage one audit reports, and one resolution mends.
+const MAX_USAGE_GAPS: usize = 50_000;
+
+/// All of one stock's books, from the first entry and against every record.
+pub struct Inspection {
+    pub owner: Owner,
+    pub witnesses: Witnesses,
+    pub campaign: Option<CampaignWitnesses>,
+    /// What each customer's stored usage lacks.
+    pub usage_gaps: Vec<(CustomerId, i64)>,
+    /// The discrepancies that were open, and when an operator had last resolved one.
+    pub open: Vec<(DiscrepancyId, Subject)>,
+    pub last_ruling: Option<Timestamp>,
+    pub at: Timestamp,
+}
+
+impl Inspection {
+    pub async fn of(store: &Store, id: StockId) -> Result<Self> {
+        let db = &mut *store.snapshot().await?;
+        let stock = stocks::by_ids(db, &[id], Lock::None).await?.pop().ok_or(Error::MissingRow)?;
+        let mut ledger = LedgerSum::default();
+        read_ledger(db, id, 0, |entry| ledger.add(entry)).await?;
+        let (recorded, usage) = audit::recorded(db, id).await?;
+        let (mut campaign, mut usage_gaps) = (None, Vec::new());
+        match campaigns::by_stock(db, id).await? {
+            None => usage_gaps = audit::usage_gaps(db, id, usage, MAX_USAGE_GAPS).await?,
+            Some(found) => {
+                campaign = Some(CampaignWitnesses {
+                    quota: found.quota,
+                    pool: found.pool,
+                    live_coupons: audit::live_coupons(db, id).await?,
+                    unissued: codes::count_from(db, id, stock.taken).await?,
+                    end_of_owned: codes::end_of_owned(db, id).await?,
+                });
+            }
+        }
+        Ok(Self {
+            owner: stocks::owner(db, id).await?,
+            witnesses: Witnesses { stock, ledger, recorded, allowances: audit::allowances(db, id).await? },
+            campaign,
+            usage_gaps,
+            open: discrepancies::open_of(db, id, Lock::None).await?,
+            last_ruling: discrepancies::last_ruling(db, id).await?,
+            at: db.now().await?,
+        })
+    }
+
+    pub fn differences(&self) -> Vec<Difference> {
+        let usage = Difference { subject: Subject::Usage, expected: 0, found: self.usage_gaps.len() as i64 };
+        let of_campaign = self.campaign.iter().flat_map(|campaign| campaign.differences(&self.witnesses));
+        self.witnesses.differences().into_iter().chain((usage.found > 0).then_some(usage)).chain(of_campaign).collect()
+    }
+
+    pub fn choices(&self) -> Choices {
+        let choices = self.witnesses.choices();
+        self.campaign.as_ref().map_or(choices, |campaign| campaign.fitted(choices))
+    }
+}
+
+/// What the ledger adds up to now, if the counts agree with the last checkpoint and the entries since.
+pub async fn since_checkpoint(store: &Store, id: StockId) -> Result<Option<LedgerSum>> {
+    let db = &mut *store.snapshot().await?;
+    let stock = stocks::by_ids(db, &[id], Lock::None).await?.pop().ok_or(Error::MissingRow)?;
+    let Some(mut sum) = audit::checkpoint(db, id).await? else { return Ok(None) };
+    read_ledger(db, id, sum.sequence, |entry| sum.add(entry)).await?;
+    Ok(sum.agrees_with(&stock, &audit::allowances(db, id).await?).then_some(sum))
+}
+
+/// Shows each entry behind `after` to `take`.
+pub async fn read_ledger(db: &mut Db, stock: StockId, after: i64, mut take: impl FnMut(&LedgerEntry)) -> Result<()> {
+    let mut page = Page { after: Some(after), limit: CHUNK };
+    loop {
+        let entries = ledger::list(db, stock, &page).await?;
+        entries.iter().for_each(&mut take);
+        if entries.len() < CHUNK {
+            return Ok(());
+        }
+        page.after = entries.last().map(|entry| entry.sequence);
+    }
+}

@@ -1,0 +1,39 @@
+use firstcome_core::domain::{Actor, LedgerEntry, Sku};
+
+use crate::{
+    ops::{
+        Result, Service,
+        error::require_staff,
+        paging::{List, Paging},
+        products,
+    },
+    store::{Page, Workload, ledger},
+};
+
+/// A product's entries, oldest first.
+pub async fn list(service: &Service, actor: &Actor, sku: &Sku, paging: &Paging) -> Result<List<LedgerEntry>> {
+    require_staff(actor)?;
+    let page = paging.page()?;
+    let stock = products::get(service, actor, sku).await?.stock;
+    let entries = ledger::list(&mut service.store.connect(Workload::Report).await?, stock.id, &page).await?;
+    Ok(List::of(entries, &page, |entry| entry.sequence))
+}
+
+/// Up to `count` entries, back from the one numbered `newest` or from the last. The list's `next` is such a number.
+pub async fn list_backwards(
+    service: &Service,
+    actor: &Actor,
+    sku: &Sku,
+    newest: Option<i64>,
+    count: i64,
+) -> Result<List<LedgerEntry>> {
+    require_staff(actor)?;
+    let stock = products::get(service, actor, sku).await?.stock;
+    // Entries are numbered without gaps, so a page is a range of numbers.
+    let newest = newest.unwrap_or(i64::MAX).clamp(0, stock.ledger_sequence.max(0));
+    let older = (newest - count).max(0);
+    let page = Page { after: Some(older), limit: (newest - older) as usize };
+    let entries = ledger::list(&mut service.store.connect(Workload::Report).await?, stock.id, &page).await?;
+    let data = entries.into_iter().rev().filter(|entry| entry.sequence <= newest).collect();
+    Ok(List { data, next: (older > 0).then(|| older.to_string()) })
+}

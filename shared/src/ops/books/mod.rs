@@ -1,0 +1,11 @@
+//! The books: changing them under lock, reading where every unit went, and what to do when they do not add up.
+
+mod audit;
+pub mod discrepancies;
+mod inspection;
+pub mod ledger;
+pub(super) mod locked;
+pub mod report;
+
+pub use self::audit::{Audited, audit_all, audit_changed, audit_suspects};
+pub(super) use self::audit::{audit_in_full, record_repair};

@@ -1,0 +1,134 @@
+//! The stock report: each product's opening count, sums by kind, and closing count.
+
+use std::collections::BTreeMap;
+
+use chrono::{Datelike, Days, NaiveDate};
+use chrono_tz::Tz;
+use firstcome_core::{
+    domain::{Actor, EntryKind, Sku, Timestamp},
+    input::{Faults, fields::PageLimit},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    ops::{
+        Result, Service,
+        error::require_staff,
+        paging::{List, page},
+    },
+    store::{Workload, products, report},
+};
+
+/// The kinds of entry that a product's ledger can have.
+pub const KINDS: [EntryKind; 10] = {
+    use EntryKind::*;
+    [Increase, Decrease, Order, Hold, Checkout, Release, Expire, Cancel, Refund, Correction]
+};
+const MAX_DAYS: usize = 366;
+/// By day, a page holds fewer products, to stay near this many rows.
+const MAX_ROWS: usize = 2_000;
+
+#[derive(Clone, Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ReportQuery {
+    /// A time, or a date that stands for its start in the service's time zone. The start of yesterday by default.
+    pub from: Option<String>,
+    /// Likewise, and left out of the period. Now by default.
+    pub to: Option<String>,
+    /// `day` gives a row for each product and day.
+    #[param(inline)]
+    pub by: Option<Step>,
+    /// Products a page.
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Day,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct StockReport {
+    pub from: Timestamp,
+    pub to: Timestamp,
+    pub time_zone: String,
+    pub data: Vec<ReportRow>,
+    pub next: Option<String>,
+}
+
+/// Counts are of `available`.
+#[derive(Serialize, ToSchema)]
+pub struct ReportRow {
+    pub sku: Sku,
+    pub name: String,
+    pub from: Timestamp,
+    pub to: Timestamp,
+    pub opening: i64,
+    #[schema(value_type = BTreeMap<String, i64>)]
+    pub by_kind: BTreeMap<EntryKind, i64>,
+    pub closing: i64,
+}
+
+/// One page of products. Days begin at midnight in `zone`.
+pub async fn stock_report(service: &Service, actor: &Actor, query: &ReportQuery, zone: Tz) -> Result<StockReport> {
+    require_staff(actor)?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    // The end is left out, so "now" must lie just after the entries of this millisecond.
+    let now = Timestamp::from_millis(db.now().await?.millis() + 1);
+    let bounds = bounds(query, now, zone)?;
+    let mut page = page(query.limit, query.after.as_deref())?;
+    page.limit = page.limit.min(MAX_ROWS / (bounds.len() - 1) + 1);
+    let products = List::of(products::list(db, false, &page).await?, &page, |product| product.sku.clone());
+    let stocks: Vec<_> = products.data.iter().map(|product| &product.stock).collect();
+    let mut data = Vec::new();
+    for (product, movements) in products.data.iter().zip(report::movements(db, &stocks, &bounds).await?) {
+        data.extend(movements.into_iter().zip(bounds.windows(2)).map(|(movement, period)| ReportRow {
+            sku: product.sku.clone(),
+            name: product.name.clone(),
+            from: period[0],
+            to: period[1],
+            opening: movement.opening,
+            by_kind: KINDS.map(|kind| (kind, movement.by_kind.get(&kind).copied().unwrap_or(0))).into(),
+            closing: movement.closing,
+        }));
+    }
+    Ok(StockReport {
+        from: bounds[0],
+        to: bounds[bounds.len() - 1],
+        time_zone: zone.to_string(),
+        data,
+        next: products.next,
+    })
+}
+
+/// The start of each row's period, and the end of the last.
+fn bounds(query: &ReportQuery, now: Timestamp, zone: Tz) -> Result<Vec<Timestamp>, Faults> {
+    let to = query.to.as_deref().map_or(Ok(now), |text| moment("to", text, zone))?;
+    let day_before = || Timestamp::start_of(to.in_zone(zone).date_naive() - Days::new(1), zone);
+    let from = query.from.as_deref().map_or_else(|| Ok(day_before()), |text| moment("from", text, zone))?;
+    if to <= from {
+        return Err(Faults::on("to", "must be after `from`; the end is left out, so one day runs to the next date"));
+    }
+    let mut bounds = vec![from];
+    if query.by == Some(Step::Day) {
+        let midnights = from.in_zone(zone).date_naive().iter_days().skip(1).map(|day| Timestamp::start_of(day, zone));
+        bounds.extend(midnights.take_while(|midnight| *midnight < to).take(MAX_DAYS));
+        if bounds.len() > MAX_DAYS {
+            return Err(Faults::on("by", format!("can split at most {MAX_DAYS} days")));
+        }
+    }
+    bounds.push(to);
+    Ok(bounds)
+}
+
+fn moment(field: &str, text: &str, zone: Tz) -> Result<Timestamp, Faults> {
+    match text.trim().parse::<NaiveDate>() {
+        Ok(day) if (1970..=9998).contains(&day.year()) => Ok(Timestamp::start_of(day, zone)),
+        _ => text.parse().map_err(|fault| Faults::on(field, format!("{fault}; a date such as 2030-01-02 works too"))),
+    }
+}

@@ -1,0 +1,52 @@
+use firstcome_core::{
+    domain::{Actor, Campaign, Code, Coupon},
+    input::Redemption,
+    rules::Books,
+};
+
+use crate::{
+    ops::{
+        Error, Result, Service,
+        error::{require_staff, retry_conflicts},
+    },
+    store::{Db, Lock, Workload, campaigns, codes, coupons},
+};
+
+const NOT_FOUND: Error = Error::NotFound("coupon");
+
+/// A code of a pool.
+pub struct FoundCode {
+    pub code: Code,
+    pub campaign: Campaign,
+    /// `None` until it is issued.
+    pub coupon: Option<Coupon>,
+}
+
+/// A customer finds only their own coupons.
+pub async fn get(service: &Service, actor: &Actor, code: Code) -> Result<FoundCode> {
+    let found = find(&mut service.store.connect(Workload::Lookup).await?, code, Lock::None).await?;
+    let may_see = found.coupon.as_ref().map_or(actor.is_staff(), |coupon| actor.speaks_for(&coupon.customer));
+    if may_see { Ok(found) } else { Err(NOT_FOUND) }
+}
+
+/// Uses a coupon at a checkout outside Firstcome.
+pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &Redemption) -> Result<FoundCode> {
+    require_staff(actor)?;
+    retry_conflicts(|| async {
+        let mut tx = service.store.begin(Workload::Change).await?;
+        let FoundCode { campaign, coupon, .. } = find(&mut tx, code, Lock::Wait).await?;
+        let mut books = Books::at(tx.now().await?);
+        books.coupons.extend(coupon.map(|coupon| (code, coupon)));
+        books.redeem(code, &redemption.reference.0, campaign.discount.as_ref())?;
+        coupons::update(&mut tx, &books.coupons[&code]).await?;
+        tx.commit().await?;
+        Ok(FoundCode { code, campaign, coupon: books.coupons.remove(&code) })
+    })
+    .await
+}
+
+async fn find(db: &mut Db, code: Code, lock: Lock) -> Result<FoundCode> {
+    let stock = codes::stock_of(db, code).await?.ok_or(NOT_FOUND)?;
+    let campaign = campaigns::by_stock(db, stock).await?.ok_or(NOT_FOUND)?;
+    Ok(FoundCode { code, campaign, coupon: coupons::by_codes(db, &[code].into(), lock).await?.pop() })
+}

@@ -1,0 +1,150 @@
+//! Campaigns: their settings, their pools of codes, their invitations and their coupons.
+
+pub mod coupons;
+pub mod invitations;
+mod pool;
+
+use std::collections::HashSet;
+
+use firstcome_core::{
+    domain::{Actor, Campaign, CampaignId, InvitationRun, PoolStatus, Sku},
+    input::{CampaignPatch, NewCampaign, fields::PageLimit},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+pub use self::pool::grow_pools;
+pub(super) use self::pool::{grow_pool, mint_missing, save_fitted};
+use super::{
+    Error, Result, Service,
+    books::locked::LockedBooks,
+    error::require_staff,
+    paging::{List, page},
+};
+use crate::{
+    runtime::ids,
+    store::{self, Db, Workload, campaigns, products, stocks},
+};
+
+const NOT_FOUND: Error = Error::NotFound("campaign");
+
+/// A campaign, with the figures that only staff see.
+pub struct CampaignFigures {
+    pub campaign: Campaign,
+    /// Claims refused as `already_claimed`.
+    pub duplicates_blocked: Option<i64>,
+    pub invitation_run: Option<InvitationRun>,
+}
+
+impl From<Campaign> for CampaignFigures {
+    fn from(campaign: Campaign) -> Self {
+        Self { campaign, duplicates_blocked: None, invitation_run: None }
+    }
+}
+
+/// A customer finds only active campaigns.
+pub async fn get(service: &Service, actor: &Actor, id: CampaignId) -> Result<CampaignFigures> {
+    let db = &mut service.store.connect(Workload::Lookup).await?;
+    match campaigns::by_id(db, id).await? {
+        Some(campaign) if actor.is_staff() => Ok(with_figures(db, vec![campaign]).await?.remove(0)),
+        Some(campaign) if campaign.stock.terms.active => Ok(campaign.into()),
+        _ => Err(NOT_FOUND),
+    }
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct CampaignSearch {
+    /// Only campaigns whose pool has this status.
+    #[param(inline)]
+    pub pool: Option<PoolStatus>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, search: &CampaignSearch) -> Result<List<CampaignFigures>> {
+    require_staff(actor)?;
+    let page = page(search.limit, search.after.as_deref())?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let found = campaigns::list(db, search.pool, &page).await?;
+    Ok(List::of(with_figures(db, found).await?, &page, |figures| figures.campaign.id))
+}
+
+/// Those of these campaigns that exist.
+pub async fn by_ids(service: &Service, actor: &Actor, ids: &[CampaignId]) -> Result<Vec<Campaign>> {
+    require_staff(actor)?;
+    Ok(campaigns::by_ids(&mut service.store.connect(Workload::Report).await?, ids).await?)
+}
+
+/// A repeat with the same `id` adds nothing, and gives the same campaign.
+pub async fn create(
+    service: &Service,
+    actor: &Actor,
+    id: Option<CampaignId>,
+    new: NewCampaign,
+) -> Result<CampaignFigures> {
+    require_staff(actor)?;
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let id = id.unwrap_or(ids::generate(tx.now().await?));
+    let known = known_skus(&mut tx, new.skus()).await?;
+    let mut campaign = new.check(id, &known)?;
+    campaign.stock = stocks::insert(&mut tx, campaign.stock.terms).await?;
+    campaigns::insert(&mut tx, &campaign).await?;
+    match tx.commit().await {
+        Ok(()) => Ok(CampaignFigures { duplicates_blocked: Some(0), ..campaign.into() }),
+        Err(store::Error::Duplicate(_)) => get(service, actor, id).await,
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub async fn update(service: &Service, actor: &Actor, id: CampaignId, patch: CampaignPatch) -> Result<CampaignFigures> {
+    require_staff(actor)?;
+    let known = known_skus(&mut service.store.connect(Workload::Change).await?, patch.skus()).await?;
+    let (locked, old) = lock(service, id).await?;
+    save(service, locked, patch.apply(&old, &known)?).await
+}
+
+/// Has a worker write the campaign's codes, up to its quota. A repeat adds none.
+pub async fn generate_pool(service: &Service, actor: &Actor, id: CampaignId) -> Result<CampaignFigures> {
+    require_staff(actor)?;
+    let (locked, campaign) = lock(service, id).await?;
+    save(service, locked, Campaign { pool: PoolStatus::Generating, ..campaign }).await
+}
+
+async fn read(service: &Service, id: CampaignId) -> Result<Campaign> {
+    campaigns::by_id(&mut service.store.connect(Workload::Lookup).await?, id).await?.ok_or(NOT_FOUND)
+}
+
+/// Locks the campaign's stock, and reads the campaign as it then stands.
+async fn lock(service: &Service, id: CampaignId) -> Result<(LockedBooks, Campaign)> {
+    let stock = read(service, id).await?.stock.id;
+    let mut locked = LockedBooks::of_stock(service, stock, Workload::Change).await?;
+    let campaign = campaigns::by_id(&mut locked.tx, id).await?.ok_or(NOT_FOUND)?;
+    Ok((locked, campaign))
+}
+
+async fn save(service: &Service, mut locked: LockedBooks, campaign: Campaign) -> Result<CampaignFigures> {
+    let id = campaign.id;
+    save_fitted(&mut locked, campaign).await?;
+    locked.commit(service).await?;
+    get(service, &Actor::System, id).await
+}
+
+async fn known_skus(db: &mut Db, skus: &[Sku]) -> store::Result<HashSet<Sku>> {
+    Ok(products::by_skus(db, &Vec::from_iter(skus)).await?.into_iter().map(|product| product.sku).collect())
+}
+
+async fn with_figures(db: &mut Db, campaigns: Vec<Campaign>) -> store::Result<Vec<CampaignFigures>> {
+    let stocks: Vec<_> = campaigns.iter().map(|campaign| campaign.stock.id).collect();
+    let duplicates = campaigns::duplicates(db, &stocks).await?;
+    let mut runs = store::invitations::runs(db, &stocks).await?;
+    let figures = campaigns.into_iter().map(|campaign| CampaignFigures {
+        duplicates_blocked: Some(duplicates.get(&campaign.stock.id).copied().unwrap_or(0)),
+        invitation_run: runs.remove(&campaign.stock.id),
+        campaign,
+    });
+    Ok(figures.collect())
+}

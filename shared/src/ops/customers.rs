@@ -1,0 +1,96 @@
+//! A customer needs no record to buy. One is for an address to mail, or for a block.
+
+use std::collections::{HashMap, HashSet};
+
+use firstcome_core::{
+    domain::{Actor, Customer, CustomerId, CustomerStatus, Email},
+    input::{CustomerBatch, CustomerFields, fields::PageLimit},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    Error, Result, Service,
+    error::{require_staff, retry_conflicts},
+    paging::{List, page},
+};
+use crate::store::{self, Lock, Workload, customers};
+
+pub async fn get(service: &Service, actor: &Actor, id: &CustomerId) -> Result<Customer> {
+    require_staff(actor)?;
+    let mut found = customers::by_ids(&mut service.store.connect(Workload::Lookup).await?, &[id], Lock::None).await?;
+    found.pop().ok_or(Error::NotFound("customer"))
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct CustomerSearch {
+    /// The start of an id or of an e-mail address.
+    pub search: Option<String>,
+    #[param(inline)]
+    pub status: Option<CustomerStatus>,
+    /// With `true`, only those who have one address in different spellings, as an earlier release allowed.
+    pub shared_email: Option<bool>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// By id. Those that `search` finds only by their address come last, by address.
+pub async fn list(service: &Service, actor: &Actor, query: &CustomerSearch) -> Result<List<Customer>> {
+    require_staff(actor)?;
+    let page = page(query.limit, query.after.as_deref())?;
+    let search = query.search.as_deref().map(str::trim).filter(|start| !start.is_empty()).map(str::to_owned);
+    let filter = customers::Filter { status: query.status, search, shared_email: query.shared_email == Some(true) };
+    let found = customers::list(&mut service.store.connect(Workload::Report).await?, &filter, &page).await?;
+    Ok(List::of(found, &page, |customer| customer.id.clone()))
+}
+
+/// Creates or changes one.
+pub async fn save(service: &Service, actor: &Actor, id: CustomerId, fields: CustomerFields) -> Result<Customer> {
+    require_staff(actor)?;
+    let entries = [(id, fields)];
+    Ok(retry_conflicts(|| save_all(service, &entries, |_| "email".into())).await?.remove(0))
+}
+
+/// Creates or changes all of them, or none.
+pub async fn save_batch(service: &Service, actor: &Actor, batch: CustomerBatch) -> Result<Vec<Customer>> {
+    require_staff(actor)?;
+    let entries = batch.check()?;
+    retry_conflicts(|| save_all(service, &entries, |index| format!("customers[{index}].email"))).await
+}
+
+/// `email_field` names the field of an entry's address.
+async fn save_all(
+    service: &Service,
+    entries: &[(CustomerId, CustomerFields)],
+    email_field: fn(usize) -> String,
+) -> Result<Vec<Customer>> {
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let ids: Vec<_> = entries.iter().map(|(id, _)| id).collect();
+    let stored = customers::by_ids(&mut tx, &ids, Lock::Wait).await?;
+    let stored: HashMap<_, _> = stored.into_iter().map(|customer| (customer.id.clone(), customer)).collect();
+    let now = tx.now().await?;
+    let saved: Vec<_> = entries.iter().map(|(id, fields)| fields.apply(id, stored.get(id), now)).collect();
+
+    let key_of = |customer: &Customer| customer.email.as_ref().map(Email::key);
+    let keys: Vec<_> = saved.iter().map(key_of).collect();
+    let mut others = customers::by_email_keys(&mut tx, &Vec::from_iter(keys.iter().flatten().copied())).await?;
+    others.retain(|(id, _)| !stored.contains_key(id));
+    if others.iter().any(|(id, _)| ids.contains(&id)) {
+        // One of these customers was created by another call just now.
+        return Err(store::Error::Deadlock.into());
+    }
+    // Whoever keeps their address needs no leave to, even if another has it too.
+    let is_kept = |index: &usize| stored.get(ids[*index]).is_some_and(|old| key_of(old) == keys[*index]);
+    let (kept, new): (Vec<_>, Vec<_>) = (0..entries.len()).partition(is_kept);
+    let mut taken: HashSet<_> =
+        others.iter().map(|(_, key)| *key).chain(kept.iter().filter_map(|&it| keys[it])).collect();
+    if let Some(&index) = new.iter().find(|&&index| keys[index].is_some_and(|key| !taken.insert(key))) {
+        return Err(Error::EmailTaken(email_field(index)));
+    }
+    customers::save(&mut tx, &Vec::from_iter(stored.keys()), &saved).await?;
+    tx.commit().await?;
+    Ok(saved)
+}

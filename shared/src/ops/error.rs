@@ -1,0 +1,113 @@
+use firstcome_core::{
+    domain::{Actor, ErrorCode, Refusal, Resolution},
+    input::Faults,
+    rules::{Conflict, Declined},
+};
+
+use crate::{runtime::Server, store};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an operation did not do what was asked. Each caller puts it into its own words.
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// The actor may not do this.
+    Forbidden,
+    /// Names the kind of thing. What the actor may not see is as absent as what does not exist.
+    NotFound(&'static str),
+    Invalid(Faults),
+    Declined(Declined),
+    Conflict(Conflict),
+    /// It needs an idempotency key.
+    KeyMissing,
+    KeyReused,
+    SkuTaken,
+    /// Names the field that has the address.
+    EmailTaken(String),
+    /// Has the product's present version.
+    VersionConflict(i64),
+    TooManyWebhooks,
+    AlreadyResolved(Resolution),
+    /// Nothing was done, because too much is waiting.
+    Overloaded,
+    /// It may or may not have taken effect. The cause is given unless it has been logged already.
+    Unavailable(Option<store::Error>),
+}
+
+impl Error {
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Self::Forbidden => ErrorCode::Forbidden,
+            Self::NotFound(_) | Self::Declined(Declined::UnknownCampaign) => ErrorCode::NotFound,
+            Self::Invalid(_) | Self::Conflict(Conflict::WrongAmount { .. } | Conflict::TooMuchStock) => {
+                ErrorCode::Invalid
+            }
+            Self::Declined(Declined::Refused(refusal)) => (*refusal).into(),
+            Self::Declined(Declined::UnknownSku(_)) => ErrorCode::UnknownSku,
+            Self::Declined(Declined::AlreadyClaimed { .. }) => ErrorCode::AlreadyClaimed,
+            Self::Conflict(Conflict::InvalidState { .. } | Conflict::CouponRedeemed) | Self::AlreadyResolved(_) => {
+                ErrorCode::InvalidState
+            }
+            Self::Conflict(Conflict::AlreadyPaid) => ErrorCode::AlreadyPaid,
+            Self::Conflict(Conflict::AlreadyRefunded) => ErrorCode::AlreadyRefunded,
+            Self::Conflict(Conflict::CouponInvalid) => ErrorCode::CouponInvalid,
+            Self::Conflict(Conflict::InsufficientStock) => ErrorCode::InsufficientStock,
+            Self::KeyMissing => ErrorCode::IdempotencyKeyMissing,
+            Self::KeyReused => ErrorCode::IdempotencyKeyReused,
+            Self::SkuTaken | Self::EmailTaken(_) => ErrorCode::AlreadyExists,
+            Self::VersionConflict(_) => ErrorCode::VersionConflict,
+            Self::TooManyWebhooks => ErrorCode::LimitReached,
+            Self::Overloaded | Self::Unavailable(_) => ErrorCode::Unavailable,
+        }
+    }
+}
+
+impl From<Faults> for Error {
+    fn from(faults: Faults) -> Self {
+        Self::Invalid(faults)
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Declined(refusal.into())
+    }
+}
+
+impl From<Conflict> for Error {
+    fn from(conflict: Conflict) -> Self {
+        Self::Conflict(conflict)
+    }
+}
+
+impl From<store::Error> for Error {
+    fn from(error: store::Error) -> Self {
+        Self::Unavailable(Some(error))
+    }
+}
+
+pub(super) fn require_staff(actor: &Actor) -> Result<()> {
+    if actor.is_staff() { Ok(()) } else { Err(Error::Forbidden) }
+}
+
+/// Leaves out what the heartbeat logs once for a whole outage.
+pub fn log_failure(what: &str, error: &store::Error) {
+    if Server::Mysql.is_up() && !matches!(error, store::Error::NoWrites(_)) {
+        tracing::warn!(%error, "{what}");
+    }
+}
+
+/// Like [`store::retry_conflicts`], for a transaction that can also fail for reasons of its own.
+pub(super) async fn retry_conflicts<T, F: Future<Output = Result<T>>>(mut transaction: impl FnMut() -> F) -> Result<T> {
+    let attempt = || {
+        let attempt = transaction();
+        async {
+            match attempt.await {
+                // A taken key means that another got in between, and the next attempt will see its row.
+                Err(Error::Unavailable(Some(error))) => Err(error.duplicate_as_race()),
+                answer => Ok(answer),
+            }
+        }
+    };
+    store::retry_conflicts(attempt).await?
+}

@@ -1,0 +1,121 @@
+//! Once a second: read how things stand in MySQL, and write that this program is alive.
+
+use std::time::Duration;
+
+use firstcome_core::domain::{ChannelId, Program, Replica};
+use tokio::time::sleep;
+
+pub use super::service::Vitals;
+use super::{
+    Service,
+    migrate::{self, Schema},
+};
+use crate::{
+    runtime::{METRICS, Server},
+    store::{
+        Db, Result, Workload, discrepancies,
+        installation::{self, Durability},
+        outbox, records, replicas, set_aside, webhooks,
+    },
+};
+
+const EVERY: Duration = Duration::from_secs(1);
+/// Tasks that a replica knows to be set aside. Any more are found again, by failing again.
+const SET_ASIDE_KNOWN: usize = 10_000;
+/// Those that the overview and the metrics name. A label for each would have no bound.
+const SET_ASIDE_NAMED: usize = 10;
+
+pub(super) async fn keep_beating(service: Service) {
+    let beating = async {
+        loop {
+            match read_vitals(&service).await {
+                Ok(()) => {
+                    Server::Mysql.report_up();
+                    note_write(&service, write(&service).await);
+                }
+                Err(error) => Server::Mysql.report_down(&error),
+            }
+            sleep(EVERY).await;
+        }
+    };
+    service.supervisor.stop.run_until_cancelled(beating).await;
+    if let Ok(mut db) = service.store.connect(Workload::Health).await {
+        // Left behind, its row would only stop counting as live.
+        let _ = replicas::leave(&mut db, service.id).await;
+    }
+}
+
+/// A real commit, beside the tables that every sale needs. If it fails, the trouble is MySQL's and no request's.
+pub(super) async fn write(service: &Service) -> Result<()> {
+    let db = &mut service.store.connect(Workload::Health).await?;
+    installation::try_writing(db).await?;
+    let [accepted, refused, settled] = METRICS.totals();
+    let (id, program, name) = (service.id, service.program, service.broker.client_name.clone());
+    let seen_at = db.now().await?;
+    replicas::beat(db, &Replica { id, program, name, seen_at, accepted, refused, settled }).await
+}
+
+fn note_write(service: &Service, written: Result<()>) {
+    let fault = written.err().map(|error| error.to_string());
+    METRICS.mysql_writable.set(fault.is_none().into());
+    match (std::mem::replace(&mut service.vitals.lock().write_fault, fault.clone()), fault) {
+        (None, Some(cause)) => tracing::error!(cause, "MySQL takes no writes; reads go on"),
+        (Some(_), None) => tracing::info!("MySQL takes writes again"),
+        _ => {}
+    }
+}
+
+async fn read_vitals(service: &Service) -> Result<()> {
+    let db = &mut service.store.connect(Workload::Health).await?;
+    if let schema @ Schema::Newer { .. } = migrate::schema(db).await? {
+        // This program was frozen or cut off while `migrate` looked for running ones.
+        service.supervisor.fail(schema.to_string());
+    }
+    let backlog = records::backlog(db).await?;
+    METRICS.pending.set(backlog.count);
+    METRICS.oldest_pending.set(backlog.age_seconds());
+
+    let active = webhooks::all(db).await?.into_iter().filter(|webhook| webhook.active).map(|webhook| webhook.id);
+    let undelivered = outbox::oldest_undelivered(db, &Vec::from_iter(active.chain(ChannelId::MAIL))).await?;
+    METRICS.oldest_undelivered.set(undelivered.map_or(0.0, |written| backlog.at.since(written).as_secs_f64()));
+
+    let open_discrepancies = discrepancies::count_open(db).await?;
+    METRICS.open_discrepancies.set(open_discrepancies);
+    let live = replicas::live(db).await?;
+    METRICS.live_workers.set(live.iter().filter(|replica| replica.program == Program::Worker).count() as i64);
+
+    let mut tasks = set_aside::list(db, false, SET_ASIDE_KNOWN).await?;
+    let count = tasks.len();
+    *service.set_aside.write() = tasks.iter().map(|entry| entry.task).collect();
+    tasks.truncate(SET_ASIDE_NAMED);
+    METRICS.name_set_aside(count, tasks.iter().map(|entry| entry.what.as_str()));
+
+    // A failover or a `SET GLOBAL` can change what was checked at the start.
+    let durability_fault = durability_fault(db).await?.filter(|_| !service.trusts_durability);
+    METRICS.mysql_durable.set(durability_fault.is_none().into());
+
+    let mut vitals = service.vitals.lock();
+    if let (None, Some(fault)) = (&vitals.durability_fault, &durability_fault) {
+        tracing::error!("{fault}");
+    }
+    let write_fault = vitals.write_fault.take();
+    *vitals = Vitals { backlog, open_discrepancies, set_aside: (tasks, count), write_fault, durability_fault };
+    Ok(())
+}
+
+pub(super) async fn durability_fault(db: &mut Db) -> Result<Option<String>> {
+    let Durability { flush_log_at_commit, has_binary_log, sync_binlog, binlog_format } =
+        installation::durability(db).await?;
+    // MariaDB's 3 syncs even more often than 1.
+    Ok(if !matches!(flush_log_at_commit, 1 | 3) {
+        Some(format!(
+            "MySQL has innodb_flush_log_at_trx_commit={flush_log_at_commit}, so a crash can lose orders; it must be 1"
+        ))
+    } else if has_binary_log && sync_binlog != 1 {
+        Some(format!("MySQL has sync_binlog={sync_binlog}, so a crash can lose orders; it must be 1"))
+    } else if has_binary_log && binlog_format == "STATEMENT" {
+        Some("MySQL has binlog_format=STATEMENT, with which no order can be written; it must be ROW".into())
+    } else {
+        None
+    })
+}

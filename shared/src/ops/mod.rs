@@ -1,0 +1,34 @@
+//! Every operation, as one function. JSON routes, the console, customers' pages and jobs call these, and never each
+//! other.
+//!
+//! An operation checks its [`Actor`](firstcome_core::domain::Actor), reads what the rules need, and writes what they
+//! decide. It owns its transaction, its events and telling Redis. Those that only jobs call take no actor, since
+//! nobody asks for them.
+
+mod batcher;
+pub mod books;
+pub mod campaigns;
+pub mod customers;
+pub mod deliveries;
+mod error;
+mod events;
+pub mod heartbeat;
+mod isolation;
+pub mod leases;
+pub mod letters;
+pub mod migrate;
+pub mod overview;
+pub mod paging;
+pub mod products;
+pub mod sale;
+mod service;
+pub mod set_aside;
+mod startup;
+pub mod webhooks;
+
+pub use self::{
+    error::{Error, Result, log_failure},
+    service::{Database, Service},
+    startup::{check, start},
+};
+pub use crate::store::{Error as StoreError, Result as StoreResult};

@@ -1,0 +1,34 @@
+//! How the shop is doing, at a glance.
+
+use firstcome_core::domain::{Actor, Campaign, Product, Replica};
+
+use super::{Result, Service, error::require_staff, heartbeat::Vitals};
+use crate::store::{Page, Workload, campaigns, products, replicas};
+
+const LATEST: usize = 4;
+
+pub struct Overview {
+    /// Over all active products.
+    pub available: i64,
+    pub sold: i64,
+    /// The heartbeat has just read these, so any number of open consoles adds no count of its own.
+    pub vitals: Vitals,
+    pub replicas: Vec<Replica>,
+    pub products: Vec<Product>,
+    pub campaigns: Vec<Campaign>,
+}
+
+pub async fn read(service: &Service, actor: &Actor) -> Result<Overview> {
+    require_staff(actor)?;
+    let vitals = service.vitals.lock().clone();
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let (available, sold) = products::totals(db).await?;
+    Ok(Overview {
+        available,
+        sold,
+        vitals,
+        replicas: replicas::live(db).await?,
+        products: products::latest(db, LATEST).await?,
+        campaigns: campaigns::list(db, None, &Page::first(LATEST)).await?,
+    })
+}

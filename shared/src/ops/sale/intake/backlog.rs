@@ -1,0 +1,61 @@
+//! Keeps the pending records near `MAX_PENDING` without counting them for every batch.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use crate::store::{self, Db, records};
+
+/// How long other replicas' requests can go unseen.
+const RECOUNT_EVERY: Duration = Duration::from_secs(1);
+/// At the limit, a count is trusted for this many times as long as it took, so that counting stays a small load.
+const TRUST_FACTOR: u32 = 10;
+
+pub struct Backlog {
+    limit: usize,
+    estimate: Mutex<Option<Estimate>>,
+}
+
+#[derive(Clone, Copy)]
+struct Estimate {
+    /// The last count, and all that this replica has let in since.
+    pending: usize,
+    counted_at: Instant,
+    counting_took: Duration,
+}
+
+impl Backlog {
+    pub fn new(limit: u32) -> Self {
+        Self { limit: limit as usize, estimate: Mutex::default() }
+    }
+
+    /// Whether a tenth of the room is taken.
+    pub fn is_long(&self) -> bool {
+        self.estimate.lock().is_some_and(|estimate| estimate.pending >= self.limit.div_ceil(10))
+    }
+
+    /// How many of `wanted` more requests may come in.
+    pub async fn make_room(&self, db: &mut Db, wanted: usize) -> store::Result<usize> {
+        if wanted == 0 {
+            return Ok(0);
+        }
+        let is_good = |estimate: Estimate| {
+            let is_full = estimate.pending + wanted > self.limit;
+            estimate.counted_at.elapsed() < if is_full { estimate.counting_took * TRUST_FACTOR } else { RECOUNT_EVERY }
+        };
+        let known = *self.estimate.lock();
+        let mut counted = None;
+        if !known.is_some_and(is_good) {
+            let started = Instant::now();
+            let pending = records::backlog(db).await?.count as usize;
+            counted = Some(Estimate { pending, counted_at: Instant::now(), counting_took: started.elapsed() });
+        }
+        let mut estimate = self.estimate.lock();
+        *estimate = counted.or(*estimate);
+        Ok(estimate.as_mut().map_or(0, |estimate| {
+            let room = wanted.min(self.limit.saturating_sub(estimate.pending));
+            estimate.pending += room;
+            room
+        }))
+    }
+}

@@ -1,0 +1,262 @@
+//! The way in, for orders, holds and claims alike, a batch at a time: precheck, gate, reserve, publish.
+
+mod backlog;
+mod precheck;
+mod reserve;
+mod tallies;
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use firstcome_core::{
+    domain::{Actor, Ask, Currency, ErrorCode, Record, Refusal, Request, RequestKey, Status},
+    rules::Books,
+};
+use futures_util::FutureExt;
+
+use self::{
+    backlog::Backlog,
+    reserve::{Reserved, reserve},
+    tallies::Tallies,
+};
+use super::{batch_size::MAX_STOCKS, settle::can_move};
+use crate::{
+    ops::{
+        Error, Result, Service,
+        batcher::{Batcher, Limits},
+        error::log_failure,
+    },
+    queue::{MAX_IDS, Publisher},
+    runtime::{METRICS, ids},
+    store::{self, Class, Db, Workload, records},
+};
+
+/// With two at once, one batch is prechecked while another commits. Lines are the measure of a batch's work, since
+/// each may be another stock.
+const LIMITS: Limits<Request> = Limits {
+    concurrency: 2,
+    items: MAX_IDS,
+    weight: (MAX_STOCKS, |request| request.ask.lines()),
+    waiting: 8 * MAX_IDS,
+};
+
+/// A request that is on disk.
+pub struct Stored {
+    pub record: Record,
+    /// Whether an earlier request with this key put it there.
+    pub replayed: bool,
+}
+
+/// Stores a customer's order, hold or claim as a pending record, unless it cannot win.
+pub async fn submit(intake: &Intake, actor: &Actor, idempotency_key: &str, ask: Ask) -> Result<Stored> {
+    let Actor::Customer(customer) = actor else { return Err(Error::Forbidden) };
+    let answer = intake.batcher.ask(Request::new(customer.clone(), idempotency_key, ask)).await.flatten();
+    match &answer {
+        Ok(Stored { replayed: true, .. }) => {}
+        Ok(Stored { record, .. }) => METRICS.accepted.with_label_values(&[<&str>::from(record.kind)]).inc(),
+        Err(error) => METRICS.refused.with_label_values(&[<&str>::from(error.code())]).inc(),
+    }
+    answer
+}
+
+pub struct Intake {
+    batcher: Batcher<Request, Result<Stored>>,
+    pipeline: Arc<Pipeline>,
+}
+
+struct Pipeline {
+    service: Service,
+    publisher: Publisher,
+    currency: Currency,
+    backlog: Backlog,
+    tallies: Arc<Tallies>,
+}
+
+impl Intake {
+    pub fn start(service: &Service, publisher: Publisher, currency: Currency, max_pending: u32) -> Self {
+        let pipeline = Arc::new(Pipeline {
+            service: service.clone(),
+            publisher,
+            currency,
+            backlog: Backlog::new(max_pending),
+            tallies: Tallies::start(service),
+        });
+        let batcher = Batcher::start(&service.supervisor, "intake", LIMITS, pipeline.clone(), |pipeline, batch| {
+            pipeline.take(batch).boxed()
+        });
+        Self { batcher, pipeline }
+    }
+
+    /// For the end of the program, when no request is left.
+    pub async fn flush(&self) {
+        self.pipeline.tallies.flush().await;
+    }
+}
+
+/// Where a request stands on its way through a batch.
+enum Stage {
+    /// It may still win, as this record.
+    Candidate(Record),
+    Answered(Result<Stored>),
+}
+
+impl Stage {
+    fn refused(error: impl Into<Error>) -> Self {
+        Self::Answered(Err(error.into()))
+    }
+
+    /// The answer to a request whose key already has this record.
+    fn replay(request: &Request, stored: &Record) -> Self {
+        match stored.fingerprint == request.fingerprint {
+            true => Self::Answered(Ok(Stored { record: stored.clone(), replayed: true })),
+            false => Self::refused(Error::KeyReused),
+        }
+    }
+
+    fn candidate(&self) -> Option<&Record> {
+        match self {
+            Self::Candidate(record) => Some(record),
+            Self::Answered(_) => None,
+        }
+    }
+
+    /// One that is still a candidate may or may not have been stored.
+    fn into_answer(self) -> Result<Stored> {
+        match self {
+            Self::Answered(answer) => answer,
+            Self::Candidate(_) => Err(Error::Unavailable(None)),
+        }
+    }
+}
+
+impl Pipeline {
+    async fn take(&self, batch: &[Request]) -> store::Result<Vec<Result<Stored>>> {
+        let _timer = METRICS.intake_seconds.start_timer();
+        let (books, mut stages) = self.precheck(batch).await?;
+        self.pass_gate(&books, batch, &mut stages).await;
+        self.reserve(batch, &mut stages).await?;
+        let answers: Vec<_> = stages.into_iter().map(Stage::into_answer).collect();
+        for (request, answer) in batch.iter().zip(&answers) {
+            if let (Ask::Claim { campaign, .. }, Err(error)) = (&request.ask, answer)
+                && error.code() == ErrorCode::AlreadyClaimed
+            {
+                self.tallies.count_duplicate_claim(*campaign);
+            }
+        }
+        Ok(answers)
+    }
+
+    /// Answers what is known or cannot win, so that it never occupies a unit at the gate.
+    async fn precheck(&self, batch: &[Request]) -> store::Result<(Books, Vec<Stage>)> {
+        let db = &mut self.service.store.connect(Workload::Sale).await?;
+        let (books, catalogue) = precheck::read(db, batch, self.currency).await?;
+        let accepted = batch.iter().zip(ids::ascending(books.now, batch.len())).map(|(request, id)| {
+            books
+                .accept(&catalogue, request, id)
+                .map_or_else(|it| Stage::refused(Error::Declined(it)), Stage::Candidate)
+        });
+        let mut stages: Vec<_> = accepted.collect();
+        // Last, so that a retry never mistakes its own order for a sell-out or a used-up limit.
+        replay_known(db, batch.iter().zip(&mut stages).collect()).await?;
+
+        if self.backlog.is_long() {
+            // These would only wait, and in the end leave no room for requests that can be settled.
+            let waiting =
+                stages.iter_mut().filter(|stage| stage.candidate().is_some_and(|it| !can_move(&self.service, it)));
+            waiting.for_each(|stage| *stage = Stage::refused(Error::Overloaded));
+        }
+        let mut candidates: Vec<_> = stages.iter_mut().filter(|stage| stage.candidate().is_some()).collect();
+        let room = self.backlog.make_room(db, candidates.len()).await?;
+        candidates.drain(room..).for_each(|stage| *stage = Stage::refused(Error::Overloaded));
+        Ok((books, stages))
+    }
+
+    async fn pass_gate(&self, books: &Books, batch: &[Request], stages: &mut [Stage]) {
+        let candidates: Vec<_> = stages.iter().filter_map(Stage::candidate).collect();
+        self.tallies.note_asked(&candidates);
+        let refusals = self.service.gate.admit(books, &candidates).await;
+
+        let asked = batch.iter().zip(stages).filter(|(_, stage)| stage.candidate().is_some());
+        let mut refused = Vec::new();
+        for ((request, stage), refusal) in asked.zip(refusals) {
+            if let Some(refusal) = refusal {
+                *stage = Stage::refused(refusal);
+                refused.push((request, stage));
+            }
+        }
+        // A twin of a refused request may have been stored and settled since the precheck, taking its mark with it.
+        if let Err(error) = self.replay_again(&mut refused).await {
+            log_failure("answering 503", &error);
+            refused.into_iter().for_each(|(_, stage)| *stage = Stage::refused(Error::Unavailable(None)));
+        }
+    }
+
+    async fn replay_again(&self, refused: &mut [(&Request, &mut Stage)]) -> store::Result<()> {
+        if refused.is_empty() {
+            return Ok(());
+        }
+        let db = &mut self.service.store.connect(Workload::Sale).await?;
+        replay_known(db, refused.iter_mut().map(|(request, stage)| (*request, &mut **stage)).collect()).await
+    }
+
+    /// Leaves the candidates unanswered if their fate is unknown. Only an error that splitting can cure is passed on.
+    async fn reserve(&self, batch: &[Request], stages: &mut [Stage]) -> store::Result<()> {
+        let candidates: Vec<_> = stages.iter().filter_map(Stage::candidate).collect();
+        if candidates.is_empty() {
+            return Ok(());
+        }
+        let mut keys = HashSet::new();
+        let firsts: Vec<_> = candidates.iter().copied().filter(|record| keys.insert(record.key)).collect();
+        let (Reserved { stored, too_late, .. }, failure) = match reserve(&self.service.store, &firsts).await {
+            Ok(reserved) => (reserved, None),
+            Err(error) => (Reserved::default(), Some(error)),
+        };
+        let stored = by_key(stored);
+
+        let new = firsts.iter().filter(|record| stored.get(&record.key).is_some_and(|stored| stored.id == record.id));
+        self.publisher.publish(&new.map(|record| record.id).collect::<Vec<_>>());
+
+        // A mark stays only while a worker will come to remove it.
+        let is_awaited = |candidate: &Record| {
+            let stored = stored.get(&candidate.key);
+            stored.is_some_and(|it| it.state.status == Status::Pending && it.fingerprint == candidate.fingerprint)
+        };
+        let unawaited: Vec<_> = candidates.into_iter().filter(|candidate| !is_awaited(candidate)).collect();
+        self.service.gate.withdraw(&unawaited).await;
+        match failure {
+            Some(error) if error.class() == Class::Lasting => return Err(error),
+            Some(error) => log_failure("answering 503", &error),
+            None => {}
+        }
+
+        for (request, stage) in batch.iter().zip(stages) {
+            let Some(candidate) = stage.candidate() else { continue };
+            *stage = match stored.get(&request.key) {
+                Some(stored) if stored.id == candidate.id => {
+                    Stage::Answered(Ok(Stored { record: stored.clone(), replayed: false }))
+                }
+                Some(stored) => Stage::replay(request, stored),
+                None if too_late.contains(&candidate.id) => Stage::refused(Refusal::HoldInvalid),
+                None => continue,
+            };
+        }
+        Ok(())
+    }
+}
+
+async fn replay_known(db: &mut Db, batch: Vec<(&Request, &mut Stage)>) -> store::Result<()> {
+    let keys: Vec<_> = batch.iter().map(|(request, _)| request.key).collect();
+    let known = by_key(records::by_keys(db, &keys).await?);
+    for (request, stage) in batch {
+        if let Some(stored) = known.get(&request.key) {
+            *stage = Stage::replay(request, stored);
+        }
+    }
+    Ok(())
+}
+
+fn by_key(records: Vec<Record>) -> HashMap<RequestKey, Record> {
+    records.into_iter().map(|record| (record.key, record)).collect()
+}

@@ -1,0 +1,60 @@
+//! Reads what the rules need in order to accept a batch of requests. Nothing is cached, so a change governs the very
+//! next request; and nothing is locked, so a worker has the last word.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use firstcome_core::{
+    domain::{Ask, Currency, Kind, Request},
+    rules::{Books, Catalogue},
+};
+
+use crate::store::{Db, Lock, Result, campaigns, coupons, customers, invitations, products, records, usage};
+
+pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue)> {
+    let (mut skus, mut hold_ids, mut codes) = (HashSet::new(), Vec::new(), BTreeSet::new());
+    let (mut campaign_ids, mut invitation_ids) = (BTreeSet::new(), Vec::new());
+    for request in batch {
+        match &request.ask {
+            Ask::Order { holds, coupon, .. } => {
+                hold_ids.extend(holds);
+                codes.extend(coupon.valid());
+            }
+            Ask::Hold { .. } => {}
+            Ask::Claim { campaign, invitation } => {
+                campaign_ids.insert(*campaign);
+                invitation_ids.extend(invitation.valid());
+            }
+        }
+        skus.extend(request.ask.skus());
+    }
+    let mut books = Books::default();
+    let mut holds = records::by_ids(db, &hold_ids, Lock::None).await?;
+    holds.retain(|record| record.kind == Kind::Hold);
+    skus.extend(holds.iter().flat_map(|hold| hold.details.lines()).filter_map(|line| line.sku.as_ref()));
+    let products = products::by_skus(db, &Vec::from_iter(skus)).await?;
+    let products: HashMap<_, _> = products.into_iter().map(|product| (product.sku.clone(), product)).collect();
+    books.holds = holds.into_iter().map(|hold| (hold.id, hold)).collect();
+
+    books.coupons = coupons::by_codes(db, &codes, Lock::None).await?.into_iter().map(|it| (it.code, it)).collect();
+    books.invitations = invitations::by_ids(db, &invitation_ids).await?.into_iter().map(|it| (it.id, it)).collect();
+    let issuers = campaigns::by_stocks(db, &Vec::from_iter(books.coupons.values().map(|coupon| coupon.stock))).await?;
+    let claimed = campaigns::by_ids(db, &Vec::from_iter(campaign_ids)).await?;
+    let campaigns: HashMap<_, _> = issuers.into_iter().chain(claimed).map(|it| (it.id, it)).collect();
+
+    let (mut buyers, mut claimants) = (Vec::new(), Vec::new());
+    for Request { customer, ask, .. } in batch {
+        let limited = ask.skus().filter_map(|sku| products.get(sku)).filter(|it| it.stock.terms.limit.is_some());
+        buyers.extend(limited.map(|product| (product.stock.id, customer)));
+        if let Ask::Claim { campaign, .. } = ask {
+            claimants.extend(campaigns.get(campaign).map(|campaign| (campaign.stock.id, customer)));
+        }
+    }
+    books.usage = usage::of(db, &buyers).await?;
+    books.claims = coupons::claims_of(db, &claimants).await?;
+
+    let stocks = products.values().map(|product| &product.stock).chain(campaigns.values().map(|it| &it.stock));
+    books.stocks = stocks.map(|stock| (stock.id, stock.clone())).collect();
+    let blocked = customers::blocked_among(db, &Vec::from_iter(batch.iter().map(|request| &request.customer))).await?;
+    books.now = db.now().await?;
+    Ok((books, Catalogue { currency, products, campaigns, blocked }))
+}

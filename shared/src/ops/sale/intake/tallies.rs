@@ -1,0 +1,68 @@
+//! What intake notices in passing and writes down twice a second, so that no request waits for it.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem::take,
+    sync::Arc,
+    time::Duration,
+};
+
+use firstcome_core::domain::{CampaignId, Record, StockId};
+use parking_lot::Mutex;
+
+use crate::{
+    ops::Service,
+    store::{self, Workload, campaigns},
+};
+
+const FLUSH_EVERY: Duration = Duration::from_millis(500);
+
+pub struct Tallies {
+    service: Service,
+    /// For the repair loop to visit.
+    asked: Mutex<BTreeSet<StockId>>,
+    duplicate_claims: Mutex<BTreeMap<CampaignId, usize>>,
+}
+
+impl Tallies {
+    pub fn start(service: &Service) -> Arc<Self> {
+        let tallies =
+            Arc::new(Self { service: service.clone(), asked: Mutex::default(), duplicate_claims: Mutex::default() });
+        let flushing = tallies.clone();
+        service.supervisor.spawn_endless("tallies", async move {
+            loop {
+                tokio::time::sleep(FLUSH_EVERY).await;
+                flushing.flush().await;
+            }
+        });
+        tallies
+    }
+
+    pub fn note_asked(&self, candidates: &[&Record]) {
+        self.asked.lock().extend(candidates.iter().flat_map(|record| record.stocks()));
+    }
+
+    pub fn count_duplicate_claim(&self, campaign: CampaignId) {
+        *self.duplicate_claims.lock().entry(campaign).or_default() += 1;
+    }
+
+    /// What cannot be written is kept for the next time.
+    pub async fn flush(&self) {
+        let asked = take(&mut *self.asked.lock());
+        if !asked.is_empty() && self.service.gate.note_asked(&asked).await.is_err() {
+            self.asked.lock().extend(asked);
+        }
+        let duplicates = take(&mut *self.duplicate_claims.lock());
+        if !duplicates.is_empty() && self.save_duplicates(&duplicates).await.is_err() {
+            let mut kept = self.duplicate_claims.lock();
+            duplicates.into_iter().for_each(|(campaign, count)| *kept.entry(campaign).or_default() += count);
+        }
+    }
+
+    async fn save_duplicates(&self, counts: &BTreeMap<CampaignId, usize>) -> store::Result<()> {
+        let mut tx = self.service.store.begin(Workload::Change).await?;
+        let found = campaigns::by_ids(&mut tx, &Vec::from_iter(counts.keys().copied())).await?;
+        campaigns::count_duplicates(&mut tx, &found.iter().map(|it| (it.stock.id, counts[&it.id])).collect()).await?;
+        tx.commit().await
+    }
+}

@@ -1,0 +1,106 @@
+//! Lists of orders, holds and claims.
+
+use std::collections::{BTreeSet, HashMap};
+
+use firstcome_core::{
+    domain::{Actor, CampaignId, CustomerId, Email, Kind, Record, Sku, Status, Timestamp},
+    input::{Faults, FieldError, fields::PageLimit},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    ops::{
+        Error, Result, Service,
+        paging::{List, page},
+    },
+    store::{Lock, Workload, campaigns, coupons, customers, products, search},
+};
+
+#[derive(Clone, Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct RecordSearch {
+    #[param(inline)]
+    pub status: Option<Status>,
+    /// For orders and holds.
+    #[param(inline)]
+    pub sku: Option<Sku>,
+    /// For claims.
+    #[param(inline)]
+    pub campaign_id: Option<CampaignId>,
+    #[param(inline)]
+    pub customer_id: Option<CustomerId>,
+    /// Created at or after this time.
+    #[param(inline)]
+    pub from: Option<Timestamp>,
+    /// Created before this time.
+    #[param(inline)]
+    pub to: Option<Timestamp>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// Newest first. A customer finds only their own.
+pub async fn list(service: &Service, actor: &Actor, kind: Kind, query: &RecordSearch) -> Result<List<Record>> {
+    let customer = match actor {
+        Actor::Customer(own) => Some(own.clone()),
+        staff if staff.is_staff() => query.customer_id.clone(),
+        _ => return Err(Error::Forbidden),
+    };
+    let foreign_status = query.status.filter(|status| !kind.statuses().contains(status));
+    let foreign_filter = match kind {
+        Kind::Claim => query.sku.as_ref().map(|_| "sku"),
+        _ => query.campaign_id.map(|_| "campaign_id"),
+    };
+    let faults = foreign_status.map(|_| "status").into_iter().chain(foreign_filter);
+    Faults::check(faults.map(|field| FieldError::new(field, format!("does not apply to {kind}s"))))?;
+    let page = page(query.limit, query.after.as_deref())?;
+
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let stock = match (&query.sku, query.campaign_id) {
+        (Some(sku), _) => Some(products::by_sku(db, sku).await?.map(|product| product.stock.id)),
+        (_, Some(id)) => Some(campaigns::by_id(db, id).await?.map(|campaign| campaign.stock.id)),
+        _ => None,
+    };
+    if stock == Some(None) || query.customer_id.as_ref().is_some_and(|customer| !actor.speaks_for(customer)) {
+        return Ok(List::whole(Vec::new()));
+    }
+    let RecordSearch { status, from, to, .. } = *query;
+    let filter = search::Filter { kind, status, stock: stock.flatten(), customer, from, to };
+    Ok(List::of(search::records(db, &filter, &page).await?, &page, |record| record.id))
+}
+
+/// A claim, with what a marketer wants beside it.
+pub struct ClaimFacts {
+    pub claim: Record,
+    pub campaign_name: Option<String>,
+    pub email: Option<Email>,
+    pub redeemed_at: Option<Timestamp>,
+}
+
+/// As [`list`], for claims.
+pub async fn list_claims_with_facts(
+    service: &Service,
+    actor: &Actor,
+    query: &RecordSearch,
+) -> Result<List<ClaimFacts>> {
+    let claims = list(service, actor, Kind::Claim, query).await?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let campaign_ids = BTreeSet::from_iter(claims.data.iter().filter_map(|claim| claim.details.campaign()));
+    let names = campaigns::by_ids(db, &Vec::from_iter(campaign_ids)).await?;
+    let names: HashMap<_, _> = names.into_iter().map(|campaign| (Some(campaign.id), campaign.name)).collect();
+    let owners: Vec<_> = claims.data.iter().map(|claim| &claim.customer).collect();
+    let emails = customers::by_ids(db, &owners, Lock::None).await?;
+    let emails: HashMap<_, _> = emails.into_iter().filter_map(|owner| Some((owner.id, owner.email?))).collect();
+    let codes = claims.data.iter().filter_map(|claim| claim.state.code).collect();
+    let redeemed = coupons::by_codes(db, &codes, Lock::None).await?;
+    let redeemed: HashMap<_, _> = redeemed.into_iter().filter_map(|it| Some((it.claim, it.redeemed_at?))).collect();
+    Ok(claims.map(|claim| ClaimFacts {
+        campaign_name: names.get(&claim.details.campaign()).cloned(),
+        email: emails.get(&claim.customer).cloned(),
+        redeemed_at: redeemed.get(&claim.id).copied(),
+        claim,
+    }))
+}

@@ -1,0 +1,147 @@
+//! Gives pending records their outcome. Any of this is safe to run again, or on several workers at once.
+
+use std::{collections::BTreeSet, time::Duration};
+
+use firstcome_core::domain::{Kind, Record, RecordId, Refusal, Status, StockId, Task, Timestamp};
+use strum::VariantArray;
+
+use super::batch_size::{MAX_STOCKS, Progress, in_turns, keep_what_fits};
+use crate::{
+    ops::{
+        Service,
+        books::locked::LockedBooks,
+        isolation::{work_through, work_through_within},
+    },
+    queue::MAX_IDS,
+    runtime::METRICS,
+    store::{Class, Error, Lock, Page, Result, Workload, codes, coupons, records, retry_conflicts, stocks},
+};
+
+/// Records in one transaction. More would hold the stock's lock for longer than they save.
+pub const MAX_SETTLED: usize = 4 * MAX_IDS;
+/// How much time the queue may lose to one batch's failures. The sweeper then takes over the search for the culprit.
+const QUEUE_PATIENCE: Duration = Duration::from_secs(2);
+/// Far longer than the queue takes, so that a healthy sale leaves the sweeper nothing.
+const LEFT_BEHIND_AFTER: Duration = Duration::from_secs(5);
+
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub(in crate::ops) enum Source {
+    Queue,
+    Sweeper,
+}
+
+/// Settles what the queue has brought. An error means that MySQL is in trouble, and that all of it should wait.
+pub async fn settle_queued(service: &Service, ids: &[RecordId]) -> Result<usize> {
+    work_through_within(QUEUE_PATIENCE, service, Task::Settle, ids, |ids| settle_batch(service, ids, Source::Queue))
+        .await
+}
+
+/// Settles what the queue has not brought: after a crash before publishing, a purged queue or a dead broker.
+pub async fn sweep(service: &Service) -> Result<usize> {
+    let before = service.store.connect(Workload::Sale).await?.now().await?.minus(LEFT_BEHIND_AFTER);
+    // The cursor steps over records that have to wait.
+    let (mut page, mut settled) = (Page::first(MAX_SETTLED), 0);
+    while let ids @ [.., last] = &oldest_pending(service, before, &page).await?[..] {
+        settled += work_through(service, Task::Settle, ids, |ids| settle_batch(service, ids, Source::Sweeper)).await?;
+        page.after = Some(*last);
+    }
+    if settled > 0 {
+        tracing::warn!(settled, "the sweeper settled requests that the queue had not delivered in time");
+    }
+    Ok(settled)
+}
+
+/// Of all kinds together, since orders and holds compete for the same units.
+async fn oldest_pending(service: &Service, before: Timestamp, page: &Page<RecordId>) -> Result<Vec<RecordId>> {
+    let db = &mut service.store.connect(Workload::Sale).await?;
+    let mut ids = Vec::new();
+    for &kind in Kind::VARIANTS {
+        ids.extend(records::pending_before(db, kind, before, page).await?);
+    }
+    ids.sort_unstable();
+    ids.truncate(page.limit);
+    Ok(ids)
+}
+
+/// Returns how many were still pending, and now are not.
+pub(in crate::ops) async fn settle_batch(service: &Service, ids: Vec<RecordId>, source: Source) -> Result<usize> {
+    let transaction = |ids: Vec<RecordId>| async move {
+        // Waiting is right for a lock that is held for a moment. After a timeout, the rest of the batch goes on.
+        let mut lock = Lock::Wait;
+        retry_conflicts(|| settle_once(service, &ids, source, std::mem::replace(&mut lock, Lock::Skip))).await
+    };
+    around_damaged_stocks(service, &ids, || in_turns(ids.clone(), transaction)).await
+}
+
+async fn settle_once(service: &Service, ids: &[RecordId], source: Source, lock: Lock) -> Result<Progress> {
+    let timer = METRICS.settle_seconds.start_timer();
+    let mut tx = service.store.begin(Workload::Sale).await?;
+    let mut batch = records::by_ids(&mut tx, ids, lock).await?;
+    batch.retain(|record| record.state.status == Status::Pending && can_move(service, record));
+    if batch.is_empty() {
+        timer.stop_and_discard();
+        return Ok(Progress::default());
+    }
+    let left = keep_what_fits(&mut batch);
+    let mut locked = LockedBooks::of_records(service, tx, &mut batch, lock).await?;
+    for record in &batch {
+        if locked.books.settle(record).state.reason == Some(Refusal::InternalError) {
+            tracing::error!(id = %record.id, "rejecting a record whose stored details are unusable");
+        }
+    }
+    let stuck = Vec::from_iter(locked.stuck.clone());
+    locked.commit(service).await?;
+    drop(timer);
+    METRICS.settled.with_label_values(&[<&str>::from(source)]).inc_by(batch.len() as u64);
+    if source == Source::Sweeper {
+        // These records have waited for seconds by now, so a stock that is still locked is worth naming.
+        set_aside_failing(service, &stuck).await?;
+    }
+    Ok(Progress { done: batch.len(), left })
+}
+
+pub(super) fn can_move(service: &Service, record: &Record) -> bool {
+    !record.stocks().any(|stock| service.is_set_aside(Task::Sell(stock)))
+}
+
+/// If `work` on these records fails for good, sets aside those of their stocks that fail by themselves, and does it
+/// again. Splitting alone would blame each of a damaged stock's thousands of records in turn.
+pub(super) async fn around_damaged_stocks<F: Future<Output = Result<usize>>>(
+    service: &Service,
+    ids: &[RecordId],
+    work: impl Fn() -> F,
+) -> Result<usize> {
+    let error = match work().await {
+        Err(error) if error.class() == Class::Lasting => error,
+        other => return other,
+    };
+    let batch = records::by_ids(&mut service.store.connect(Workload::Sale).await?, ids, Lock::None).await?;
+    let stocks = Vec::from_iter(BTreeSet::from_iter(batch.iter().flat_map(Record::stocks)));
+    set_aside_failing(service, &stocks).await?;
+    if batch.iter().all(|record| can_move(service, record)) { Err(error) } else { work().await }
+}
+
+async fn set_aside_failing(service: &Service, stocks: &[StockId]) -> Result<()> {
+    for stocks in stocks.chunks(MAX_STOCKS) {
+        work_through(service, Task::Sell, stocks, |stocks| rehearse(service, stocks)).await?;
+    }
+    Ok(())
+}
+
+/// Takes these stocks through the writes of a sale, and undoes them.
+pub(in crate::ops) async fn rehearse(service: &Service, ids: Vec<StockId>) -> Result<usize> {
+    let mut tx = service.store.begin(Workload::Sale).await?;
+    let stocks = stocks::by_ids(&mut tx, &ids, Lock::Wait).await?;
+    let mut next_codes = BTreeSet::new();
+    // A campaign always has a limit of 1.
+    for stock in stocks.iter().filter(|stock| stock.terms.limit == Some(1)) {
+        next_codes.extend(codes::next(&mut tx, stock, 1).await?);
+    }
+    if !coupons::by_codes(&mut tx, &next_codes, Lock::None).await?.is_empty() {
+        return Err(Error::Damaged("a pool whose next code has an owner already".into()));
+    }
+    let mut locked = LockedBooks::around(tx, stocks).await?;
+    locked.books.rehearse_sale();
+    locked.try_and_undo().await.map(|()| 0)
+}

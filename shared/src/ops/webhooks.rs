@@ -1,0 +1,116 @@
+//! Webhooks, and their deliveries as an operator sees them.
+
+use firstcome_core::{
+    domain::{Actor, ChannelId, Delivery, DeliveryStatus, Webhook},
+    input::{NewWebhook, WebhookPatch, fields::PageLimit},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::{
+    Error, Result, Service,
+    error::{require_staff, retry_conflicts},
+    paging::{List, Paging, page},
+};
+use crate::{
+    runtime::{clock, ids},
+    store::{Db, Page, Workload, outbox, webhooks},
+};
+
+const RETRIES_PER_COMMIT: usize = 1_000;
+
+pub async fn get(service: &Service, actor: &Actor, id: ChannelId) -> Result<Webhook> {
+    require_staff(actor)?;
+    find(&mut service.store.connect(Workload::Lookup).await?, id).await
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<Webhook>> {
+    require_staff(actor)?;
+    let page = paging.page()?;
+    let mut all = webhooks::all(&mut service.store.connect(Workload::Lookup).await?).await?;
+    all.retain(|webhook| page.after.is_none_or(|after| webhook.id < after));
+    Ok(List::of(all, &page, |webhook| webhook.id))
+}
+
+/// A repeat with the same `id` adds nothing, and gives the same webhook.
+pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new: NewWebhook) -> Result<Webhook> {
+    require_staff(actor)?;
+    let webhook = new.check(id.unwrap_or_else(|| ids::generate(clock::now())), rand::random())?;
+    retry_conflicts(|| async {
+        let mut tx = service.store.begin(Workload::Change).await?;
+        webhooks::lock_all(&mut tx).await?;
+        let existing = webhooks::all(&mut tx).await?;
+        if let Some(same) = existing.iter().find(|other| other.id == webhook.id) {
+            return Ok(same.clone());
+        }
+        if existing.len() >= Webhook::MAX_COUNT {
+            return Err(Error::TooManyWebhooks);
+        }
+        webhooks::insert(&mut tx, &webhook).await?;
+        tx.commit().await?;
+        Ok(webhook.clone())
+    })
+    .await
+}
+
+pub async fn update(service: &Service, actor: &Actor, id: ChannelId, patch: WebhookPatch) -> Result<Webhook> {
+    require_staff(actor)?;
+    let mut tx = service.store.begin(Workload::Change).await?;
+    webhooks::lock_all(&mut tx).await?;
+    let webhook = patch.apply(find(&mut tx, id).await?)?;
+    webhooks::update(&mut tx, &webhook).await?;
+    tx.commit().await?;
+    Ok(webhook)
+}
+
+/// Its deliveries are removed later, by the prune job.
+pub async fn delete(service: &Service, actor: &Actor, id: ChannelId) -> Result<()> {
+    require_staff(actor)?;
+    let db = &mut service.store.connect(Workload::Change).await?;
+    find(db, id).await?;
+    Ok(webhooks::delete(db, id).await?)
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct DeliverySearch {
+    #[param(inline)]
+    pub status: Option<DeliveryStatus>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// Newest first.
+pub async fn deliveries(
+    service: &Service,
+    actor: &Actor,
+    id: ChannelId,
+    search: &DeliverySearch,
+) -> Result<List<Delivery>> {
+    require_staff(actor)?;
+    let page = page(search.limit, search.after.as_deref())?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    find(db, id).await?;
+    Ok(List::of(outbox::list(db, id, search.status, &page).await?, &page, |delivery| delivery.id))
+}
+
+/// Makes every delivery that has failed at least once due now, and says how many those are.
+pub async fn retry(service: &Service, actor: &Actor, id: ChannelId) -> Result<usize> {
+    require_staff(actor)?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    find(db, id).await?;
+    let (mut page, mut retried) = (Page::first(RETRIES_PER_COMMIT), 0);
+    loop {
+        let ids = outbox::undelivered(db, id, &page).await?;
+        let Some(&last) = ids.last() else { return Ok(retried) };
+        retried += outbox::retry_now(db, id, &ids).await?;
+        page.after = Some(last);
+    }
+}
+
+async fn find(db: &mut Db, id: ChannelId) -> Result<Webhook> {
+    webhooks::all(db).await?.into_iter().find(|webhook| webhook.id == id).ok_or(Error::NotFound("webhook"))
+}

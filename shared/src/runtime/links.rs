@@ -1,0 +1,99 @@
+//! Links that carry their own proof. Each grants one thing about one record, and nothing of it is stored.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+use firstcome_core::domain::{InvitationId, RecordId, Timestamp};
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+use url::Url;
+
+const TAG_BYTES: usize = 16;
+const DAY_SECONDS: i64 = 24 * 60 * 60;
+
+/// Signed with the link, so that one kind cannot pass for the other, nor for a customer's token.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Status = 1,
+    Invitation = 2,
+}
+
+#[derive(Clone)]
+pub struct Links {
+    /// Without a final slash.
+    base: String,
+    key: Hmac<Sha256>,
+}
+
+impl Links {
+    pub fn new(public_url: &Url, token_secret: &str) -> Self {
+        let key = Hmac::new_from_slice(token_secret.as_bytes()).expect("HMAC takes a key of any length");
+        Self { base: public_url.as_str().trim_end_matches('/').to_owned(), key }
+    }
+
+    pub fn base(&self) -> &str {
+        &self.base
+    }
+
+    /// Lasts a week from the record's creation, and a day or two from now at the least. Between those it stays the
+    /// same, so that a replay gives the same answer.
+    pub fn status_token(&self, id: RecordId, now: Timestamp) -> String {
+        let expires = (id.time().seconds() + 7 * DAY_SECONDS).max((now.seconds() / DAY_SECONDS + 2) * DAY_SECONDS);
+        self.seal(Purpose::Status, &[&id.to_bytes()[..], &expires.to_be_bytes()].concat())
+    }
+
+    pub fn status_url(&self, id: RecordId, now: Timestamp) -> String {
+        format!("{}/status/{}", self.base, self.status_token(id, now))
+    }
+
+    pub fn open_status(&self, token: &str, now: Timestamp) -> Option<RecordId> {
+        let content = self.open(Purpose::Status, token)?;
+        let (id, expires) = content.split_first_chunk()?;
+        (now.seconds() < i64::from_be_bytes(expires.try_into().ok()?)).then_some(RecordId::from_bytes(*id))
+    }
+
+    pub fn invitation_token(&self, id: InvitationId) -> String {
+        self.seal(Purpose::Invitation, &id.to_bytes())
+    }
+
+    pub fn invitation_url(&self, id: InvitationId) -> String {
+        format!("{}/invitations/{}", self.base, self.invitation_token(id))
+    }
+
+    /// Whether it has expired or been used is for MySQL to say.
+    pub fn open_invitation(&self, token: &str) -> Option<InvitationId> {
+        self.open(Purpose::Invitation, token)?.try_into().ok().map(InvitationId::from_bytes)
+    }
+
+    fn seal(&self, purpose: Purpose, content: &[u8]) -> String {
+        URL_SAFE_NO_PAD.encode([content, &self.mac(purpose, content).finalize().into_bytes()[..TAG_BYTES]].concat())
+    }
+
+    fn open(&self, purpose: Purpose, token: &str) -> Option<Vec<u8>> {
+        let mut content = URL_SAFE_NO_PAD.decode(token.trim()).ok()?;
+        let tag = content.split_off(content.len().checked_sub(TAG_BYTES)?);
+        self.mac(purpose, &content).verify_truncated_left(&tag).ok().map(|()| content)
+    }
+
+    fn mac(&self, purpose: Purpose, content: &[u8]) -> Hmac<Sha256> {
+        self.key.clone().chain_update([purpose as u8]).chain_update(content)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn links(secret: &str) -> Links {
+        Links::new(&"https://shop.example/".parse().unwrap(), secret)
+    }
+
+    #[test]
+    fn a_status_link_expires_and_grants_nothing_else() {
+        let now = crate::runtime::clock::now();
+        let id = crate::runtime::ids::generate(now);
+        let token = links("one").status_token(id, now);
+        assert_eq!(links("one").open_status(&token, now.plus_seconds(6 * DAY_SECONDS)), Some(id));
+        assert_eq!(links("one").open_status(&token, now.plus_seconds(7 * DAY_SECONDS)), None);
+        assert_eq!(links("two").open_status(&token, now), None);
+        assert_eq!(links("one").open_invitation(&token), None);
+    }
+}

@@ -1,0 +1,148 @@
+//! Every metric. No label holds a customer, and only the few series of `set_aside_info` name a product.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use firstcome_core::{
+    domain::{ErrorCode, Kind, Refusal},
+    rules::Change,
+};
+use prometheus::{
+    Gauge, Histogram, HistogramOpts, IntCounter, IntCounterVec, IntGauge, IntGaugeVec, Opts, core::Collector,
+};
+use strum::VariantArray;
+
+use super::Server;
+
+pub static METRICS: LazyLock<Metrics> = LazyLock::new(Metrics::register);
+
+pub struct Metrics {
+    pub pending: IntGauge,
+    pub oldest_pending: Gauge,
+    pub oldest_undelivered: Gauge,
+    pub open_discrepancies: IntGauge,
+    pub live_workers: IntGauge,
+    pub dead_letters: IntGauge,
+    pub set_aside: IntGauge,
+    pub set_aside_info: IntGaugeVec,
+    pub mysql_writable: IntGauge,
+    pub mysql_durable: IntGauge,
+    pub server_up: IntGaugeVec,
+    pub accepted: IntCounterVec,
+    pub refused: IntCounterVec,
+    pub settled: IntCounterVec,
+    pub outcomes: IntCounterVec,
+    pub deliveries: IntCounterVec,
+    pub http_responses: IntCounterVec,
+    pub version_conflicts: IntCounter,
+    pub gate_repairs: IntCounter,
+    pub redeliveries: IntCounter,
+    pub intake_seconds: Histogram,
+    pub settle_seconds: Histogram,
+}
+
+impl Metrics {
+    fn register() -> Self {
+        let counters = |name, help, labels| registered(IntCounterVec::new(options(name, help), labels));
+        let gauges = |name, help, labels| registered(IntGaugeVec::new(options(name, help), labels));
+        let gauge = |name, help| registered(IntGauge::with_opts(options(name, help)));
+        let age = |name, help| registered(Gauge::with_opts(options(name, help)));
+        let counter = |name, help| registered(IntCounter::with_opts(options(name, help)));
+        let duration = |name, help| {
+            let buckets = vec![0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0];
+            registered(Histogram::with_opts(HistogramOpts::from(options(name, help)).buckets(buckets)))
+        };
+        let metrics = Self {
+            pending: gauge("pending_requests", "Requests in MySQL that wait for a worker"),
+            oldest_pending: age("oldest_pending_seconds", "Age of the oldest pending request"),
+            oldest_undelivered: age("oldest_undelivered_seconds", "Age of the oldest webhook or mail still to be sent"),
+            open_discrepancies: gauge("open_discrepancies", "Differences in the books that await an operator"),
+            live_workers: gauge("live_workers", "Workers with a recent heartbeat in MySQL"),
+            dead_letters: gauge("dead_letters", "Messages in the dead-letter queue, as a worker last saw it"),
+            set_aside: gauge("set_aside", "Tasks that keep failing, and that workers pass over"),
+            set_aside_info: gauges("set_aside_info", "Names the first few tasks that are set aside", &["what"]),
+            mysql_writable: gauge("mysql_writable", "Whether MySQL took this replica's last write"),
+            mysql_durable: gauge("mysql_durable", "Whether MySQL's settings keep every commit through a crash"),
+            server_up: gauges("server_up", "Whether a server answers", &["server"]),
+            accepted: counters("accepted_total", "Requests stored as pending", &["kind"]),
+            refused: counters("refused_total", "Requests turned away without being stored", &["code"]),
+            settled: counters("settled_total", "Requests given their outcome", &["source"]),
+            outcomes: counters("outcomes_total", "Changes of status", &["kind", "status"]),
+            deliveries: counters("deliveries_total", "Attempts at webhooks and mails", &["channel", "result"]),
+            http_responses: counters("http_responses_total", "Answers on the public port", &["class"]),
+            version_conflicts: counter("version_conflicts_total", "Rows that changed although they were locked"),
+            gate_repairs: counter("gate_repairs_total", "Drift mended in Redis"),
+            redeliveries: counter("redeliveries_total", "Messages that came again because their ack was lost"),
+            intake_seconds: duration("intake_seconds", "Time to precheck, gate and reserve one batch"),
+            settle_seconds: duration("settle_seconds", "Time to lock, decide and commit one batch, and to tell Redis"),
+        };
+        metrics.start_at_zero();
+        metrics
+    }
+
+    /// A series that appears only with its first event would hide that event from `rate()`.
+    fn start_at_zero(&self) {
+        for &kind in Kind::VARIANTS {
+            self.accepted.with_label_values(&[<&str>::from(kind)]);
+            for &status in &kind.statuses()[1..] {
+                self.outcomes.with_label_values(&[<&str>::from(kind), status.into()]);
+            }
+        }
+        for code in Refusal::VARIANTS.iter().map(|&refusal| refusal.into()).chain([ErrorCode::RateLimited]) {
+            self.refused.with_label_values(&[<&str>::from(code)]);
+        }
+        self.name_set_aside(0, std::iter::empty());
+        // Until the first heartbeat, nothing is known against MySQL.
+        self.mysql_writable.set(1);
+        self.mysql_durable.set(1);
+        for server in Server::VARIANTS {
+            self.server_up.with_label_values(&[<&str>::from(server)]);
+        }
+        for source in ["queue", "sweeper"] {
+            self.settled.with_label_values(&[source]);
+        }
+        for result in ["delivered", "retry", "failed"] {
+            self.deliveries.with_label_values(&["webhook", result]);
+            self.deliveries.with_label_values(&["mail", result]);
+        }
+        for class in ["2xx", "3xx", "4xx", "5xx"] {
+            self.http_responses.with_label_values(&[class]);
+        }
+    }
+
+    pub(crate) fn name_set_aside<'a>(&self, count: usize, first: impl Iterator<Item = &'a str>) {
+        self.set_aside.set(count as i64);
+        self.set_aside_info.reset();
+        // A series that is always there lets a dashboard tell "nothing" from "no data".
+        self.set_aside_info.with_label_values(&[""]).set(0);
+        first.for_each(|what| self.set_aside_info.with_label_values(&[what]).set(1));
+    }
+
+    /// The requests that this replica has accepted, refused and settled.
+    pub(crate) fn totals(&self) -> [i64; 3] {
+        [&self.accepted, &self.refused, &self.settled].map(|counters| {
+            let families = counters.collect();
+            let series = families.iter().flat_map(|family| family.get_metric());
+            series.map(|metric| metric.get_counter().get_value() as i64).sum()
+        })
+    }
+
+    pub(crate) fn count_outcomes(&self, changes: &[Change]) {
+        let mut counts = BTreeMap::new();
+        for Change { record, .. } in changes.iter().filter(|change| change.from.status != change.record.state.status) {
+            *counts.entry((record.kind, record.state.status)).or_default() += 1;
+        }
+        for ((kind, status), count) in counts {
+            self.outcomes.with_label_values(&[<&str>::from(kind), status.into()]).inc_by(count);
+        }
+    }
+}
+
+fn options(name: &str, help: &str) -> Opts {
+    Opts::new(name, help).namespace("firstcome")
+}
+
+fn registered<C: Collector + Clone + 'static>(metric: prometheus::Result<C>) -> C {
+    let metric = metric.expect("metric names are valid");
+    prometheus::register(Box::new(metric.clone())).expect("metric names are distinct");
+    metric
+}

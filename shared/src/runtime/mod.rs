@@ -1,0 +1,57 @@
+//! What any program of Firstcome's needs in order to run.
+
+pub mod clock;
+pub(crate) mod health;
+pub mod ids;
+mod links;
+mod metrics;
+mod retry;
+mod servers;
+pub mod settings;
+mod supervisor;
+pub(crate) mod url_parameters;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use anyhow::Context;
+use tracing_subscriber::EnvFilter;
+
+use self::settings::LogFormat;
+pub use self::{
+    links::Links,
+    metrics::METRICS,
+    retry::Pauses,
+    servers::Server,
+    supervisor::{Supervisor, catch_panic},
+};
+
+/// Runs a program's body to its end. `failure` is the exit code for an error.
+pub fn run(failure: ExitCode, body: impl Future<Output = anyhow::Result<ExitCode>>) -> ExitCode {
+    choose_tls_provider();
+    let ended = tokio::runtime::Runtime::new().context("starting the runtime").and_then(|runtime| {
+        let ended = runtime.block_on(body);
+        runtime.shutdown_background();
+        ended
+    });
+    ended.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        failure
+    })
+}
+
+/// With none chosen, the first TLS connection would panic.
+pub fn choose_tls_provider() {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds in seconds with only a C compiler")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+pub(crate) fn start_logging(format: LogFormat) {
+    // Firstcome reports a lost server once; the clients would report each attempt.
+    let filter =
+        EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info,lapin=off,redis=off,sqlx=error"));
+    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
+    match format {
+        LogFormat::Text => logs.with_ansi(std::io::stderr().is_terminal()).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+}

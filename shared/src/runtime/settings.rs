@@ -1,0 +1,141 @@
+//! The settings that both programs have. Each is a flag and a `FIRSTCOME_…` variable.
+
+use std::{ffi::OsString, fmt, net::SocketAddr, str::FromStr, sync::Arc};
+
+use anyhow::{anyhow, ensure};
+use chrono_tz::Tz;
+use clap::{Arg, Args, Parser};
+use firstcome_core::domain::{Invalid, web_url};
+use url::Url;
+
+/// Reads flags and variables, or exits with what is wrong. A blank variable, as a template leaves it, counts as unset.
+pub fn parse<Settings: Parser>(arguments: impl IntoIterator<Item = OsString>) -> Settings {
+    let is_blank =
+        |arg: &Arg| arg.get_env().is_some_and(|name| std::env::var(name).is_ok_and(|it| it.trim().is_empty()));
+    let mut command = Settings::command().mut_args(|arg| if is_blank(&arg) { arg.env(None) } else { arg });
+    let matches = command.try_get_matches_from_mut(arguments).unwrap_or_else(|error| error.exit());
+    Settings::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut command).exit())
+}
+
+/// A setting that must not be shown. It is checked after parsing, because clap would quote a bad value.
+#[derive(Clone)]
+pub struct Secret(String);
+
+impl From<String> for Secret {
+    fn from(value: String) -> Self {
+        Self(value)
+    }
+}
+
+impl Secret {
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+
+    /// `name` is the variable without its prefix.
+    pub fn as_key(&self, name: &str) -> anyhow::Result<&str> {
+        ensure!(self.0.len() >= 32, "FIRSTCOME_{name} must be 32 bytes or more; `openssl rand -hex 32` makes one");
+        Ok(&self.0)
+    }
+
+    pub(crate) fn parse<T: FromStr<Err: fmt::Display>>(&self, name: &str) -> anyhow::Result<T> {
+        self.0.trim().parse().map_err(|invalid| anyhow!("FIRSTCOME_{name} {invalid}"))
+    }
+}
+
+/// The prefix of queue names and Redis keys.
+#[derive(Clone, Debug)]
+pub struct Namespace(Arc<str>);
+
+impl FromStr for Namespace {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
+        // RabbitMQ keeps names that start with `amq.` for itself.
+        let fits =
+            (1..=64).contains(&text.len()) && text.bytes().all(allowed) && !format!("{text}.").starts_with("amq.");
+        fits.then(|| Self(text.into())).ok_or(Invalid("must be 1 to 64 of A-Z a-z 0-9 . _ - and not `amq`"))
+    }
+}
+
+impl fmt::Display for Namespace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[derive(Args, Clone)]
+pub struct DatabaseSettings {
+    /// MySQL, as mysql://user:password@host:3306/database; add ?ssl-mode=verify_identity for TLS
+    #[arg(long, env = "FIRSTCOME_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub(crate) database_url: Secret,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+#[derive(Args, Clone)]
+pub struct ServiceSettings {
+    /// RabbitMQ, as amqp://user:password@host:5672/%2f, or amqps:// for TLS
+    #[arg(long, env = "FIRSTCOME_AMQP_URL", hide_env_values = true, value_name = "URL")]
+    pub(crate) amqp_url: Secret,
+
+    /// Redis, as redis://:password@host:6379, or rediss:// for TLS; for a cluster, any of its nodes, with commas
+    #[arg(long, env = "FIRSTCOME_REDIS_URL", hide_env_values = true, value_name = "URL")]
+    pub(crate) redis_url: Secret,
+
+    /// Where /healthz, /readyz and /metrics are served; port 0 takes a free one, which is logged
+    #[arg(long, env = "FIRSTCOME_OPS_LISTEN", default_value = "127.0.0.1:0", value_name = "ADDRESS")]
+    pub ops_listen: SocketAddr,
+
+    /// The prefix of queue names and Redis keys
+    #[arg(long, env = "FIRSTCOME_NAMESPACE", default_value = "firstcome")]
+    pub namespace: Namespace,
+
+    /// The IANA time zone of report days, console forms and mails
+    #[arg(long, env = "FIRSTCOME_TIME_ZONE", default_value = "UTC", value_name = "ZONE", value_parser = time_zone)]
+    pub time_zone: Tz,
+
+    /// The base of links to waiting pages and invitations, as customers reach the API
+    #[arg(long, env = "FIRSTCOME_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
+    pub public_url: Option<Url>,
+
+    /// The mail server, as smtps://user:password@host or smtp://host:587?tls=required; without it no mail is sent
+    #[arg(long, env = "FIRSTCOME_SMTP_URL", hide_env_values = true, value_name = "URL")]
+    smtp_url: Option<Secret>,
+
+    /// How log lines are written; RUST_LOG chooses which
+    #[arg(long, env = "FIRSTCOME_LOG_FORMAT", default_value = "text", ignore_case = true)]
+    pub log_format: LogFormat,
+
+    /// Start although MySQL's settings say that a crash can lose commits; for hosted servers that keep them otherwise
+    #[arg(long, env = "FIRSTCOME_TRUST_DURABILITY", value_parser = clap::builder::BoolishValueParser::new())]
+    pub trust_durability: bool,
+
+    /// Check the settings and the three servers, and exit; safe beside a running older release
+    #[arg(long)]
+    pub check: bool,
+}
+
+impl ServiceSettings {
+    /// An empty value, as a template leaves it, means no mail.
+    pub fn smtp_url(&self) -> Option<&str> {
+        self.smtp_url.as_ref().map(|url| url.expose().trim()).filter(|url| !url.is_empty())
+    }
+}
+
+fn time_zone(name: &str) -> Result<Tz, Invalid> {
+    Tz::from_str_insensitive(name.trim()).map_err(|_| Invalid("must be an IANA time zone, such as Europe/Istanbul"))
+}
+
+fn public_url(text: &str) -> Result<Url, Invalid> {
+    let url = web_url(text)?;
+    match url.host_str() {
+        Some("0.0.0.0" | "[::]") => Err(Invalid("must be an address that customers can reach")),
+        _ => Ok(url),
+    }
+}

@@ -1,0 +1,108 @@
+//! Watches over a program's loops. If one dies, the program ends, so that it cannot look healthy and do nothing.
+
+use std::{
+    panic::AssertUnwindSafe,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
+
+use anyhow::anyhow;
+use futures_util::FutureExt;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+/// How long a program may take to finish what it holds. Whatever is left then is safe in MySQL.
+const GRACE: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Default)]
+pub struct Supervisor {
+    /// Cancelled by SIGTERM, by SIGINT, or by a failure.
+    pub stop: CancellationToken,
+    /// Work that the program finishes before it exits.
+    pub tasks: TaskTracker,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Supervisor {
+    pub fn stop_on_signal(&self) -> std::io::Result<()> {
+        let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+        let stop = self.stop.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = terminate.recv() => {}
+                _ = interrupt.recv() => {}
+            }
+            tracing::info!("finishing the work in hand");
+            stop.cancel();
+        });
+        Ok(())
+    }
+
+    /// Starts a loop that returns once it has seen `stop`. The program waits for that.
+    pub fn spawn_loop(&self, name: &'static str, work: impl Future<Output = ()> + Send + 'static) {
+        self.tasks.spawn(self.clone().watch(name, work));
+    }
+
+    /// Starts a loop that others need until the last moment. It is dropped as the program exits.
+    pub fn spawn_endless(&self, name: &'static str, work: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.clone().watch(name, work));
+    }
+
+    /// Runs a loop, and ends the program if it panics, or returns before it was told to stop.
+    pub async fn watch(self, name: &'static str, work: impl Future<Output = ()>) {
+        match catch_panic(work).await {
+            Ok(()) if self.stop.is_cancelled() => {}
+            Ok(()) => self.fail(format!("the {name} loop has ended")),
+            Err(message) => self.fail(format!("the {name} loop has died: {message}")),
+        }
+    }
+
+    /// Ends the program in good order, with this error.
+    pub fn fail(&self, reason: String) {
+        tracing::error!("stopping, because {reason}");
+        self.failure.get_or_init(|| reason);
+        self.stop.cancel();
+    }
+
+    /// Waits for the signal to stop, and then for the work in hand.
+    pub async fn finish(&self) -> anyhow::Result<()> {
+        self.stop.cancelled().await;
+        self.tasks.close();
+        if tokio::time::timeout(GRACE, self.tasks.wait()).await.is_err() {
+            tracing::warn!("stopping with work unfinished after {GRACE:?}");
+        }
+        tracing::info!("stopped");
+        self.failure.get().map_or(Ok(()), |reason| Err(anyhow!("{reason}")))
+    }
+}
+
+/// A panic becomes its message. Whatever the work had borrowed or locked is let go as it unwinds.
+pub async fn catch_panic<T>(work: impl Future<Output = T>) -> Result<T, String> {
+    AssertUnwindSafe(work).catch_unwind().await.map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        message.unwrap_or("a panic without a message").to_owned()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_loop_that_panics_or_returns_stops_the_others_and_fails_the_program() {
+        for (panics, cause) in [(true, "the sweep loop has died: broken"), (false, "the sweep loop has ended")] {
+            let supervisor = Supervisor::default();
+            supervisor.spawn_loop("healthy", supervisor.stop.clone().cancelled_owned());
+            supervisor.spawn_endless("sweep", async move { assert!(!panics, "broken") });
+            assert_eq!(supervisor.finish().await.unwrap_err().to_string(), cause);
+        }
+    }
+
+    #[tokio::test]
+    async fn loops_that_return_on_the_signal_are_no_failure() {
+        let supervisor = Supervisor::default();
+        supervisor.spawn_loop("healthy", supervisor.stop.clone().cancelled_owned());
+        supervisor.stop.cancel();
+        supervisor.finish().await.unwrap();
+    }
+}

@@ -1,0 +1,220 @@
+//! Connections and transactions that are safe to drop at any moment.
+
+use std::{
+    fmt,
+    ops::{Deref, DerefMut},
+    sync::Arc,
+    time::Duration,
+};
+
+use firstcome_core::domain::Timestamp;
+use futures_util::{FutureExt, TryStreamExt, future::BoxFuture};
+use sqlx::{AssertSqlSafe, MySqlConnection, RawSql};
+use strum::VariantArray;
+use tokio::time::timeout;
+
+use super::{
+    Address, Error, Result, Workload,
+    connections::{Connections, Server, Slot},
+    row::{Read, Row},
+    session::{Session, SessionName},
+    sql::{Fragment, Literal, Sql},
+};
+
+/// The database's clock, in milliseconds. It stands still during a statement.
+pub const NOW: Fragment = Fragment("(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)");
+
+/// Deferred statements are sent early past this size, to stay far below `max_allowed_packet`.
+const MAX_DEFERRED_BYTES: usize = 1 << 20;
+const ROLLBACK_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// One database. It connects only when it is used.
+#[derive(Clone)]
+pub struct Store(Arc<[Arc<Connections>]>);
+
+impl Store {
+    pub fn new(address: Address) -> Self {
+        let server = Server::new(address);
+        let cleanup = Connections::new(server.clone(), Workload::Cleanup, None);
+        let connections = Workload::VARIANTS.iter().map(|&workload| match workload {
+            Workload::Cleanup => cleanup.clone(),
+            _ => Connections::new(server.clone(), workload, Some(cleanup.clone())),
+        });
+        Self(connections.collect())
+    }
+
+    /// A connection on which each statement commits by itself.
+    pub async fn connect(&self, workload: Workload) -> Result<Db> {
+        let connections = self.0[workload as usize].clone();
+        let (session, slot) = connections.lend().await?;
+        Ok(Db {
+            name: session.name.clone(),
+            session: Some(session),
+            slot: Some(slot),
+            connections,
+            deferred: String::new(),
+            in_transaction: false,
+        })
+    }
+
+    pub async fn begin(&self, workload: Workload) -> Result<Tx> {
+        self.start(workload, "BEGIN;").await
+    }
+
+    /// Sees the database as of one moment, and locks nothing.
+    pub async fn snapshot(&self) -> Result<Tx> {
+        let begin = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION WITH CONSISTENT SNAPSHOT;";
+        self.start(Workload::Report, begin).await
+    }
+
+    async fn start(&self, workload: Workload, begin: &str) -> Result<Tx> {
+        let mut db = self.connect(workload).await?;
+        db.deferred.push_str(begin);
+        db.in_transaction = true;
+        Ok(Tx(db))
+    }
+}
+
+pub struct Db {
+    /// Taken out for each statement. If that is cancelled or times out, the session does not come back.
+    session: Option<Session>,
+    name: SessionName,
+    slot: Option<Slot>,
+    connections: Arc<Connections>,
+    /// Statements that go out with the next one, which saves a round trip. Each ends in a semicolon.
+    deferred: String,
+    in_transaction: bool,
+}
+
+impl Db {
+    pub async fn now(&mut self) -> Result<Timestamp> {
+        self.one(sql!("SELECT {}", NOW)).await
+    }
+
+    pub(in crate::store) async fn all<T: Read>(&mut self, sql: Sql) -> Result<Vec<T>> {
+        let rows = self.send(sql, |sql, connection| sql.fetch_all(connection).boxed()).await?;
+        rows.into_iter().map(|columns| Row::new(columns).read()).collect()
+    }
+
+    pub(in crate::store) async fn optional<T: Read>(&mut self, sql: Sql) -> Result<Option<T>> {
+        Ok(self.all(sql).await?.pop())
+    }
+
+    pub(in crate::store) async fn one<T: Read>(&mut self, sql: Sql) -> Result<T> {
+        self.optional(sql).await?.ok_or(Error::MissingRow)
+    }
+
+    /// Returns how many rows `sql` matched. Those of deferred statements that went with it are left out.
+    pub(in crate::store) async fn execute(&mut self, sql: Sql) -> Result<usize> {
+        // Values are digits or hexadecimal, so a semicolon always ends a statement.
+        let deferred = self.deferred.matches(';').count();
+        let results: Vec<_> =
+            self.send(sql, |sql, connection| sql.execute_many(connection).try_collect().boxed()).await?;
+        Ok(results.iter().skip(deferred).map(|result| result.rows_affected() as usize).sum())
+    }
+
+    async fn send<T>(
+        &mut self,
+        sql: Sql,
+        run: impl FnOnce(RawSql, &mut MySqlConnection) -> BoxFuture<'_, sqlx::Result<T>>,
+    ) -> Result<T> {
+        let mut session = self.session.take().ok_or(Error::NoConnection)?;
+        let text = match self.deferred.is_empty() {
+            true => sql.into_text(),
+            false => std::mem::take(&mut self.deferred) + &sql.into_text(),
+        };
+        let limit = self.connections.workload.statement_timeout().unwrap_or(Duration::MAX);
+        let answer = timeout(limit, run(sqlx::raw_sql(AssertSqlSafe(text)), &mut session.connection)).await;
+        let answer = answer.map_err(|_| Error::TimedOut)?.map_err(Error::from);
+        match &answer {
+            Err(error) if error.spoils_session() => session.close(),
+            _ => self.session = Some(session),
+        }
+        answer
+    }
+}
+
+impl Drop for Db {
+    fn drop(&mut self) {
+        let Some(slot) = self.slot.take() else { return };
+        match self.session.take() {
+            None => self.connections.give_up(self.name.clone(), slot),
+            Some(session) if !self.in_transaction => self.connections.take_back(session, slot),
+            Some(mut session) => {
+                let connections = self.connections.clone();
+                tokio::spawn(async move {
+                    match timeout(ROLLBACK_TIMEOUT, session.run(sql!("ROLLBACK"))).await {
+                        Ok(Ok(())) => connections.take_back(session, slot),
+                        _ => connections.give_up(session.name, slot),
+                    }
+                });
+            }
+        }
+    }
+}
+
+/// A transaction. Dropped, it rolls back.
+pub struct Tx(Db);
+
+impl Tx {
+    /// For a statement, if there is one, whose row count does not matter. Its error may come from a later call.
+    pub(in crate::store) async fn defer(&mut self, sql: impl Into<Option<Sql>>) -> Result<()> {
+        let Some(sql) = sql.into() else { return Ok(()) };
+        if self.deferred.len() + sql.len() > MAX_DEFERRED_BYTES {
+            self.execute(sql).await?;
+        } else {
+            self.deferred.push_str(&sql.into_text());
+            self.deferred.push(';');
+        }
+        Ok(())
+    }
+
+    /// An error other than a conflict leaves it unknown whether the commit happened.
+    pub async fn commit(self) -> Result<()> {
+        self.end(sql!("COMMIT")).await
+    }
+
+    /// Runs all that was deferred, and then undoes it.
+    pub async fn roll_back(self) -> Result<()> {
+        self.end(sql!("ROLLBACK")).await
+    }
+
+    async fn end(mut self, statement: Sql) -> Result<()> {
+        self.execute(statement).await?;
+        self.in_transaction = false;
+        Ok(())
+    }
+}
+
+impl Deref for Tx {
+    type Target = Db;
+
+    fn deref(&self) -> &Db {
+        &self.0
+    }
+}
+
+impl DerefMut for Tx {
+    fn deref_mut(&mut self) -> &mut Db {
+        &mut self.0
+    }
+}
+
+/// How a `SELECT` treats its rows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lock {
+    None,
+    Wait,
+    /// Leaves out rows that another transaction holds.
+    Skip,
+}
+
+impl Literal for Lock {
+    fn write(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::None => "",
+            Self::Wait => "FOR UPDATE",
+            Self::Skip => "FOR UPDATE SKIP LOCKED",
+        })
+    }
+}

@@ -1,0 +1,121 @@
+use sqlx::mysql::MySqlDatabaseError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("MySQL cannot be reached, or every connection to it is busy")]
+    NoConnection,
+    #[error("MySQL cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("MySQL refuses the login: {0}")]
+    LoginRefused(String),
+    /// It is read-only, or its disk is full.
+    #[error("{0}")]
+    NoWrites(String),
+    #[error("MySQL ended a deadlock by rolling back")]
+    Deadlock,
+    #[error("a row or a table in MySQL stayed locked")]
+    Locked,
+    #[error("MySQL did not answer in time")]
+    TimedOut,
+    /// A table, a column or a right is missing.
+    #[error("MySQL: {message}")]
+    Schema { number: u16, message: String },
+    #[error("a row changed although it was locked")]
+    VersionMiss,
+    /// Names the key. The value is left out, since it may be a coupon code.
+    #[error("the unique key {0} is taken")]
+    Duplicate(String),
+    #[error("MySQL holds {0}")]
+    Damaged(String),
+    #[error("MySQL lacks a row that must be there")]
+    MissingRow,
+    #[error("MySQL: {message}")]
+    Other { number: u16, message: String },
+    #[error("the stock is set aside until it is mended")]
+    StockSetAside,
+    #[error("a bug: {0}")]
+    Panic(String),
+}
+
+/// What trying again would do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Class {
+    /// It hits all work alike, and ends when the server is well again.
+    Passing,
+    /// It belongs to this work, and comes again until that is mended.
+    Lasting,
+    /// Either: a lock may be a backup's on everything, or a stranger's on one row.
+    Unclear,
+}
+
+impl Error {
+    pub fn class(&self) -> Class {
+        use Error::*;
+        match self {
+            NoConnection | Unreachable(_) | LoginRefused(_) | NoWrites(_) | Deadlock => Class::Passing,
+            Locked | TimedOut | Schema { .. } => Class::Unclear,
+            VersionMiss | Duplicate(_) | Damaged(_) | MissingRow | Other { .. } | StockSetAside | Panic(_) => {
+                Class::Lasting
+            }
+        }
+    }
+
+    /// For a transaction that looks before it inserts: a taken key means that another got in between, and the next
+    /// attempt will see its row.
+    pub fn duplicate_as_race(self) -> Self {
+        if let Self::Duplicate(_) = self { Self::Deadlock } else { self }
+    }
+
+    pub(super) fn number(&self) -> Option<u16> {
+        if let Self::Schema { number, .. } | Self::Other { number, .. } = self { Some(*number) } else { None }
+    }
+
+    /// After "read-only", the next login may find the writer. After too large a packet, the server hangs up.
+    pub(super) fn spoils_session(&self) -> bool {
+        matches!(self, Self::Unreachable(_) | Self::NoWrites(_) | Self::Other { number: 1153, .. })
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let Some(answer) = error.as_database_error().and_then(|it| it.try_downcast_ref::<MySqlDatabaseError>()) else {
+            return Self::Unreachable(error.to_string());
+        };
+        let message = answer.message().to_owned();
+        match answer.number() {
+            // 1020 is MariaDB's "record has changed".
+            1213 | 1020 => Self::Deadlock,
+            1205 => Self::Locked,
+            // MySQL's and MariaDB's limits on a statement's time.
+            3024 | 1969 => Self::TimedOut,
+            1062 => Self::Duplicate(message.rsplit_once(" for key ").map_or("", |(_, key)| key).to_owned()),
+            // A wrong user, password, host or database, and a locked or expired account.
+            1044 | 1045 | 1049 | 1130 | 1251 | 1698 | 1820 | 1862 | 3118 | 4151 => Self::LoginRefused(message),
+            // Read-only in three ways, a full disk or table, and a binary log that cannot be written.
+            1290 | 1792 | 1836 | 1021 | 1114 | 1598 | 1665 => Self::NoWrites(message),
+            // Too many connections, a server that is stopping, and a session that was cut off or ended.
+            1040 | 1047 | 1053 | 1129 | 1152 | 1154..=1161 | 1203 | 1226 | 1317 | 1927 | 3169 | 4031 => {
+                Self::Unreachable(message)
+            }
+            number if answer.code().is_some_and(|state| state.starts_with("42")) => Self::Schema { number, message },
+            number => Self::Other { number, message },
+        }
+    }
+}
+
+/// Runs a whole transaction again when it lost to another. It never repeats one that may have committed.
+pub async fn retry_conflicts<T, F: Future<Output = Result<T>>>(mut transaction: impl FnMut() -> F) -> Result<T> {
+    const RETRIES: usize = 3;
+    // Each wait for a lock takes a second or two, so it is repeated only once.
+    let mut has_waited = false;
+    for _ in 0..RETRIES {
+        match transaction().await {
+            Err(Error::Deadlock | Error::VersionMiss) => {}
+            Err(Error::Locked) if !has_waited => has_waited = true,
+            done => return done,
+        }
+    }
+    transaction().await
+}

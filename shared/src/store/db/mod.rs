@@ -1,0 +1,21 @@
+//! Connections, statements, rows and migrations.
+
+#[macro_use]
+pub mod sql;
+#[macro_use]
+pub mod row;
+
+mod address;
+mod connection;
+mod connections;
+mod error;
+pub mod migrating;
+mod session;
+mod workload;
+
+pub use self::{
+    address::Address,
+    connection::{Db, Lock, NOW, Store, Tx},
+    error::{Class, Error, Result, retry_conflicts},
+    workload::Workload,
+};

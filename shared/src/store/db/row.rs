@@ -1,0 +1,147 @@
+//! Reading values from a row, left to right.
+
+use std::{str::FromStr, sync::Arc};
+
+use firstcome_core::domain::*;
+use serde::de::DeserializeOwned;
+use sqlx::{Column, Row as _, mysql::MySqlRow};
+
+use super::{Error, Result, sql::Sql};
+
+pub struct Row {
+    columns: MySqlRow,
+    next: usize,
+}
+
+impl Row {
+    pub(super) fn new(columns: MySqlRow) -> Self {
+        Self { columns, next: 0 }
+    }
+
+    pub fn read<T: Read>(&mut self) -> Result<T> {
+        T::read(self)
+    }
+
+    fn column<T>(&mut self, parse: impl FnOnce(&[u8]) -> Option<T>) -> Result<Option<T>> {
+        let bytes: Option<&[u8]> = self.columns.try_get_unchecked(self.next)?;
+        self.next += 1;
+        bytes.map(|bytes| parse(bytes).ok_or_else(|| self.damaged())).transpose()
+    }
+
+    /// Names the column that was read last. Its value is left out, since it may be a secret.
+    fn damaged(&self) -> Error {
+        Error::Damaged(format!("a `{}` that cannot be read", self.columns.column(self.next - 1).name()))
+    }
+}
+
+/// A value made of the next one or more columns.
+pub trait Read: Sized {
+    fn read(row: &mut Row) -> Result<Self>;
+}
+
+/// A struct that knows what to `SELECT` in order to be read.
+pub trait Columns {
+    fn columns() -> Sql;
+}
+
+/// Pairs each field of a struct with its column, or with a struct that has columns of its own. The `SELECT` and the
+/// reading both come from this one list, so they cannot disagree.
+macro_rules! columns {
+    ($type:ident { $($field:ident: $source:tt),+ $(,)? }) => {
+        impl $crate::store::db::row::Read for $type {
+            fn read(row: &mut $crate::store::db::row::Row) -> $crate::store::Result<Self> {
+                Ok(Self { $($field: row.read()?),+ })
+            }
+        }
+
+        impl $crate::store::db::row::Columns for $type {
+            fn columns() -> $crate::store::db::sql::Sql {
+                $crate::store::db::sql::join(", ", [$(columns!(@of $source)),+])
+            }
+        }
+    };
+    (@of $column:literal) => { sql!($column) };
+    (@of $inner:ident) => { <$inner as $crate::store::db::row::Columns>::columns() };
+}
+
+fn json<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    serde_json::from_slice(bytes).ok()
+}
+
+fn parsed<T: FromStr>(bytes: &[u8]) -> Option<T> {
+    str::from_utf8(bytes).ok()?.parse().ok()
+}
+
+macro_rules! values {
+    ($($($type:ty),+ => $parse:expr;)*) => {$($(
+        impl Read for Option<$type> {
+            fn read(row: &mut Row) -> Result<Self> {
+                row.column($parse)
+            }
+        }
+
+        impl Read for $type {
+            fn read(row: &mut Row) -> Result<Self> {
+                row.column($parse)?.ok_or_else(|| row.damaged())
+            }
+        }
+    )+)*};
+}
+
+values! {
+    i64, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
+    RunStatus, DeliveryStatus, Subject, Resolution, Program => parsed;
+    Discount, Choices, Task => json;
+    Email => |bytes| parsed(bytes).map(Email::from_stored);
+    bool => |bytes| Some(bytes != b"0");
+    StockId => |bytes| parsed(bytes).map(StockId);
+    Timestamp => |bytes| parsed(bytes).map(Timestamp::from_millis);
+    [u8; 32] => |bytes| bytes.try_into().ok();
+    RequestKey => |bytes| bytes.try_into().ok().map(RequestKey);
+    Fingerprint => |bytes| bytes.try_into().ok().map(Fingerprint);
+    RecordId => |bytes| bytes.try_into().ok().map(RecordId::from_bytes);
+    CampaignId => |bytes| bytes.try_into().ok().map(CampaignId::from_bytes);
+    InvitationId => |bytes| bytes.try_into().ok().map(InvitationId::from_bytes);
+    ChannelId => |bytes| bytes.try_into().ok().map(ChannelId::from_bytes);
+    DeliveryId => |bytes| bytes.try_into().ok().map(DeliveryId::from_bytes);
+    DiscrepancyId => |bytes| bytes.try_into().ok().map(DiscrepancyId::from_bytes);
+    ReplicaId => |bytes| bytes.try_into().ok().map(ReplicaId::from_bytes);
+    Code => |bytes| bytes.try_into().ok().map(Code::from_bytes);
+}
+
+/// The kind, and then the JSON.
+impl Read for Arc<Details> {
+    fn read(row: &mut Row) -> Result<Self> {
+        let kind = row.read()?;
+        let details = row.column(|json| Some(Details::decode(kind, json)))?.ok_or_else(|| row.damaged())?;
+        details.map(Arc::new).map_err(|unknown| Error::Damaged(unknown.to_string()))
+    }
+}
+
+/// A history that cannot be read is no reason to stop.
+impl Read for Vec<Attempt> {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(row.column(|bytes| Some(json(bytes)))?.flatten().unwrap_or_default())
+    }
+}
+
+/// Keeps a damaged row from failing its neighbours. It must be the last thing that is read of a row.
+impl<T: Read> Read for Result<T> {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(row.read())
+    }
+}
+
+macro_rules! tuples {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$first: Read, $($rest: Read),+> Read for ($first, $($rest),+) {
+            fn read(row: &mut Row) -> Result<Self> {
+                Ok((row.read()?, $(row.read::<$rest>()?),+))
+            }
+        }
+        tuples!($($rest)+);
+    };
+}
+
+tuples!(A B C D);

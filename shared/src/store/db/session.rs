@@ -1,0 +1,100 @@
+//! One login to MySQL.
+
+use std::time::{Duration, Instant};
+
+use sqlx::{AssertSqlSafe, Connection, MySqlConnection};
+use tokio::time::timeout;
+
+use super::{
+    Address, Result, Workload,
+    row::{Read, Row},
+    sql::{Fragment, Sql},
+};
+
+/// How long a session is used without asking whether its server is still there, and still the writer.
+const TRUSTED_FOR: Duration = Duration::from_secs(1);
+const CHECK_TIMEOUT: Duration = Duration::from_secs(1);
+
+const IS_READ_ONLY: Fragment =
+    Fragment("CAST(@@read_only AS CHAR) NOT IN ('0', 'OFF') OR CAST(@@innodb_read_only AS CHAR) NOT IN ('0', 'OFF')");
+
+/// A named lock that only this session holds. A connection's number will not do, because after a restart or a
+/// failover it belongs to someone else.
+#[derive(Clone)]
+pub struct SessionName(String);
+
+pub struct Session {
+    pub connection: MySqlConnection,
+    pub name: SessionName,
+    is_read_only: bool,
+    checked_at: Instant,
+}
+
+impl Session {
+    pub async fn open(address: &Address, workload: Workload) -> Result<Self> {
+        let connection = MySqlConnection::connect_with(&address.0).await?;
+        let name = SessionName(format!("firstcome:{:032x}", rand::random::<u128>()));
+        let setup =
+            sql!("{}; DO GET_LOCK(CONVERT({} USING ascii), 0); SELECT {}", settings(workload), name.0, IS_READ_ONLY);
+        let mut session = Self { connection, name, is_read_only: false, checked_at: Instant::now() };
+        session.is_read_only = session.ask(setup).await?;
+        session.checked_at = Instant::now();
+        Ok(session)
+    }
+
+    /// One on a read-only server serves for a moment and then makes way, in case the address has a writer by now.
+    pub async fn is_fit(&mut self) -> bool {
+        if self.checked_at.elapsed() < TRUSTED_FOR {
+            return true;
+        }
+        self.checked_at = Instant::now();
+        !self.is_read_only
+            && matches!(timeout(CHECK_TIMEOUT, self.ask(sql!("SELECT {}", IS_READ_ONLY))).await, Ok(Ok(false)))
+    }
+
+    /// Tells the server to end another session, and says whether that one was gone already.
+    pub async fn end(&mut self, other: &SessionName) -> Result<bool> {
+        const NO_SUCH_SESSION: u16 = 1094;
+        let holder: Option<i64> = self.ask(sql!("SELECT IS_USED_LOCK(CONVERT({} USING ascii))", other.0)).await?;
+        let Some(id) = holder else { return Ok(true) };
+        match self.run(sql!("KILL {}", id)).await {
+            Err(error) if error.number() == Some(NO_SUCH_SESSION) => Ok(true),
+            killed => killed.map(|()| false),
+        }
+    }
+
+    pub async fn run(&mut self, sql: Sql) -> Result<()> {
+        sqlx::raw_sql(AssertSqlSafe(sql.into_text())).execute(&mut self.connection).await?;
+        Ok(())
+    }
+
+    /// Says goodbye, which spares the server's log a warning.
+    pub fn close(self) {
+        tokio::spawn(timeout(CHECK_TIMEOUT, self.connection.close()));
+    }
+
+    async fn ask<T: Read>(&mut self, sql: Sql) -> Result<T> {
+        let mut rows = sqlx::raw_sql(AssertSqlSafe(sql.into_text())).fetch_all(&mut self.connection).await?;
+        Row::new(rows.pop().ok_or(sqlx::Error::RowNotFound)?).read()
+    }
+}
+
+/// - The lock timeouts bound whoever waits, also behind a backup's read lock.
+/// - The next three bound a holder of locks that has frozen or vanished.
+/// - The server's own limit on a statement is for one whose program has died or is cut off.
+/// - Left to themselves, both servers turn a long list of keys into a scan. Batches bound those lists.
+///
+/// Only MySQL reads `/*!80000 */`, and only MariaDB `/*M! */`.
+fn settings(workload: Workload) -> Sql {
+    let seconds = workload.statement_timeout().map_or(0, |limit| limit.as_secs() as usize + 1);
+    sql!(
+        "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+         SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', autocommit = 1, \
+           innodb_lock_wait_timeout = 1, lock_wait_timeout = 1, \
+           wait_timeout = 10, net_read_timeout = 10, net_write_timeout = 10 \
+           /*!80000 , max_execution_time = {}, range_optimizer_max_mem_size = 0 */ \
+           /*M! , max_statement_time = {}, in_predicate_conversion_threshold = 0 */",
+        seconds * 1000,
+        seconds
+    )
+}

@@ -1,0 +1,132 @@
+//! The sums that the audit compares, its checkpoints, and what it allows for.
+
+use firstcome_core::{
+    domain::{Counts, CustomerId, StockId, Timestamp},
+    rules::{Allowances, LedgerSum, Recorded},
+};
+
+use crate::store::db::{
+    Db, NOW, Result, Tx,
+    row::Columns,
+    sql::{Fragment, Sql, insert},
+};
+
+const IS_HELD: Fragment = Fragment("r.status = 'held'");
+const IS_SOLD: Fragment =
+    Fragment("(r.status IN ('confirmed', 'paid', 'issued') OR (r.status = 'refunded' AND NOT r.restocked))");
+
+columns!(LedgerSum { sequence: "sequence", counts: Counts, breaks: "breaks" });
+columns!(Counts { available: "available", held: "held", sold: "sold" });
+
+/// What the ledger added up to when the books last agreed.
+pub async fn checkpoint(db: &mut Db, stock: StockId) -> Result<Option<LedgerSum>> {
+    db.optional(sql!("SELECT {} FROM checkpoints WHERE stock_id = {}", LedgerSum::columns(), stock)).await
+}
+
+pub async fn save_checkpoint(
+    db: &mut Db,
+    stock: StockId,
+    sum: &LedgerSum,
+    full_audit_at: Option<Timestamp>,
+) -> Result<()> {
+    let LedgerSum { sequence, counts: Counts { available, held, sold }, breaks } = sum;
+    db.execute(sql!(
+        "INSERT INTO checkpoints (stock_id, sequence, available, held, sold, breaks, full_audit_at) VALUES {} \
+         ON DUPLICATE KEY UPDATE sequence = VALUES(sequence), available = VALUES(available), held = VALUES(held), \
+           sold = VALUES(sold), breaks = VALUES(breaks), full_audit_at = GREATEST(full_audit_at, VALUES(full_audit_at))",
+        (stock, sequence, available, held, sold, breaks, full_audit_at.unwrap_or_default())
+    ))
+    .await
+    .map(drop)
+}
+
+/// The stocks after `after` that have changed since their checkpoint or whose last full audit is too old, each with
+/// whether it is the latter.
+pub async fn due(db: &mut Db, full_every_millis: i64, after: StockId, limit: usize) -> Result<Vec<(StockId, bool)>> {
+    let is_old = sql!("COALESCE(k.full_audit_at, 0) < {} - {}", NOW, full_every_millis);
+    db.all(sql!(
+        "SELECT s.id, {0} FROM stocks s LEFT JOIN checkpoints k ON k.stock_id = s.id \
+         WHERE s.id > {1} AND ({0} OR (s.ledger_sequence, s.ledger_balance, s.available, s.held, s.sold) \
+           <> (k.sequence, k.available, k.available, k.held, k.sold)) \
+         ORDER BY s.id LIMIT {2}",
+        is_old,
+        after,
+        limit
+    ))
+    .await
+}
+
+pub async fn allowances(db: &mut Db, stock: StockId) -> Result<Allowances> {
+    let rows = db.all(sql!("SELECT subject, amount FROM allowances WHERE stock_id = {}", stock)).await?;
+    Ok(Allowances(rows.into_iter().collect()))
+}
+
+pub async fn save_allowances(tx: &mut Tx, stock: StockId, allowances: &Allowances) -> Result<()> {
+    let rows: Vec<_> = allowances.0.iter().map(|(subject, amount)| (stock, subject, amount)).collect();
+    let rows = insert("allowances (stock_id, subject, amount)", &rows);
+    tx.defer(rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE amount = VALUES(amount)", rows))).await
+}
+
+/// A sum that changes if any customer's units do. It compares two tables without sorting or grouping either.
+#[derive(PartialEq)]
+pub struct UsageChecksum(i64);
+
+fn checksum(customer: &'static str, units: &'static str) -> Sql {
+    sql!(
+        "COALESCE(SUM(CAST(CRC32({}) AS DECIMAL(10)) * {}) % 1000000000000000003, 0)",
+        Fragment(customer),
+        Fragment(units)
+    )
+}
+
+fn live_lines(stock: StockId) -> Sql {
+    sql!(
+        "record_lines l STRAIGHT_JOIN records r ON r.id = l.record_id WHERE l.stock_id = {} AND ({} OR {})",
+        stock,
+        IS_HELD,
+        IS_SOLD
+    )
+}
+
+pub async fn recorded(db: &mut Db, stock: StockId) -> Result<(Recorded, UsageChecksum)> {
+    let select = sql!(
+        "SELECT COALESCE(SUM(IF({0}, l.quantity, 0)), 0), COALESCE(SUM(IF({0}, 0, l.quantity)), 0), {1} FROM {2}",
+        IS_HELD,
+        checksum("r.customer_id", "l.quantity"),
+        live_lines(stock)
+    );
+    let (held, sold, usage) = db.one(select).await?;
+    Ok((Recorded { held, sold }, UsageChecksum(usage)))
+}
+
+/// What each customer's stored usage lacks, for up to `limit` of them.
+pub async fn usage_gaps(
+    db: &mut Db,
+    stock: StockId,
+    recorded: UsageChecksum,
+    limit: usize,
+) -> Result<Vec<(CustomerId, i64)>> {
+    let stored = sql!("SELECT {} FROM customer_units WHERE stock_id = {}", checksum("customer_id", "units"), stock);
+    if UsageChecksum(db.one(stored).await?) == recorded {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT customer_id, SUM(units) FROM (SELECT r.customer_id, l.quantity AS units FROM {} \
+           UNION ALL SELECT customer_id, -units FROM customer_units WHERE stock_id = {}) both_sides \
+         GROUP BY customer_id HAVING SUM(units) <> 0 LIMIT {}",
+        live_lines(stock),
+        stock,
+        limit
+    ))
+    .await
+}
+
+/// The coupons that are not revoked, and agree with their claims.
+pub async fn live_coupons(db: &mut Db, stock: StockId) -> Result<i64> {
+    db.one(sql!(
+        "SELECT COUNT(*) FROM coupons c STRAIGHT_JOIN records r ON r.id = c.claim_id \
+         WHERE c.stock_id = {} AND c.revoked_at IS NULL AND (r.code, r.customer_id) = (c.code, c.customer_id)",
+        stock
+    ))
+    .await
+}

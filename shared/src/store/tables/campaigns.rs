@@ -1,0 +1,95 @@
+use std::collections::{BTreeMap, HashMap};
+
+use firstcome_core::domain::{Campaign, CampaignId, PoolStatus, Stock, StockId};
+
+use super::{Page, stocks};
+use crate::store::db::{
+    Db, Result, Tx,
+    row::Columns,
+    sql::{Json, List, Sql, insert as insert_rows, optional},
+};
+
+columns!(Campaign {
+    id: "c.id",
+    name: "c.name",
+    quota: "c.quota",
+    invitation_required: "c.invitation_required",
+    discount: "c.discount",
+    pool: "c.pool",
+    opened: "c.opened",
+    stock: Stock,
+});
+
+fn select(rest: Sql) -> Sql {
+    sql!("SELECT {} FROM campaigns c STRAIGHT_JOIN stocks s ON s.id = c.stock_id WHERE {}", Campaign::columns(), rest)
+}
+
+pub async fn by_ids(db: &mut Db, ids: &[CampaignId]) -> Result<Vec<Campaign>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(select(sql!("c.id IN ({})", List(ids)))).await
+}
+
+pub async fn by_id(db: &mut Db, id: CampaignId) -> Result<Option<Campaign>> {
+    Ok(by_ids(db, &[id]).await?.pop())
+}
+
+pub async fn by_stocks(db: &mut Db, stocks: &[StockId]) -> Result<Vec<Campaign>> {
+    if stocks.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(select(sql!("c.stock_id IN ({})", List(stocks)))).await
+}
+
+/// Newest first.
+pub async fn list(db: &mut Db, pool: Option<PoolStatus>, page: &Page<CampaignId>) -> Result<Vec<Campaign>> {
+    let pool = optional(pool, |pool| sql!("AND c.pool = {}", pool));
+    let after = optional(page.after, |after| sql!("AND c.id < {}", after));
+    db.all(select(sql!("TRUE {} {} ORDER BY c.id DESC LIMIT {}", pool, after, page.limit))).await
+}
+
+pub async fn by_stock(db: &mut Db, stock: StockId) -> Result<Option<Campaign>> {
+    Ok(by_stocks(db, &[stock]).await?.pop())
+}
+
+/// The stocks of campaigns whose pool is generating.
+pub async fn generating(db: &mut Db, limit: usize) -> Result<Vec<StockId>> {
+    db.all(sql!("SELECT stock_id FROM campaigns WHERE pool = 'generating' ORDER BY id DESC LIMIT {}", limit)).await
+}
+
+/// A taken id is `Error::Duplicate`.
+pub async fn insert(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
+    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock } = campaign;
+    let row = (id, stock.id, name, quota, invitation_required, discount.as_ref().map(Json), pool, opened);
+    tx.defer(insert_rows("campaigns (id, stock_id, name, quota, invitation_required, discount, pool, opened)", [&row]))
+        .await
+}
+
+/// Writes every setting and the pool's status, and no count.
+pub async fn update(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
+    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock } = campaign;
+    let update = sql!(
+        "UPDATE campaigns SET name = {}, quota = {}, invitation_required = {}, discount = {}, pool = {}, opened = {} \
+         WHERE id = {}",
+        name,
+        quota,
+        invitation_required,
+        discount.as_ref().map(Json),
+        pool,
+        opened,
+        id
+    );
+    tx.defer(update).await?;
+    stocks::set_terms(tx, stock.id, stock.terms).await
+}
+
+pub async fn count_duplicates(tx: &mut Tx, counts: &BTreeMap<StockId, usize>) -> Result<()> {
+    let rows = insert_rows("duplicate_claims (stock_id, blocked)", counts);
+    tx.defer(rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE blocked = blocked + VALUES(blocked)", rows))).await
+}
+
+pub async fn duplicates(db: &mut Db, stocks: &[StockId]) -> Result<HashMap<StockId, i64>> {
+    let select = sql!("SELECT stock_id, blocked FROM duplicate_claims WHERE stock_id IN ({})", List(stocks));
+    Ok(db.all::<(StockId, i64)>(select).await?.into_iter().collect())
+}

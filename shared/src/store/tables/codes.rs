@@ -1,0 +1,61 @@
+//! A campaign's pool of codes. Those from position `taken` on are unissued, and the first `available` of them are on
+//! offer.
+
+use firstcome_core::domain::{Code, Stock, StockId};
+
+use crate::store::db::{Db, Result, Tx, sql::insert as insert_rows};
+
+/// Stops at a code that was deleted by hand: those behind it would be handed out twice.
+pub async fn next(db: &mut Db, stock: &Stock, count: usize) -> Result<Vec<Code>> {
+    let select = sql!(
+        "SELECT position, code FROM codes FORCE INDEX (PRIMARY) WHERE stock_id = {} AND position >= {} \
+         ORDER BY position LIMIT {}",
+        stock.id,
+        stock.taken,
+        count
+    );
+    let codes = db.all::<(i64, Code)>(select).await?.into_iter().zip(stock.taken..);
+    Ok(codes.map_while(|((position, code), next)| (position == next).then_some(code)).collect())
+}
+
+pub async fn stock_of(db: &mut Db, code: Code) -> Result<Option<StockId>> {
+    db.optional(sql!("SELECT stock_id FROM codes WHERE code = {}", code)).await
+}
+
+/// The position of the next code to write.
+pub async fn end(db: &mut Db, stock: &Stock) -> Result<i64> {
+    let last: Option<i64> = db.one(sql!("SELECT MAX(position) FROM codes WHERE stock_id = {}", stock.id)).await?;
+    Ok(last.map_or(0, |last| last + 1).max(stock.taken))
+}
+
+/// How many codes there are from this position on.
+pub async fn count_from(db: &mut Db, stock: StockId, position: i64) -> Result<i64> {
+    db.one(sql!("SELECT COUNT(*) FROM codes WHERE stock_id = {} AND position >= {}", stock, position)).await
+}
+
+/// The position behind the last code that has an owner. It lies past `taken` only if that was set back.
+pub async fn end_of_owned(db: &mut Db, stock: StockId) -> Result<i64> {
+    db.one(sql!(
+        "SELECT COALESCE(MAX(k.position) + 1, 0) FROM coupons c STRAIGHT_JOIN codes k ON k.code = c.code WHERE c.stock_id = {}",
+        stock
+    ))
+    .await
+}
+
+/// Drops the unissued codes behind a missing one, for the pool job to write anew. Nobody has seen them.
+pub async fn cut_at_gap(tx: &mut Tx, stock: &Stock) -> Result<()> {
+    let behind_gap = sql!(
+        "SELECT MIN(position) FROM (SELECT position, ROW_NUMBER() OVER (ORDER BY position) AS nth FROM codes \
+           WHERE stock_id = {0} AND position >= {1}) unissued WHERE position >= {1} + nth",
+        stock.id,
+        stock.taken
+    );
+    let first: Option<i64> = tx.one(behind_gap).await?;
+    tx.defer(first.map(|first| sql!("DELETE FROM codes WHERE stock_id = {} AND position >= {}", stock.id, first))).await
+}
+
+/// Each code with its position.
+pub async fn insert(tx: &mut Tx, stock: StockId, codes: &[(i64, Code)]) -> Result<()> {
+    let rows = codes.iter().map(|(position, code)| (stock, position, code));
+    tx.defer(insert_rows("codes (stock_id, position, code)", rows)).await
+}

@@ -1,0 +1,68 @@
+use std::collections::{BTreeSet, HashMap};
+
+use firstcome_core::domain::{Code, Coupon, CustomerId, RecordId, StockId};
+
+use super::stocks::pairs;
+use crate::store::db::{
+    Db, Lock, Result, Tx,
+    row::Columns,
+    sql::{List, insert as insert_rows},
+};
+
+columns!(Coupon {
+    code: "code",
+    stock: "stock_id",
+    customer: "customer_id",
+    claim: "claim_id",
+    issued_at: "issued_at",
+    revoked_at: "revoked_at",
+    redeemed_at: "redeemed_at",
+    order: "order_id",
+    reference: "reference",
+});
+
+pub async fn by_codes(db: &mut Db, codes: &BTreeSet<Code>, lock: Lock) -> Result<Vec<Coupon>> {
+    if codes.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT {} FROM coupons FORCE INDEX (code) WHERE code IN ({}) ORDER BY code {}",
+        Coupon::columns(),
+        List(codes),
+        lock
+    ))
+    .await
+}
+
+/// The claims that won these customers their coupons.
+pub async fn claims_of(
+    db: &mut Db,
+    owners: &[(StockId, &CustomerId)],
+) -> Result<HashMap<(StockId, CustomerId), RecordId>> {
+    if owners.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let select =
+        sql!("SELECT stock_id, customer_id, claim_id FROM coupons FORCE INDEX (PRIMARY) WHERE {}", pairs(owners));
+    Ok(db.all(select).await?.into_iter().collect())
+}
+
+pub async fn insert(tx: &mut Tx, coupons: &[Coupon]) -> Result<()> {
+    let rows = insert_rows(
+        "coupons (stock_id, customer_id, code, claim_id, issued_at)",
+        coupons.iter().map(|coupon| (coupon.stock, &coupon.customer, coupon.code, coupon.claim, coupon.issued_at)),
+    );
+    tx.defer(rows).await
+}
+
+pub async fn update(tx: &mut Tx, coupon: &Coupon) -> Result<()> {
+    tx.defer(sql!(
+        "UPDATE coupons SET revoked_at = {}, redeemed_at = {}, order_id = {}, reference = {} WHERE code = {}",
+        coupon.revoked_at,
+        coupon.redeemed_at,
+        coupon.order,
+        coupon.reference,
+        coupon.code
+    ))
+    .await
+}

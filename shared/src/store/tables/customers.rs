@@ -1,0 +1,135 @@
+use std::collections::HashSet;
+
+use firstcome_core::domain::{Customer, CustomerId, CustomerStatus, Email, Fingerprint};
+
+use super::Page;
+use crate::store::db::{
+    Db, Lock, Result, Tx,
+    row::Columns,
+    sql::{Fragment, List, Sql, insert, optional},
+};
+
+columns!(Customer {
+    id: "id",
+    email: "email",
+    shares_email: "owns_email IS NULL",
+    phone: "phone",
+    status: "status",
+    created_at: "created_at",
+    updated_at: "updated_at",
+});
+
+pub async fn by_ids(db: &mut Db, ids: &[&CustomerId], lock: Lock) -> Result<Vec<Customer>> {
+    db.all(sql!(
+        "SELECT {} FROM customers FORCE INDEX (PRIMARY) WHERE id IN ({}) ORDER BY id {}",
+        Customer::columns(),
+        List(ids),
+        lock
+    ))
+    .await
+}
+
+/// Who has one of these addresses, in any spelling.
+pub async fn by_email_keys(db: &mut Db, keys: &[Fingerprint]) -> Result<Vec<(CustomerId, Fingerprint)>> {
+    db.all(sql!("SELECT id, email_key FROM customers WHERE email_key IN ({})", List(keys))).await
+}
+
+pub async fn blocked_among(db: &mut Db, ids: &[&CustomerId]) -> Result<HashSet<CustomerId>> {
+    among(db, ids, Fragment("status = 'blocked'")).await
+}
+
+pub async fn mailable_among(db: &mut Db, ids: &[&CustomerId]) -> Result<HashSet<CustomerId>> {
+    among(db, ids, Fragment("status = 'active' AND email IS NOT NULL")).await
+}
+
+async fn among(db: &mut Db, ids: &[&CustomerId], condition: Fragment) -> Result<HashSet<CustomerId>> {
+    if ids.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let select = sql!("SELECT id FROM customers FORCE INDEX (PRIMARY) WHERE id IN ({}) AND {}", List(ids), condition);
+    Ok(db.all(select).await?.into_iter().collect())
+}
+
+/// The ids of all who have an address together. It starts from the few who are not its owner.
+const SHARED_EMAIL: Fragment = Fragment(
+    "SELECT id FROM (SELECT DISTINCT a.id FROM customers later \
+       STRAIGHT_JOIN customers a ON a.email_key = later.email_key \
+       STRAIGHT_JOIN customers b ON b.email_key = a.email_key \
+       WHERE later.owns_email IS NULL AND a.id <> b.id) sharing",
+);
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    pub status: Option<CustomerStatus>,
+    /// The start of an id or of an e-mail address.
+    pub search: Option<String>,
+    /// Only those whose address another customer has too.
+    pub shared_email: bool,
+}
+
+/// By id. Those that a search finds only by their address follow, by address, so that each part walks one index.
+pub async fn list(db: &mut Db, filter: &Filter, page: &Page<CustomerId>) -> Result<Vec<Customer>> {
+    let select = |condition: Sql, order, limit: usize| {
+        let status = optional(filter.status, |status| sql!("AND status = {}", status));
+        let shared = optional(filter.shared_email.then_some(SHARED_EMAIL), |shared| sql!("AND id IN ({})", shared));
+        sql!(
+            "SELECT {} FROM customers WHERE {} {} {} ORDER BY {} LIMIT {}",
+            Customer::columns(),
+            condition,
+            status,
+            shared,
+            Fragment(order),
+            limit
+        )
+    };
+    let after_id = optional(page.after.as_ref(), |after| sql!("AND id > {}", after));
+    let Some(start) = &filter.search else { return db.all(select(sql!("TRUE {}", after_id), "id", page.limit)).await };
+
+    // No byte of UTF-8 is 0xff, so this range is exactly the values that start so.
+    let starts = |column, start: &str| sql!("({0} >= {1} AND {0} < CONCAT({1}, x'ff'))", Fragment(column), start);
+    let mut found = Vec::new();
+    let mut after_email = Sql::default();
+    match page.after.as_ref().filter(|after| !after.as_str().starts_with(start)) {
+        None => found = db.all(select(sql!("{} {}", starts("id", start), after_id), "id", page.limit)).await?,
+        Some(after) => {
+            let email = by_ids(db, &[after], Lock::None).await?.pop().and_then(|customer| customer.email);
+            after_email = optional(email, |email| sql!("AND email > {}", email));
+        }
+    }
+    // `IS FALSE`, because `NOT` would offer the optimiser a range of the primary key.
+    let by_email =
+        sql!("{} {} AND {} IS FALSE", starts("email", &Email::tidy(start)), after_email, starts("id", start));
+    found.extend(db.all::<Customer>(select(by_email, "email", page.limit - found.len())).await?);
+    Ok(found)
+}
+
+/// Replaces the rows of the `existing` customers, which are locked, so that addresses may also change hands within
+/// one batch. A taken id or address is `Error::Duplicate`.
+pub async fn save(tx: &mut Tx, existing: &[&CustomerId], customers: &[Customer]) -> Result<()> {
+    tx.defer(sql!("DELETE c FROM customers c FORCE INDEX (PRIMARY) WHERE id IN ({})", List(existing))).await?;
+    let rows = customers.iter().map(|Customer { id, email, shares_email, phone, status, created_at, updated_at }| {
+        let (key, owns_email) = (email.as_ref().map(Email::key), (!shares_email).then_some(true));
+        (id, email, key, owns_email, phone, status, created_at, updated_at)
+    });
+    tx.defer(insert("customers (id, email, email_key, owns_email, phone, status, created_at, updated_at)", rows)).await
+}
+
+/// The next customers by id, with their addresses.
+pub async fn addresses(db: &mut Db, page: &Page<CustomerId>) -> Result<Vec<(CustomerId, Option<Email>)>> {
+    let after = optional(page.after.as_ref(), |after| sql!("WHERE id > {}", after));
+    db.all(sql!("SELECT id, email FROM customers {} ORDER BY id LIMIT {}", after, page.limit)).await
+}
+
+/// For customers who exist: each one's key, and whether they are the first to have it.
+pub async fn set_email_keys(db: &mut Db, keys: &[(&CustomerId, Fingerprint, bool)]) -> Result<()> {
+    // An insert is the one statement that both servers have for giving many rows each a value of its own.
+    let rows = keys
+        .iter()
+        .map(|(id, key, is_first)| (id, key, is_first.then_some(true), CustomerStatus::Active, 0_i64, 0_i64));
+    let Some(rows) = insert("customers (id, email_key, owns_email, status, created_at, updated_at)", rows) else {
+        return Ok(());
+    };
+    db.execute(sql!("{} ON DUPLICATE KEY UPDATE email_key = VALUES(email_key), owns_email = VALUES(owns_email)", rows))
+        .await
+        .map(drop)
+}

@@ -1,0 +1,110 @@
+use firstcome_core::domain::{Difference, Discrepancy, DiscrepancyId, Owner, Resolution, StockId, Subject, Timestamp};
+
+use super::Page;
+use crate::store::db::{
+    Db, Lock, Result, Tx,
+    row::Columns,
+    sql::{Json, List, Sql, optional},
+};
+
+columns!(Difference { subject: "d.subject", expected: "d.expected", found: "d.found" });
+columns!(Discrepancy {
+    id: "d.id",
+    stock: "d.stock_id",
+    owner: Owner,
+    difference: Difference,
+    choices: "d.choices",
+    created_at: "CONV(HEX(LEFT(d.id, 6)), 16, 10)",
+    resolution: "d.resolution",
+    resolved_at: "d.resolved_at",
+    note: "d.note",
+});
+
+fn select(rest: Sql) -> Sql {
+    sql!(
+        "SELECT {} FROM discrepancies d LEFT JOIN products p ON p.stock_id = d.stock_id \
+         LEFT JOIN campaigns c ON c.stock_id = d.stock_id WHERE {}",
+        Discrepancy::columns(),
+        rest
+    )
+}
+
+pub async fn by_id(db: &mut Db, id: DiscrepancyId) -> Result<Option<Discrepancy>> {
+    db.optional(select(sql!("d.id = {}", id))).await
+}
+
+/// Newest first.
+pub async fn list(db: &mut Db, open: Option<bool>, page: &Page<DiscrepancyId>) -> Result<Vec<Discrepancy>> {
+    let open = optional(open, |open| sql!("AND d.is_open <=> {}", open.then_some(true)));
+    let after = optional(page.after, |after| sql!("AND d.id < {}", after));
+    db.all(select(sql!("TRUE {} {} ORDER BY d.id DESC LIMIT {}", open, after, page.limit))).await
+}
+
+pub async fn count_open(db: &mut Db) -> Result<i64> {
+    db.one(sql!("SELECT COUNT(*) FROM discrepancies WHERE is_open = 1")).await
+}
+
+pub async fn stocks_with_open(db: &mut Db, limit: usize) -> Result<Vec<StockId>> {
+    db.all(sql!("SELECT DISTINCT stock_id FROM discrepancies WHERE is_open = 1 LIMIT {}", limit)).await
+}
+
+pub async fn open_of(db: &mut Db, stock: StockId, lock: Lock) -> Result<Vec<(DiscrepancyId, Subject)>> {
+    db.all(sql!(
+        "SELECT id, subject FROM discrepancies FORCE INDEX (one_open) WHERE is_open = 1 AND stock_id = {} {}",
+        stock,
+        lock
+    ))
+    .await
+}
+
+/// When an operator last resolved one of the stock's.
+pub async fn last_ruling(db: &mut Db, stock: StockId) -> Result<Option<Timestamp>> {
+    db.one(sql!(
+        "SELECT MAX(resolved_at) FROM discrepancies WHERE stock_id = {} AND resolution IN ('ledger', 'counter')",
+        stock
+    ))
+    .await
+}
+
+/// A second open one of the same stock and subject is `Error::Duplicate`.
+pub async fn insert(tx: &mut Tx, new: &Discrepancy) -> Result<()> {
+    let Discrepancy { id, stock, difference: Difference { subject, expected, found }, resolution, resolved_at, .. } =
+        new;
+    let (choices, is_open) = (new.choices.map(Json), resolution.is_none().then_some(true));
+    tx.defer(sql!(
+        "INSERT INTO discrepancies (id, stock_id, subject, expected, found, choices, resolution, resolved_at, is_open) \
+         VALUES {}",
+        (id, stock, subject, expected, found, choices, resolution, resolved_at, is_open)
+    ))
+    .await
+}
+
+pub async fn update_figures(tx: &mut Tx, discrepancy: &Discrepancy) -> Result<()> {
+    let Discrepancy { id, difference, choices, .. } = discrepancy;
+    tx.defer(sql!(
+        "UPDATE discrepancies SET expected = {}, found = {}, choices = {} WHERE id = {}",
+        difference.expected,
+        difference.found,
+        choices.map(Json),
+        id
+    ))
+    .await
+}
+
+pub async fn close(
+    tx: &mut Tx,
+    ids: &[DiscrepancyId],
+    resolution: Resolution,
+    note: Option<&str>,
+    now: Timestamp,
+) -> Result<()> {
+    let update = sql!(
+        "UPDATE discrepancies FORCE INDEX (PRIMARY) \
+         SET is_open = NULL, choices = NULL, resolution = {}, resolved_at = {}, note = {} WHERE id IN ({})",
+        resolution,
+        now,
+        note,
+        List(ids)
+    );
+    tx.defer((!ids.is_empty()).then_some(update)).await
+}

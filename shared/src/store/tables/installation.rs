@@ -1,0 +1,58 @@
+//! What holds for the database as a whole.
+
+use firstcome_core::domain::Currency;
+
+use crate::store::db::{Db, Result, migrating, row::Columns};
+
+pub async fn currency(db: &mut Db) -> Result<Option<Currency>> {
+    db.optional(sql!("SELECT currency FROM installation")).await
+}
+
+/// Does nothing if there is one already.
+pub async fn set_first_currency(db: &mut Db, currency: Currency) -> Result<()> {
+    let insert = sql!("INSERT INTO installation VALUES (1, {}) ON DUPLICATE KEY UPDATE id = id", currency.to_string());
+    db.execute(insert).await.map(drop)
+}
+
+/// The stored details of the latest order that won, in a schema from before `installation` too.
+pub async fn latest_order_details(db: &mut Db) -> Result<Option<String>> {
+    let table = match migrating::works(db, "SELECT id FROM records").await? {
+        true => sql!("records"),
+        false if migrating::works(db, "SELECT id FROM requests").await? => sql!("requests"),
+        false => return Ok(None),
+    };
+    db.optional(sql!(
+        "SELECT details FROM {} WHERE kind = 'order' AND status <> 'rejected' ORDER BY id DESC LIMIT 1",
+        table
+    ))
+    .await
+}
+
+/// The server's settings that decide whether a commit survives a crash.
+pub struct Durability {
+    pub flush_log_at_commit: i64,
+    pub has_binary_log: bool,
+    pub sync_binlog: i64,
+    pub binlog_format: String,
+}
+
+columns!(Durability {
+    flush_log_at_commit: "@@innodb_flush_log_at_trx_commit",
+    has_binary_log: "@@log_bin",
+    sync_binlog: "@@sync_binlog",
+    binlog_format: "@@GLOBAL.binlog_format",
+});
+
+pub async fn durability(db: &mut Db) -> Result<Durability> {
+    db.one(sql!("SELECT {}", Durability::columns())).await
+}
+
+/// Changes no row, and fails if a table that every sale needs is missing, locked or read-only.
+pub async fn try_writing(db: &mut Db) -> Result<()> {
+    db.execute(sql!(
+        "UPDATE records SET version = version WHERE FALSE; UPDATE stocks SET version = version WHERE FALSE; \
+         UPDATE ledger SET delta = delta WHERE FALSE"
+    ))
+    .await
+    .map(drop)
+}

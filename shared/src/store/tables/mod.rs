@@ -1,0 +1,36 @@
+//! Every statement, by table. A function takes a connection or a transaction, and never begins or commits one.
+
+pub mod audit;
+pub mod campaigns;
+pub mod codes;
+pub mod coupons;
+pub mod customers;
+pub mod deadlines;
+pub mod discrepancies;
+pub mod installation;
+pub mod invitations;
+pub mod leases;
+pub mod ledger;
+pub mod outbox;
+pub mod products;
+pub mod records;
+pub mod replicas;
+pub mod report;
+pub mod search;
+pub mod set_aside;
+pub mod stocks;
+pub mod usage;
+pub mod webhooks;
+
+/// One page of a list: up to `limit` items that follow `after`.
+#[derive(Clone, Debug)]
+pub struct Page<Cursor> {
+    pub after: Option<Cursor>,
+    pub limit: usize,
+}
+
+impl<Cursor> Page<Cursor> {
+    pub fn first(limit: usize) -> Self {
+        Self { after: None, limit }
+    }
+}

@@ -1,0 +1,192 @@
+//! Webhook deliveries and mails. Each is written in the commit of what it tells, and only if someone will hear it.
+
+use std::collections::BTreeMap;
+
+use firstcome_core::domain::{ChannelId, Delivery, DeliveryId, DeliveryStatus, Timestamp};
+
+use super::Page;
+use crate::store::db::{
+    Db, NOW, Result, Tx,
+    row::Columns,
+    sql::{Fragment, Json, List, insert as insert_rows, join, optional},
+};
+
+/// Keeps a statement of the largest orders for every webhook below MariaDB's default packet limit.
+const ROWS_PER_STATEMENT: usize = 128;
+
+columns!(Delivery {
+    channel: "channel",
+    id: "id",
+    event: "event",
+    payload: "payload",
+    status: "status",
+    due_at: "due_at",
+    failures: "failures",
+    attempts: "attempts",
+});
+
+pub struct NewDelivery<'a> {
+    pub channel: ChannelId,
+    pub id: DeliveryId,
+    pub event: &'a str,
+    pub payload: &'a str,
+    pub due_at: Timestamp,
+}
+
+pub async fn insert(tx: &mut Tx, deliveries: &[NewDelivery<'_>]) -> Result<()> {
+    for chunk in deliveries.chunks(ROWS_PER_STATEMENT) {
+        let rows: Vec<_> = chunk.iter().map(|new| (new.channel, new.id, new.event, new.payload, new.due_at)).collect();
+        tx.defer(insert_rows("outbox (channel, id, event, payload, due_at)", &rows)).await?;
+    }
+    Ok(())
+}
+
+/// What is due, longest waiting first, leaving out what is already on its way.
+pub async fn due(
+    db: &mut Db,
+    channel: ChannelId,
+    except: &[DeliveryId],
+    limit: usize,
+) -> Result<Vec<(DeliveryId, Result<Delivery>)>> {
+    let select = sql!(
+        "SELECT id, {} FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status = 'pending' AND due_at <= {} {} \
+         ORDER BY due_at LIMIT {}",
+        Delivery::columns(),
+        channel,
+        NOW,
+        optional(Some(except).filter(|ids| !ids.is_empty()), |ids| sql!("AND id NOT IN ({})", List(ids))),
+        limit
+    );
+    db.all(select).await
+}
+
+/// Saves where these deliveries stand after an attempt, in one statement for all that fared alike.
+pub async fn save(tx: &mut Tx, deliveries: &[Delivery]) -> Result<()> {
+    let mut alike: BTreeMap<_, Vec<DeliveryId>> = BTreeMap::new();
+    for Delivery { channel, id, status, due_at, failures, attempts, .. } in deliveries {
+        alike.entry((channel, status, due_at, failures, attempts)).or_default().push(*id);
+    }
+    for ((channel, status, due_at, failures, attempts), ids) in alike {
+        tx.defer(sql!(
+            "UPDATE outbox FORCE INDEX (PRIMARY) SET status = {}, due_at = {}, failures = {}, attempts = {} \
+             WHERE channel = {} AND id IN ({}) AND status = 'pending'",
+            status,
+            due_at,
+            failures,
+            Json(attempts),
+            channel,
+            List(&ids)
+        ))
+        .await?;
+    }
+    Ok(())
+}
+
+/// Newest first.
+pub async fn list(
+    db: &mut Db,
+    channel: ChannelId,
+    status: Option<DeliveryStatus>,
+    page: &Page<DeliveryId>,
+) -> Result<Vec<Delivery>> {
+    db.all(sql!(
+        "SELECT {} FROM outbox FORCE INDEX ({}) WHERE channel = {} {} {} ORDER BY id DESC LIMIT {}",
+        Delivery::columns(),
+        Fragment(if status.is_some() { "by_status" } else { "PRIMARY" }),
+        channel,
+        optional(status, |status| sql!("AND status = {}", status)),
+        optional(page.after, |after| sql!("AND id < {}", after)),
+        page.limit
+    ))
+    .await
+}
+
+/// The deliveries that are pending or failed, newest first, so that a walk through them ends.
+pub async fn undelivered(db: &mut Db, channel: ChannelId, page: &Page<DeliveryId>) -> Result<Vec<DeliveryId>> {
+    let of_status = |status| {
+        sql!(
+            "(SELECT id FROM outbox FORCE INDEX (by_status) WHERE channel = {} AND status = {} {} ORDER BY id DESC LIMIT {})",
+            channel,
+            status,
+            optional(page.after, |after| sql!("AND id < {}", after)),
+            page.limit
+        )
+    };
+    let (pending, failed) = (of_status(DeliveryStatus::Pending), of_status(DeliveryStatus::Failed));
+    db.all(sql!("{} UNION ALL {} ORDER BY id DESC LIMIT {}", pending, failed, page.limit)).await
+}
+
+/// Makes those of these deliveries that have failed at least once due at once, with all their attempts ahead of
+/// them, and says how many.
+pub async fn retry_now(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
+    db.execute(sql!(
+        "UPDATE outbox FORCE INDEX (PRIMARY) SET status = 'pending', due_at = {}, failures = 0 \
+         WHERE channel = {} AND id IN ({}) AND status <> 'delivered' AND failures > 0",
+        NOW,
+        channel,
+        List(ids)
+    ))
+    .await
+}
+
+/// Removes up to `limit` deliveries of these statuses whose time lies before `before`, and says how many.
+pub async fn prune(
+    db: &mut Db,
+    channel: ChannelId,
+    of: &[DeliveryStatus],
+    before: Option<Timestamp>,
+    limit: usize,
+) -> Result<usize> {
+    // Found unlocked and removed by exact id, so that nothing waits on a settling transaction's inserts.
+    let select = sql!(
+        "SELECT id FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status IN ({}) {} LIMIT {}",
+        channel,
+        List(of),
+        optional(before, |before| sql!("AND due_at < {}", before)),
+        limit
+    );
+    let ids: Vec<DeliveryId> = db.all(select).await?;
+    delete(db, channel, &ids).await
+}
+
+pub async fn delete(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
+    if ids.is_empty() {
+        return Ok(0);
+    }
+    db.execute(sql!(
+        "DELETE o FROM outbox o FORCE INDEX (PRIMARY) WHERE channel = {} AND id IN ({})",
+        channel,
+        List(ids)
+    ))
+    .await
+}
+
+/// Up to `limit` deliveries that were kept while their webhook was damaged, with their events.
+pub async fn not_due(db: &mut Db, channel: ChannelId, limit: usize) -> Result<Vec<(DeliveryId, String)>> {
+    db.all(sql!(
+        "SELECT id, event FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status = 'pending' AND due_at = {} LIMIT {}",
+        channel,
+        Delivery::NOT_DUE,
+        limit
+    ))
+    .await
+}
+
+pub async fn make_due(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
+    let update = sql!(
+        "UPDATE outbox FORCE INDEX (PRIMARY) SET due_at = {} WHERE channel = {} AND id IN ({})",
+        NOW,
+        channel,
+        List(ids)
+    );
+    db.execute(update).await
+}
+
+/// When the oldest message that still waits for one of these channels was written.
+pub async fn oldest_undelivered(db: &mut Db, channels: &[ChannelId]) -> Result<Option<Timestamp>> {
+    let firsts = channels.iter().map(|channel| {
+        sql!("(SELECT id FROM outbox FORCE INDEX (by_status) WHERE channel = {} AND status = 'pending' ORDER BY id LIMIT 1)", channel)
+    });
+    let select = join(" UNION ALL ", firsts);
+    Ok(db.all::<DeliveryId>(select).await?.into_iter().min().map(DeliveryId::time))
+}

@@ -1,0 +1,96 @@
+use firstcome_core::domain::{Fingerprint, Product, Sku, Stock};
+
+use super::{Page, stocks};
+use crate::store::db::{
+    Db, Error, Result, Tx,
+    row::Columns,
+    sql::{List, Sql, optional},
+};
+
+columns!(Product {
+    sku: "p.sku",
+    name: "p.name",
+    price: "p.price",
+    hold_seconds: "p.hold_seconds",
+    payment_seconds: "p.payment_seconds",
+    created_at: "p.created_at",
+    stock: Stock,
+});
+
+fn select(rest: Sql) -> Sql {
+    sql!("SELECT {} FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id WHERE {}", Product::columns(), rest)
+}
+
+pub async fn by_skus(db: &mut Db, skus: &[&Sku]) -> Result<Vec<Product>> {
+    if skus.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT {} FROM products p FORCE INDEX (PRIMARY) STRAIGHT_JOIN stocks s FORCE INDEX (PRIMARY) ON s.id = p.stock_id \
+         WHERE p.sku IN ({})",
+        Product::columns(),
+        List(skus)
+    ))
+    .await
+}
+
+pub async fn by_sku(db: &mut Db, sku: &Sku) -> Result<Option<Product>> {
+    Ok(by_skus(db, &[sku]).await?.pop())
+}
+
+/// By SKU.
+pub async fn list(db: &mut Db, only_active: bool, page: &Page<Sku>) -> Result<Vec<Product>> {
+    let after = optional(page.after.as_ref(), |after| sql!("AND p.sku > {}", after));
+    db.all(select(sql!("(s.active OR NOT {}) {} ORDER BY p.sku LIMIT {}", only_active, after, page.limit))).await
+}
+
+/// The active products that were created last.
+pub async fn latest(db: &mut Db, limit: usize) -> Result<Vec<Product>> {
+    db.all(select(sql!("s.active ORDER BY p.stock_id DESC LIMIT {}", limit))).await
+}
+
+/// Units available and sold, over all active products.
+pub async fn totals(db: &mut Db) -> Result<(i64, i64)> {
+    db.one(sql!(
+        "SELECT COALESCE(SUM(s.available), 0), COALESCE(SUM(s.sold), 0) \
+         FROM products p JOIN stocks s ON s.id = p.stock_id WHERE s.active"
+    ))
+    .await
+}
+
+/// A taken SKU is `Error::Duplicate`.
+pub async fn insert(tx: &mut Tx, product: &Product) -> Result<()> {
+    let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock } = product;
+    tx.execute(sql!(
+        "INSERT INTO products (sku, stock_id, name, price, hold_seconds, payment_seconds, created_at) VALUES {}",
+        (sku, stock.id, name, price, hold_seconds, payment_seconds, created_at)
+    ))
+    .await
+    .map(drop)
+}
+
+/// Writes every setting, and no count.
+pub async fn update(tx: &mut Tx, product: &Product) -> Result<()> {
+    let Product { sku, name, price, hold_seconds, payment_seconds, stock, .. } = product;
+    let update = sql!(
+        "UPDATE products SET name = {}, price = {}, hold_seconds = {}, payment_seconds = {} WHERE sku = {}",
+        name,
+        price,
+        hold_seconds,
+        payment_seconds,
+        sku
+    );
+    tx.defer(update).await?;
+    stocks::set_terms(tx, stock.id, stock.terms).await
+}
+
+/// Takes an adjustment's idempotency key, or returns the fingerprint of the adjustment that has it.
+pub async fn take_adjustment_key(tx: &mut Tx, key: &str, fingerprint: Fingerprint) -> Result<Option<Fingerprint>> {
+    let key = Fingerprint::of(&key);
+    match tx.execute(sql!("INSERT INTO adjustments (key_hash, fingerprint) VALUES {}", (key, fingerprint))).await {
+        Err(Error::Duplicate(_)) => {
+            tx.optional(sql!("SELECT fingerprint FROM adjustments WHERE key_hash = {}", key)).await
+        }
+        inserted => inserted.map(|_| None),
+    }
+}

@@ -1,0 +1,187 @@
+//! Orders, holds and claims.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use firstcome_core::{
+    domain::{Backlog, Kind, Record, RecordId, RequestKey, State, Status, Stock, Timestamp},
+    rules::Change,
+};
+
+use super::{Page, stocks};
+use crate::store::db::{
+    Db, Lock, NOW, Result, Tx,
+    row::Columns,
+    sql::{Fragment, List, Sql, insert as insert_rows, join, optional},
+};
+
+columns!(Record {
+    id: "id",
+    kind: "kind",
+    customer: "customer_id",
+    key: "request_key",
+    fingerprint: "fingerprint",
+    details: "kind, details",
+    state: State,
+});
+columns!(State {
+    status: "status",
+    reason: "reason",
+    version: "version",
+    updated_at: "NULLIF(updated_at, 0)",
+    settled_at: "NULLIF(settled_at, 0)",
+    expires_at: "NULLIF(expires_at, 0)",
+    paid_at: "paid_at",
+    payment_reference: "payment_reference",
+    restocked: "restocked",
+    code: "NULLIF(code, x'00000000000000000000000000000000')",
+});
+
+/// In order of arrival.
+pub async fn by_ids(db: &mut Db, ids: &[RecordId], lock: Lock) -> Result<Vec<Record>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT {} FROM records FORCE INDEX (PRIMARY) WHERE id IN ({}) ORDER BY id {}",
+        Record::columns(),
+        List(ids),
+        lock
+    ))
+    .await
+}
+
+pub async fn by_keys(db: &mut Db, keys: &[RequestKey]) -> Result<Vec<Record>> {
+    if keys.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!("SELECT {} FROM records FORCE INDEX (by_key) WHERE request_key IN ({})", Record::columns(), List(keys)))
+        .await
+}
+
+/// Those of the records that could be locked, each with its status.
+pub async fn lock_statuses(tx: &mut Tx, ids: &[RecordId], lock: Lock) -> Result<HashMap<RecordId, Status>> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let select =
+        sql!("SELECT id, status FROM records FORCE INDEX (PRIMARY) WHERE id IN ({}) ORDER BY id {}", List(ids), lock);
+    Ok(tx.all(select).await?.into_iter().collect())
+}
+
+/// Stores pending records. A taken id or key is `Error::Duplicate`.
+pub async fn insert(tx: &mut Tx, records: &[&Record]) -> Result<()> {
+    tx.defer(record_rows(records)).await?;
+    let [lines, checkouts] = dependent_rows(records);
+    tx.defer(lines).await?;
+    tx.defer(checkouts).await
+}
+
+/// Stores those whose keys are free, and returns what is then stored under all their keys.
+pub async fn insert_unless_present(tx: &mut Tx, records: &[&Record]) -> Result<Vec<Record>> {
+    let unless_present = |rows: Option<Sql>, column| {
+        rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE {1} = {1}", rows, Fragment(column)))
+    };
+    tx.defer(unless_present(record_rows(records), "id")).await?;
+    let keys: Vec<_> = records.iter().map(|record| record.key).collect();
+    let stored = by_keys(tx, &keys).await?;
+
+    let stored_ids: HashSet<_> = stored.iter().map(|record| record.id).collect();
+    let own: Vec<_> = records.iter().copied().filter(|new| stored_ids.contains(&new.id)).collect();
+    let [lines, checkouts] = dependent_rows(&own);
+    tx.defer(unless_present(lines, "stock_id")).await?;
+    tx.defer(unless_present(checkouts, "hold_id")).await?;
+    Ok(stored)
+}
+
+fn record_rows(records: &[&Record]) -> Option<Sql> {
+    let rows = records.iter().map(|it| (it.id, it.kind, &it.customer, it.key, it.fingerprint, &*it.details));
+    insert_rows("records (id, kind, customer_id, request_key, fingerprint, details)", rows)
+}
+
+fn dependent_rows(records: &[&Record]) -> [Option<Sql>; 2] {
+    let lines = records.iter().flat_map(|it| it.details.lines().iter().map(|line| (line.stock, it.id, line.quantity)));
+    let holds = records.iter().flat_map(|order| order.details.holds().iter().map(|hold| (hold, order.id)));
+    [
+        insert_rows("record_lines (stock_id, record_id, quantity)", lines),
+        insert_rows("checkouts (hold_id, order_id)", holds),
+    ]
+}
+
+pub async fn backlog(db: &mut Db) -> Result<Backlog> {
+    let select =
+        sql!("SELECT COUNT(*), MIN(id), {} FROM records FORCE INDEX (by_status) WHERE status = 'pending'", NOW);
+    let (count, oldest, at) = db.one(select).await?;
+    Ok(Backlog { count, oldest, at })
+}
+
+/// Oldest first.
+pub async fn pending_before(
+    db: &mut Db,
+    kind: Kind,
+    before: Timestamp,
+    page: &Page<RecordId>,
+) -> Result<Vec<RecordId>> {
+    db.all(sql!(
+        "SELECT id FROM records FORCE INDEX (by_status) WHERE status = 'pending' AND kind = {} AND id < {} {} \
+         ORDER BY id LIMIT {}",
+        kind,
+        RecordId::first_at(before),
+        optional(page.after, |after| sql!("AND id > {}", after)),
+        page.limit
+    ))
+    .await
+}
+
+/// Those of the holds that a pending order checks out.
+pub async fn holds_in_checkout(tx: &mut Tx, holds: &[RecordId]) -> Result<HashSet<RecordId>> {
+    let select = sql!(
+        "SELECT c.hold_id FROM checkouts c FORCE INDEX (PRIMARY) STRAIGHT_JOIN records r FORCE INDEX (PRIMARY) ON r.id = c.order_id \
+         WHERE c.hold_id IN ({}) AND r.status = 'pending'",
+        List(holds)
+    );
+    Ok(tx.all(select).await?.into_iter().collect())
+}
+
+/// Writes the stocks' counts and the records' states in one round trip. False if any row was not at the version that
+/// its change starts from; the transaction must then be rolled back.
+pub async fn update_with_stocks(tx: &mut Tx, changes: &[Change], stocks: &[Stock]) -> Result<bool> {
+    let counts = (!stocks.is_empty()).then(|| stocks::update_counts(stocks));
+    let statements: Vec<_> = counts.into_iter().chain(update_states(changes)).collect();
+    Ok(statements.is_empty() || tx.execute(join(";", statements)).await? == stocks.len() + changes.len())
+}
+
+/// One statement for all the records that make the same step. Each names the state that it starts from.
+fn update_states(changes: &[Change]) -> Vec<Sql> {
+    let mut steps: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
+    for Change { from, record } in changes {
+        // What a step leaves as it was is not written, so that records with different pasts share a statement.
+        let to = &record.state;
+        let settled_at = to.settled_at.filter(|_| from.settled_at.is_none());
+        let expires_at = (to.expires_at != from.expires_at).then_some(to.expires_at.unwrap_or_default());
+        let payment = to.payment_reference.as_ref().zip(to.paid_at).filter(|_| from.paid_at.is_none());
+        let step = (from.status, from.version, to.status, to.reason, to.updated_at, to.restocked);
+        steps.entry((step, settled_at, expires_at, payment)).or_default().push(record);
+    }
+    let statements = steps.into_iter().map(|((step, settled_at, expires_at, payment), records)| {
+        let (from, version, status, reason, updated_at, restocked) = step;
+        let ids = List(records.iter().map(|record| record.id));
+        let codes = List(records.iter().map(|record| record.state.code));
+        let issued = (status == Status::Issued).then_some(codes);
+        sql!(
+            "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{}{} \
+             WHERE id IN ({}) AND status = {} AND version = {}",
+            status,
+            updated_at,
+            optional(reason, |reason| sql!(", reason = {}", reason)),
+            optional(settled_at, |at| sql!(", settled_at = {}", at)),
+            optional(expires_at, |at| sql!(", expires_at = {}", at)),
+            optional(payment, |(reference, at)| sql!(", payment_reference = {}, paid_at = {}", reference, at)),
+            optional(restocked.then_some(true), |restocked| sql!(", restocked = {}", restocked)),
+            optional(issued, |codes| sql!(", code = ELT(FIELD(id, {}), {})", ids, codes)),
+            ids,
+            from,
+            version
+        )
+    });
+    statements.collect()
+}

@@ -1,0 +1,42 @@
+//! The heartbeats of the running programs.
+
+use firstcome_core::domain::{Replica, ReplicaId};
+
+use crate::store::db::{Db, NOW, Result, row::Columns, sql::List};
+
+/// A replica that has missed a few beats no longer counts as live.
+const LIVE_MILLIS: i64 = 5_000;
+
+columns!(Replica {
+    id: "id",
+    program: "program",
+    name: "name",
+    seen_at: "seen_at",
+    accepted: "accepted",
+    refused: "refused",
+    settled: "settled",
+});
+
+pub async fn beat(db: &mut Db, replica: &Replica) -> Result<()> {
+    let Replica { id, program, name, seen_at, accepted, refused, settled } = replica;
+    db.execute(sql!(
+        "INSERT INTO replicas (id, program, name, seen_at, accepted, refused, settled) VALUES {} \
+         ON DUPLICATE KEY UPDATE seen_at = VALUES(seen_at), accepted = VALUES(accepted), refused = VALUES(refused), \
+           settled = VALUES(settled)",
+        (id, program, name, seen_at, accepted, refused, settled)
+    ))
+    .await
+    .map(drop)
+}
+
+pub async fn live(db: &mut Db) -> Result<Vec<Replica>> {
+    db.all(sql!("SELECT {} FROM replicas WHERE seen_at > {} - {} ORDER BY id", Replica::columns(), NOW, LIVE_MILLIS))
+        .await
+}
+
+/// Removes this replica, and any that died without doing so.
+pub async fn leave(db: &mut Db, id: ReplicaId) -> Result<()> {
+    let gone = sql!("SELECT id FROM replicas WHERE id = {} OR seen_at < {} - {} LIMIT 1000", id, NOW, LIVE_MILLIS);
+    let gone: Vec<ReplicaId> = db.all(gone).await?;
+    db.execute(sql!("DELETE FROM replicas WHERE id IN ({})", List(&gone))).await.map(drop)
+}

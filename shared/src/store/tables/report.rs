@@ -1,0 +1,105 @@
+//! What happened to stocks in a period, from the ledger.
+
+use std::collections::{BTreeMap, HashMap};
+
+use firstcome_core::domain::{EntryKind, Stock, StockId, Timestamp};
+
+use crate::store::db::{
+    Db, Result,
+    row::Columns,
+    sql::{List, join},
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Movement {
+    pub opening: i64,
+    pub by_kind: BTreeMap<EntryKind, i64>,
+    pub closing: i64,
+}
+
+/// For each stock, one movement for each period between neighbouring `bounds`, which ascend.
+pub async fn movements(db: &mut Db, stocks: &[&Stock], bounds: &[Timestamp]) -> Result<Vec<Vec<Movement>>> {
+    let ([from, .., to], [_, ..]) = (bounds, stocks) else { return Ok(Vec::new()) };
+    let (starts, ends) = (last_before(db, stocks, *from).await?, last_before(db, stocks, *to).await?);
+    let ranges = (0..stocks.len()).map(|index| {
+        let (start, end) = (starts[index].sequence, ends[index].sequence);
+        sql!("(stock_id = {} AND sequence > {} AND sequence <= {})", stocks[index].id, start, end)
+    });
+    let select = sql!(
+        "SELECT g.stock_id, g.period, g.kind, g.delta, l.sequence, l.balance FROM \
+           (SELECT stock_id, INTERVAL(created_at, {}) AS period, kind, SUM(delta) AS delta, MAX(sequence) AS last \
+            FROM ledger WHERE {} GROUP BY stock_id, period, kind) g \
+         STRAIGHT_JOIN ledger l ON l.stock_id = g.stock_id AND l.sequence = g.last",
+        List(bounds),
+        join(" OR ", ranges)
+    );
+    let periods = bounds.len() - 1;
+    let mut sums: HashMap<(StockId, usize), (BTreeMap<EntryKind, i64>, Position)> = HashMap::new();
+    for ((stock, period), kind, sum, last) in db.all::<((StockId, i64), EntryKind, i64, Position)>(select).await? {
+        // An entry lies outside only if the database's clock was once set back.
+        let (by_kind, end) = sums.entry((stock, (period as usize).clamp(1, periods) - 1)).or_default();
+        *by_kind.entry(kind).or_default() += sum;
+        *end = last.max(*end);
+    }
+
+    let of_stock = |(stock, start): (&&Stock, Position)| {
+        let mut closing = start.balance;
+        let of_period = |period| {
+            let opening = closing;
+            let Some((mut by_kind, end)) = sums.remove(&(stock.id, period)) else {
+                return Movement { opening, closing, ..Movement::default() };
+            };
+            closing = end.balance;
+            // What entries that were deleted by hand had moved. The balances still show it.
+            *by_kind.entry(EntryKind::Correction).or_default() += closing - opening - by_kind.values().sum::<i64>();
+            Movement { opening, by_kind, closing }
+        };
+        (0..periods).map(of_period).collect()
+    };
+    Ok(stocks.iter().zip(starts).map(of_stock).collect())
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Position {
+    sequence: i64,
+    balance: i64,
+}
+
+columns!(Position { sequence: "sequence", balance: "balance" });
+
+/// Each stock's last entry before a time. Time rises with the sequence, so bisecting all the ledgers together takes
+/// a few dozen statements, and no order pays for an index on time.
+async fn last_before(db: &mut Db, stocks: &[&Stock], time: Timestamp) -> Result<Vec<Position>> {
+    let mut found = vec![Position::default(); stocks.len()];
+    let mut ceilings: Vec<_> = stocks.iter().map(|stock| stock.ledger_sequence).collect();
+    loop {
+        let open = (0..stocks.len()).filter(|&index| found[index].sequence < ceilings[index]);
+        let probes: Vec<_> = open.map(|index| (index, found[index].sequence.midpoint(ceilings[index] + 1))).collect();
+        if probes.is_empty() {
+            return Ok(found);
+        }
+        let keys: Vec<_> = probes.iter().map(|&(index, sequence)| (stocks[index].id, sequence)).collect();
+        let entries = entries_from(db, &keys).await?;
+        for (index, sequence) in probes {
+            match entries.get(&stocks[index].id) {
+                Some(&(position, at)) if at < time => found[index] = position,
+                _ => ceilings[index] = sequence - 1,
+            }
+        }
+    }
+}
+
+/// For each stock, the entry with that number or, if it was deleted by hand, the next.
+async fn entries_from(db: &mut Db, keys: &[(StockId, i64)]) -> Result<HashMap<StockId, (Position, Timestamp)>> {
+    let select = sql!("SELECT stock_id, {}, created_at FROM ledger", Position::columns());
+    let exact = sql!("{} WHERE (stock_id, sequence) IN ({})", select, List(keys));
+    let mut entries: HashMap<_, _> = db.all(exact).await?.into_iter().collect();
+    for (stock, sequence) in keys {
+        if !entries.contains_key(stock) {
+            let next =
+                sql!("{} WHERE stock_id = {} AND sequence > {} ORDER BY sequence LIMIT 1", select, stock, sequence);
+            entries.extend(db.optional::<(StockId, (Position, Timestamp))>(next).await?);
+        }
+    }
+    Ok(entries)
+}

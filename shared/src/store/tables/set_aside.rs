@@ -1,0 +1,42 @@
+use firstcome_core::domain::{SetAside, Task};
+
+use crate::store::db::{Db, NOW, Result, row::Columns, sql::Json};
+
+columns!(SetAside { task: "task", what: "what", cause: "cause", since: "since", next_attempt_at: "next_attempt_at" });
+
+/// Stocks first, since each holds up many records; then the oldest. A row that cannot be read is left out.
+pub async fn list(db: &mut Db, only_due: bool, limit: usize) -> Result<Vec<SetAside>> {
+    let select = sql!(
+        "SELECT {} FROM set_aside WHERE NOT {1} OR next_attempt_at <= {2} \
+         ORDER BY task LIKE '{{\"sell\"%' DESC, IF({1}, next_attempt_at, since), task LIMIT {3}",
+        SetAside::columns(),
+        only_due,
+        NOW,
+        limit
+    );
+    Ok(db.all::<Result<SetAside>>(select).await?.into_iter().flatten().collect())
+}
+
+/// Due at once. False if it is there already.
+pub async fn insert(db: &mut Db, task: Task, what: &str, cause: &str) -> Result<bool> {
+    let row = (Json(task), what, cause, NOW, NOW);
+    match db.execute(sql!("INSERT INTO set_aside (task, what, cause, since, next_attempt_at) VALUES {}", row)).await {
+        Err(crate::store::Error::Duplicate(_)) => Ok(false),
+        inserted => inserted.map(|_| true),
+    }
+}
+
+pub async fn update(db: &mut Db, entry: &SetAside) -> Result<()> {
+    let SetAside { task, cause, next_attempt_at, .. } = entry;
+    let update = sql!(
+        "UPDATE set_aside SET cause = {}, next_attempt_at = {} WHERE task = {}",
+        cause,
+        next_attempt_at,
+        Json(task)
+    );
+    db.execute(update).await.map(drop)
+}
+
+pub async fn remove(db: &mut Db, task: Task) -> Result<()> {
+    db.execute(sql!("DELETE FROM set_aside WHERE task = {}", Json(task))).await.map(drop)
+}

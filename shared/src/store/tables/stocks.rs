@@ -1,0 +1,110 @@
+use firstcome_core::domain::{CustomerId, Owner, Stock, StockId, Terms};
+
+use crate::store::db::{
+    Db, Lock, Result, Tx,
+    row::Columns,
+    sql::{List, Sql, join},
+};
+
+columns!(Stock {
+    id: "s.id",
+    available: "s.available",
+    held: "s.held",
+    sold: "s.sold",
+    taken: "s.taken",
+    version: "s.version",
+    ledger_sequence: "s.ledger_sequence",
+    ledger_balance: "s.ledger_balance",
+    terms: Terms,
+});
+columns!(Terms { active: "s.active", starts_at: "s.starts_at", ends_at: "s.ends_at", limit: "s.customer_limit" });
+columns!(Owner { sku: "p.sku", campaign_id: "c.id" });
+
+pub async fn by_ids(db: &mut Db, ids: &[StockId], lock: Lock) -> Result<Vec<Stock>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT {} FROM stocks s FORCE INDEX (PRIMARY) WHERE id IN ({}) ORDER BY id {}",
+        Stock::columns(),
+        List(ids),
+        lock
+    ))
+    .await
+}
+
+pub async fn ids_after(db: &mut Db, after: StockId, limit: usize) -> Result<Vec<StockId>> {
+    db.all(sql!("SELECT id FROM stocks WHERE id > {} ORDER BY id LIMIT {}", after, limit)).await
+}
+
+pub async fn owner(db: &mut Db, id: StockId) -> Result<Owner> {
+    db.one(sql!(
+        "SELECT {} FROM (SELECT {} AS id) s LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
+        Owner::columns(),
+        id
+    ))
+    .await
+}
+
+pub async fn insert(tx: &mut Tx, terms: Terms) -> Result<Stock> {
+    let row = (terms.active, terms.starts_at, terms.ends_at, terms.limit);
+    let insert = sql!("INSERT INTO stocks (active, starts_at, ends_at, customer_limit) VALUES {}", row);
+    Ok(Stock::empty(tx.one(sql!("{}; SELECT LAST_INSERT_ID()", insert)).await?, terms))
+}
+
+pub async fn set_terms(tx: &mut Tx, id: StockId, terms: Terms) -> Result<()> {
+    let Terms { active, starts_at, ends_at, limit } = terms;
+    tx.defer(sql!(
+        "UPDATE stocks SET active = {}, starts_at = {}, ends_at = {}, customer_limit = {} WHERE id = {}",
+        active,
+        starts_at,
+        ends_at,
+        limit,
+        id
+    ))
+    .await
+}
+
+/// Matches a row only at the version that was read under its lock.
+pub(super) fn update_counts(stocks: &[Stock]) -> Sql {
+    if let [stock] = stocks {
+        // The hot product: a plain update holds the lock for less time than a join.
+        return sql!(
+            "UPDATE stocks SET available = {}, held = {}, sold = {}, taken = {}, ledger_sequence = {}, \
+             ledger_balance = {}, version = version + 1 WHERE id = {} AND version = {}",
+            stock.available,
+            stock.held,
+            stock.sold,
+            stock.taken,
+            stock.ledger_sequence,
+            stock.ledger_balance,
+            stock.id,
+            stock.version - 1
+        );
+    }
+    let rows = stocks.iter().map(
+        |Stock { id, available, held, sold, taken, version, ledger_sequence, ledger_balance, .. }| {
+            sql!("[{}]", List([&id.0, available, held, sold, taken, version, ledger_sequence, ledger_balance]))
+        },
+    );
+    sql!(
+        "UPDATE JSON_TABLE('[{}]', '$[*]' COLUMNS (id BIGINT PATH '$[0]', available BIGINT PATH '$[1]', \
+           held BIGINT PATH '$[2]', sold BIGINT PATH '$[3]', taken BIGINT PATH '$[4]', version BIGINT PATH '$[5]', \
+           sequence BIGINT PATH '$[6]', balance BIGINT PATH '$[7]')) n \
+         STRAIGHT_JOIN stocks s FORCE INDEX (PRIMARY) ON s.id = n.id AND s.version = n.version - 1 \
+         SET s.available = n.available, s.held = n.held, s.sold = n.sold, s.taken = n.taken, s.version = n.version, \
+           s.ledger_sequence = n.sequence, s.ledger_balance = n.balance",
+        join(",", rows)
+    )
+}
+
+/// The condition for these rows of a table whose key is a stock and a customer.
+pub(super) fn pairs(owners: &[(StockId, &CustomerId)]) -> Sql {
+    match owners {
+        // The hot product: a plain list is quicker to parse and to plan.
+        [(stock, _), ..] if owners.iter().all(|(other, _)| other == stock) => {
+            sql!("stock_id = {} AND customer_id IN ({})", stock, List(owners.iter().map(|(_, customer)| customer)))
+        }
+        _ => sql!("(stock_id, customer_id) IN ({})", List(owners)),
+    }
+}

@@ -1,0 +1,81 @@
+use firstcome_core::domain::{ChannelId, EventType, Webhook, web_url};
+
+use crate::store::db::{Db, NOW, Result, Tx, row::Columns, sql::Json};
+
+/// Longer than any transaction that may still write a delivery for a webhook that it saw before the deletion.
+const LINGER_MILLIS: i64 = 60_000;
+
+struct Row {
+    id: ChannelId,
+    url: String,
+    events: Result<Option<String>>,
+    secret: [u8; 32],
+    active: bool,
+}
+
+columns!(Row { id: "id", url: "url", secret: "secret", active: "active", events: "events" });
+
+/// Every sale reads the webhooks, so a damaged one must not be an error. It comes with what can be read of it.
+impl From<Row> for Webhook {
+    fn from(Row { id, url, events, secret, active }: Row) -> Self {
+        let names = events
+            .ok()
+            .and_then(|json| serde_json::from_str::<Option<Vec<String>>>(json.as_deref().unwrap_or("null")).ok());
+        let known =
+            |names: &Vec<String>| names.iter().filter_map(|name| name.parse::<EventType>().ok()).collect::<Vec<_>>();
+        let events = names.as_ref().and_then(|names| names.as_ref().map(known));
+        let url = web_url(&url);
+        let damage = match names {
+            _ if url.is_err() => Some("a URL that cannot be read"),
+            None => Some("a list of events that cannot be read"),
+            Some(names) if names.as_ref().map(Vec::len) != events.as_ref().map(Vec::len) => {
+                Some("an unknown event name")
+            }
+            Some(_) => None,
+        };
+        let url = url.unwrap_or_else(|_| "about:invalid".parse().expect("it is a URL"));
+        Self { id, url, events, secret, active, damage }
+    }
+}
+
+/// Newest first. There are at most [`Webhook::MAX_COUNT`].
+pub async fn all(db: &mut Db) -> Result<Vec<Webhook>> {
+    let select = sql!("SELECT {} FROM webhooks WHERE deleted_at IS NULL ORDER BY id DESC", Row::columns());
+    Ok(db.all::<Row>(select).await?.into_iter().map(Webhook::from).collect())
+}
+
+/// Makes changes take turns, so that none undoes another, and two cannot take the last place.
+pub async fn lock_all(tx: &mut Tx) -> Result<()> {
+    tx.all::<ChannelId>(sql!("SELECT id FROM webhooks ORDER BY id FOR UPDATE")).await.map(drop)
+}
+
+pub async fn insert(tx: &mut Tx, webhook: &Webhook) -> Result<()> {
+    let Webhook { id, url, events, secret, active, .. } = webhook;
+    let row = (id, url, events.as_ref().map(Json), secret, active);
+    tx.defer(sql!("INSERT INTO webhooks (id, url, events, secret, active) VALUES {}", row)).await
+}
+
+pub async fn update(db: &mut Db, webhook: &Webhook) -> Result<()> {
+    let Webhook { id, url, events, active, .. } = webhook;
+    let events = events.as_ref().map(Json);
+    db.execute(sql!("UPDATE webhooks SET url = {}, events = {}, active = {} WHERE id = {}", url, events, active, id))
+        .await
+        .map(drop)
+}
+
+pub async fn disable(db: &mut Db, id: ChannelId) -> Result<()> {
+    db.execute(sql!("UPDATE webhooks SET active = FALSE WHERE id = {}", id)).await.map(drop)
+}
+
+pub async fn delete(db: &mut Db, id: ChannelId) -> Result<()> {
+    db.execute(sql!("UPDATE webhooks SET deleted_at = {} WHERE id = {}", NOW, id)).await.map(drop)
+}
+
+/// Deleted webhooks whose deliveries can now be removed.
+pub async fn deleted(db: &mut Db) -> Result<Vec<ChannelId>> {
+    db.all(sql!("SELECT id FROM webhooks WHERE deleted_at < {} - {}", NOW, LINGER_MILLIS)).await
+}
+
+pub async fn forget(db: &mut Db, id: ChannelId) -> Result<()> {
+    db.execute(sql!("DELETE FROM webhooks WHERE id = {} AND deleted_at IS NOT NULL", id)).await.map(drop)
+}

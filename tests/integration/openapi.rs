@@ -1,0 +1,89 @@
+//! `/openapi.json`, as a reader of `/docs` and a client generator use it.
+
+use std::collections::HashMap;
+
+use firstcome_tests::{Reply, Shop, until};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+fn schema<'a>(document: &'a Value, reference: &Value) -> &'a Value {
+    document.pointer(&reference["$ref"].as_str().unwrap()[1..]).unwrap()
+}
+
+#[tokio::test]
+async fn every_example_works_as_given_from_top_to_bottom() {
+    let shop = Shop::open().await;
+    let text = shop.admin().get("/openapi.json").await.text;
+    let document: Value = serde_json::from_str(&text).unwrap();
+    let mut paths = Vec::from_iter(document["paths"].as_object().unwrap());
+    paths.sort_by_key(|(path, _)| text.find(&format!("\"{path}\"")));
+
+    // What a reader copies from an answer into the next path.
+    let mut known = HashMap::from([("products", "SNEAKER-42".to_owned()), ("customers", "ada".to_owned())]);
+    // There is nothing to resolve in sound books.
+    for (path, operations) in paths.into_iter().filter(|(path, _)| !path.starts_with("/v1/discrepancies/")) {
+        for method in [Method::POST, Method::PUT, Method::GET, Method::PATCH, Method::DELETE] {
+            let Some(operation) = operations.get(method.as_str().to_lowercase()) else { continue };
+            match path.rsplit('/').next().unwrap() {
+                // The order above is refunded by now, and the coupon revoked.
+                "cancel" => _ = known.insert("orders", shop.customer("ada").order("SNEAKER-42", 1).await.id().into()),
+                "{code}" => {
+                    let claim = shop.customer("bob").claim(&known["campaigns"]).await;
+                    known.insert("coupons", claim.json["code"].as_str().unwrap().into());
+                }
+                _ => {}
+            }
+            let mut parts = Vec::from_iter(path.split('/'));
+            if parts.get(3).is_some_and(|part| part.starts_with('{')) {
+                parts[3] = &known[parts[2]];
+            }
+            let url = parts.join("/");
+            let is_for_admin = operation["security"].as_array().unwrap().contains(&json!({ "admin": [] }));
+            let mut request =
+                if is_for_admin { shop.admin() } else { shop.customer("ada") }.request(method.clone(), &url);
+            for header in operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "header") {
+                request = request.header(header["name"].as_str().unwrap(), header["example"].as_str().unwrap());
+            }
+            if let Some(body) = operation.pointer("/requestBody/content/application~1json/schema") {
+                request = request.json(&schema(&document, body)["examples"][0]);
+            }
+            if path.ends_with("/events") {
+                assert_eq!(request.send().await.unwrap().status(), 200);
+                continue;
+            }
+            let reply = Reply::to(request).await;
+            let is_documented = operation["responses"].get(reply.status.to_string()).is_some();
+            assert!(reply.status < 300 && is_documented, "{method} {url}: {}", reply.text);
+            if let (Method::POST, Some(id)) = (method, reply.json["id"].as_str()) {
+                known.entry(path.rsplit('/').next().unwrap()).or_insert(id.into());
+            }
+            shop.drain().await;
+            let generating = "SELECT COUNT(*) FROM campaigns WHERE pool = 'generating'";
+            until("the pool is ready", async || shop.number(generating).await == 0).await;
+        }
+    }
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn records_are_types_of_their_own_codes_are_listed_and_webhooks_are_described() {
+    let shop = Shop::open().await;
+    let document = shop.admin().get("/openapi.json").await.json;
+    let schemas = &document["components"]["schemas"];
+    for (kind, field) in [("Order", "total"), ("Hold", "unit_price"), ("Claim", "code")] {
+        assert!(schemas[kind]["required"].as_array().unwrap().contains(&json!(field)), "{kind}");
+    }
+    let codes = &schema(&document, &schemas["Problem"]["properties"]["code"])["enum"];
+    assert!(codes.as_array().unwrap().contains(&json!("already_refunded")));
+    assert!(document["webhooks"]["order.confirmed"]["post"]["requestBody"].is_object());
+
+    #[cfg(feature = "browser")]
+    {
+        let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("openapi.json");
+        std::fs::write(&file, document.to_string()).unwrap();
+        let validated = tokio::process::Command::new("openapi-spec-validator").arg(file).output().await;
+        let validated = validated.expect("openapi-spec-validator is on PATH");
+        assert!(validated.status.success(), "{}", String::from_utf8_lossy(&validated.stdout));
+    }
+    shop.close().await;
+}
