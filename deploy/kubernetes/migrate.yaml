@@ -1,4 +1,5 @@
-# New pods refuse an older schema, so a rollout waits for this Job by itself.
+# New pods refuse an older schema, so they wait for this Job. It refuses to migrate while older pods run: see
+# "Upgrading" in docs/deploying.md.
 apiVersion: batch/v1
 kind: Job
 metadata:

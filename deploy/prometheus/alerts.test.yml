@@ -67,6 +67,22 @@ tests:
           - { labels: '{alertname="FirstcomeBacklogOld"}', value: 1 }
           - { labels: '{alertname="FirstcomeBacklogLarge"}', value: 1 }
 
+  - name: a failover has left a read-only server that does not sync, and one stock is damaged
+    interval: 1m
+    input_series:
+      - { series: 'up{job="firstcome-api"}', values: 1x30 }
+      - { series: 'firstcome_server_up{server="mysql", instance="a"}', values: 1x30 }
+      - { series: 'firstcome_mysql_writable{instance="a"}', values: 0x30 }
+      - { series: 'firstcome_mysql_durable{instance="a"}', values: 0x30 }
+      - { series: 'firstcome_set_aside_info{what="selling product CAP", instance="a"}', values: 1x30 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples:
+          - { labels: '{alertname="FirstcomeMysqlReadOnly"}', value: 1 }
+          - { labels: '{alertname="FirstcomeMysqlNotDurable"}', value: 1 }
+          - { labels: '{alertname="FirstcomeSetAside"}', value: 1 }
+
   - name: one of two replicas has lost MySQL
     interval: 1m
     input_series:

@@ -24,6 +24,27 @@ groups:
         annotations:
           summary: A replica cannot reach MySQL, and takes no requests.
 
+      - alert: FirstcomeMysqlReadOnly
+        expr: min(firstcome_mysql_writable and ignoring (server) firstcome_server_up{server="mysql"} == 1) == 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: MySQL answers but takes no writes, so nobody can buy.
+
+      - alert: FirstcomeMysqlNotDurable
+        expr: min(firstcome_mysql_durable and ignoring (server) firstcome_server_up{server="mysql"} == 1) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: MySQL is set so that a crash can lose orders.
+
+      - alert: FirstcomeSetAside
+        expr: max by (what) (firstcome_set_aside_info) > 0
+        for: 30s
+        labels: { severity: critical }
+        annotations:
+          summary: "This keeps failing, and is set aside: {{ $labels.what }}."
+
       - alert: FirstcomeBacklogOld
         expr: max(firstcome_oldest_pending_seconds) > 30
         for: 1m

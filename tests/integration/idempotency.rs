@@ -41,7 +41,7 @@ async fn a_key_belongs_to_one_customer_and_one_stored_request() {
     let adjust = async |delta| admin.post("/v1/products/A/adjustments", json!({ "delta": delta })).await.expect(200);
     let (one, hold) = (|| cart(&[("A", 1)]), json!({ "sku": "A", "quantity": 1 }));
 
-    // A refusal at the door stores nothing, so its key is free.
+    // A refusal stores nothing, so its key is free.
     ada.post_with_key("/v1/orders", "key", one()).await.expect_problem(409, "sold_out");
     adjust(2).await;
     let adas = ada.post_with_key("/v1/orders", "key", one()).await;

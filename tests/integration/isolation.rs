@@ -106,26 +106,25 @@ async fn a_damaged_webhook_waits_alone_and_then_gets_what_it_missed() {
 #[tokio::test]
 async fn a_stock_that_cannot_be_audited_keeps_no_later_one_from_its_turn() {
     let mut shop = Shop::without_workers().await;
-    shop.add_product("UNREADABLE", 10, json!({})).await;
-    shop.admin().post("/v1/products/UNREADABLE/adjustments", json!({ "delta": 1 })).await.expect(200);
-    shop.sql(&format!("UPDATE ledger SET held_delta = {}", i64::MAX)).await;
+    shop.add_product("FAILING", 10, json!({})).await;
+    shop.sql(
+        "CREATE TRIGGER broken BEFORE INSERT ON checkpoints FOR EACH ROW \
+              SET NEW.breaks = IF(NEW.available = 10, NULL, NEW.breaks)",
+    )
+    .await;
     shop.add_product("LATER", 7, json!({})).await;
     shop.sql("UPDATE stocks SET available = 8 WHERE available = 7").await;
 
     let audit = shop.run(&["worker", "audit"]).await;
     let [printed, complained] = [&audit.stdout, &audit.stderr].map(|text| String::from_utf8_lossy(text));
-    assert!(
-        audit.status.code() == Some(2) && printed.contains("LATER") && complained.contains("UNREADABLE"),
-        "{audit:?}"
-    );
+    assert!(audit.status.code() == Some(2) && printed.contains("LATER") && complained.contains("FAILING"), "{audit:?}");
 
     shop.sql("DELETE FROM discrepancies; DELETE FROM checkpoints").await;
     shop.add_worker().await;
     until("the job has reached the later one", async || shop.workers[0].logs().contains("product LATER differ")).await;
-    await_set_aside(&shop, "auditing product UNREADABLE").await;
-    shop.sql("UPDATE ledger SET held_delta = 0; UPDATE stocks SET available = 7 WHERE available = 8").await;
+    await_set_aside(&shop, "auditing product FAILING").await;
+    shop.sql("DROP TRIGGER broken; UPDATE stocks SET available = 7 WHERE available = 8").await;
     await_taken_up(&shop).await;
-    shop.stop_workers().await;
     shop.close().await;
 }
 

@@ -14,6 +14,7 @@ use url::Url;
 const CONNECTIONS: i64 = 24;
 /// As the manual lists them. Unlike the tests' own user, this one cannot write past `read_only`.
 const RIGHTS_TO_SERVE: &str = "SELECT, INSERT, UPDATE, DELETE";
+const RIGHTS_TO_MIGRATE: &str = "CREATE, ALTER, DROP, INDEX";
 
 /// A server that a test may harm, with the database `shop`.
 struct OwnMysql {
@@ -27,10 +28,11 @@ impl OwnMysql {
         let server = Mysql::start(&Site::temporary(Options::default()).await.unwrap()).await.unwrap();
         let mut url = Url::parse(server.url()).unwrap();
         url.set_path("shop");
-        let (migrating, _, _) = (url.to_string(), url.set_username("shop"), url.set_password(Some("secret")));
+        url.set_username("shop").and(url.set_password(Some("secret"))).unwrap();
         let mysql = Self { server, url: url.into() };
-        mysql.run(&format!("CREATE DATABASE shop; CREATE USER shop IDENTIFIED BY 'secret'; GRANT {RIGHTS_TO_SERVE} ON shop.* TO shop")).await;
-        assert!(shop.run(&["worker", "migrate", "--database-url", &migrating]).await.status.success());
+        mysql.run(&format!("CREATE DATABASE shop; CREATE USER shop IDENTIFIED BY 'secret'; GRANT {RIGHTS_TO_SERVE}, {RIGHTS_TO_MIGRATE} ON shop.* TO shop")).await;
+        assert!(shop.run(&["worker", "migrate", "--database-url", &mysql.url]).await.status.success());
+        mysql.run(&format!("REVOKE {RIGHTS_TO_MIGRATE} ON shop.* FROM shop")).await;
         mysql
     }
 

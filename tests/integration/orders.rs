@@ -22,7 +22,7 @@ async fn fifty_buyers_race_for_five_units_and_five_win() {
     let stored = column(&shop.admin().list("/v1/orders?status=confirmed").await, "id");
     assert_eq!(HashSet::<_>::from_iter(told), HashSet::from_iter(stored));
 
-    // Each buyer is counted once: turned away at the door, which stores nothing, or settled by a worker.
+    // Each buyer is counted once: refused, which stores nothing, or settled by a worker.
     let settled = shop.admin().list("/v1/orders").await.len() as f64;
     assert_eq!(total(&shop.apis, r#"firstcome_refused_total{code="sold_out"}"#).await, 50.0 - settled);
     until("they are counted", async || total(&shop.workers, "firstcome_settled_total").await == settled).await;

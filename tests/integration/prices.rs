@@ -64,13 +64,18 @@ async fn an_order_on_which_nothing_is_owed_has_no_deadline() {
 async fn a_coupon_that_would_take_nothing_off_is_refused_and_kept() {
     let shop = Shop::open().await;
     shop.add_product("COVERED", 1, json!({})).await;
+    shop.add_product("FREE", 1, json!({ "price": 0 })).await;
+    shop.add_product("CENT", 1, json!({ "price": 1 })).await;
     shop.add_product("OTHER", 1, json!({})).await;
-    let campaign = shop.add_campaign(1, json!({ "discount": { "percent": 10, "skus": ["COVERED"] } })).await;
+    let campaign =
+        shop.add_campaign(1, json!({ "discount": { "percent": 10, "skus": ["COVERED", "FREE", "CENT"] } })).await;
     let ada = shop.customer("ada");
     let code = &ada.claim(&campaign).await.json["code"];
     let order =
         |sku| ada.post("/v1/orders?wait=30", json!({ "lines": cart(&[(sku, 1)])["lines"], "coupon_code": code }));
-    order("OTHER").await.expect_problem(409, "coupon_invalid");
+    for sku in ["OTHER", "FREE", "CENT"] {
+        order(sku).await.expect_problem(409, "coupon_invalid");
+    }
     assert_fields(&order("COVERED").await.json, json!({ "status": "confirmed", "discount": 100 }));
     shop.close().await;
 }

@@ -23,7 +23,7 @@ pub struct Tally {
     pub won: u64,
     /// Accepted, and then turned down by a worker.
     pub rejected: u64,
-    /// Refused at the door.
+    /// Refused, and not stored.
     pub sold_out: u64,
     pub took: Duration,
 }

@@ -83,7 +83,7 @@ impl Outcome {
         println!("  {:<22}{:>14}{:>14}", "", "customers saw", "MySQL holds");
         row(offer.winning_status(), Some(tally.won), Some(books.won));
         row("rejected by a worker", Some(tally.rejected), Some(books.rejected));
-        row("sold out at the door", Some(tally.sold_out), None);
+        row("refused as sold out", Some(tally.sold_out), None);
         row("units left", None, Some(books.available));
         println!(
             "  All answered in {:.1} s; {} settled through the queue, {} by the sweeper.",
