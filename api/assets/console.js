@@ -1,52 +1,79 @@
 // Every page works without this. It adds questions before drastic actions, and keeps live regions current.
 const REFRESH_MS = 1000;
 const GIVE_UP_MS = 30_000;
+const DOUBLE_CLICK_MS = 800;
 
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-document.addEventListener("click", ({ target }) => target.matches(".copy") && target.select());
-document.querySelector("[aria-invalid]")?.focus();
-
+const address = new URL(location.href);
+const followsAction = address.searchParams.has("done");
 // A reload or a shared link should not say "Saved" again.
-const address = new URL(location);
-if (address.searchParams.has("done")) {
+if (followsAction) {
   address.searchParams.delete("done");
   history.replaceState(null, "", address);
 }
 
-// A region names the page that it comes from, and is filled from the element with its id there.
-const regions = [...document.querySelectorAll("[data-live]")];
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  // The second half of a double click lands on the next page, where the same button does the opposite.
+  if ("flips" in form.dataset && followsAction && performance.now() < DOUBLE_CLICK_MS) return event.preventDefault();
+  const isTicked = form.querySelector(`[name="${form.dataset.tick}"]:checked`);
+  const question = event.submitter?.dataset.confirm ?? (isTicked ? form.dataset.confirmTicked : form.dataset.confirm);
+  if (question && !confirm(question)) event.preventDefault();
+});
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLInputElement && target.matches(".copy")) target.select();
+});
+/** @type {HTMLElement | null} */ (document.querySelector("[aria-invalid]"))?.focus();
 
-async function refresh() {
-  const response = await fetch(regions[0].dataset.live, { signal: AbortSignal.timeout(GIVE_UP_MS) });
-  if (response.redirected) throw new Error("Your session has ended, so these figures are old. Log in again.");
-  if (!response.ok) throw new Error("The figures cannot be read at the moment, so these are old.");
+/**
+ * A region that holds a form to fill in names its state, and stays as it is until that changes.
+ * @param {HTMLElement} region
+ */
+const stateOf = (region) => region.dataset.key ?? region.innerHTML.replaceAll(/name="once" value="\w+"/g, "");
+
+/** @type {(region: HTMLElement, fresh: HTMLElement) => void} */
+function replace(region, fresh) {
+  const controls = () => [.../** @type {NodeListOf<HTMLElement>} */ (region.querySelectorAll("a, button, input"))];
+  const focused = controls().findIndex((control) => control === document.activeElement);
+  const label = controls()[focused]?.textContent;
+  region.replaceChildren(...fresh.childNodes);
+  if (fresh.dataset.key) region.dataset.key = fresh.dataset.key;
+  // A key that is pressed just now must not reach a button that has become another.
+  if (controls()[focused]?.textContent === label) controls()[focused]?.focus({ preventScroll: true });
+}
+
+/**
+ * Each region is filled from the element with its id on the page that it names.
+ * @type {(source: string, regions: HTMLElement[]) => Promise<void>}
+ */
+async function refresh(source, regions) {
+  const response = await fetch(source, { signal: AbortSignal.timeout(GIVE_UP_MS) });
+  if (response.redirected) throw new Error("Your session has ended, so this page is old. Log in again.");
+  if (!response.ok) throw new Error("This page cannot be read at the moment, so it is old.");
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const region of regions) {
     const fresh = page.getElementById(region.id);
-    if (fresh.innerHTML === region.innerHTML) continue;
-    const links = () => [...region.querySelectorAll("a")];
-    const focused = links().indexOf(document.activeElement);
-    region.replaceChildren(...fresh.childNodes);
-    links()[focused]?.focus({ preventScroll: true });
+    if (fresh && stateOf(fresh) !== stateOf(region)) replace(region, fresh);
   }
   document.dispatchEvent(new Event("refreshed"));
 }
 
-async function keepCurrent() {
+/** @type {(source: string, regions: HTMLElement[]) => Promise<void>} */
+async function keepCurrent(source, regions) {
   const started = performance.now();
-  const stale = document.getElementById("stale");
+  const stale = /** @type {HTMLElement} */ (document.getElementById("stale"));
   try {
-    if (!document.hidden) await refresh();
+    if (!document.hidden) await refresh(source, regions);
     stale.hidden = true;
   } catch (error) {
-    stale.textContent = error.name === "Error" ? error.message : "The API does not answer, so these figures are old.";
+    const isOwn = error instanceof Error && error.name === "Error";
+    stale.textContent = isOwn ? error.message : "The API does not answer, so this page is old.";
     stale.hidden = false;
   }
   // A slow answer means a costly one or a busy server, so it is asked for less often.
-  setTimeout(keepCurrent, Math.max(REFRESH_MS, 4 * (performance.now() - started)));
+  setTimeout(() => keepCurrent(source, regions), Math.max(REFRESH_MS, 4 * (performance.now() - started)));
 }
 
-if (regions.length) keepCurrent();
+const regions = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-live]"))];
+for (const source of new Set(regions.map((region) => region.dataset.live))) {
+  if (source) keepCurrent(source, regions.filter((region) => region.dataset.live === source));
+}

@@ -47,7 +47,7 @@ pub struct Settings {
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub max_connections: u32,
 
-    /// Where the waiting page sends a winner on; {id} is filled in
+    /// Where the waiting page sends a winner on; {id} and {kind} are filled in
     #[arg(long, env = "FIRSTCOME_RETURN_URL", value_name = "URL", value_parser = return_url)]
     pub return_url: Option<String>,
 
@@ -77,7 +77,7 @@ impl Settings {
 }
 
 fn return_url(template: &str) -> Result<String, Invalid> {
-    web_url(&template.replace("{id}", "id")).map(|_| template.trim().to_owned())
+    web_url(&template.replace("{id}", "id").replace("{kind}", "kind")).map(|_| template.trim().to_owned())
 }
 
 /// `None` for an empty entry.

@@ -168,13 +168,33 @@ pub struct InvitationView {
     pub expires_at: Timestamp,
     pub clicked_at: Option<Timestamp>,
     pub consumed_at: Option<Timestamp>,
+    pub withdrawn_at: Option<Timestamp>,
+    pub mail: MailStatus,
+    pub mailed_at: Option<Timestamp>,
+    /// Why it could not be mailed now. All but `no_address` and `unsubscribed` keep it from claiming too.
+    pub obstacle: Option<Obstacle>,
 }
 
 impl InvitationView {
-    pub fn new(app: &App, invitation: Invitation) -> Self {
-        let Invitation { id, customer, expires_at, clicked_at, consumed_at, .. } = invitation;
+    pub fn new(app: &App, invitee: Invitee) -> Self {
+        let obstacle = invitee.obstacle_to_mailing();
+        let Invitation { id, customer, expires_at, clicked_at, consumed_at, withdrawn_at, mail, mailed_at, .. } =
+            invitee.invitation;
         let (token, url) = (app.links.invitation_token(id), app.links.invitation_url(id));
-        Self { id, customer_id: customer, token, url, issued_at: id.time(), expires_at, clicked_at, consumed_at }
+        Self {
+            id,
+            customer_id: customer,
+            token,
+            url,
+            issued_at: id.time(),
+            expires_at,
+            clicked_at,
+            consumed_at,
+            withdrawn_at,
+            mail,
+            mailed_at,
+            obstacle,
+        }
     }
 }
 
@@ -185,8 +205,9 @@ pub struct WebhookView {
     pub url: String,
     /// Null for all.
     pub events: Option<Vec<EventType>>,
-    /// An answer of 410 turns it off.
     pub active: bool,
+    /// When an answer of 410 turned it off, if that is why it is off.
+    pub gone_at: Option<Timestamp>,
     pub created_at: Timestamp,
     /// Shown only when the webhook is created.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -194,8 +215,8 @@ pub struct WebhookView {
 }
 
 impl From<Webhook> for WebhookView {
-    fn from(Webhook { id, url, events, active, .. }: Webhook) -> Self {
-        Self { id, url: url.into(), events, active, created_at: id.time(), secret: None }
+    fn from(Webhook { id, url, events, active, gone_at, .. }: Webhook) -> Self {
+        Self { id, url: url.into(), events, active, gone_at, created_at: id.time(), secret: None }
     }
 }
 
@@ -208,7 +229,7 @@ impl WebhookView {
 #[derive(Serialize, ToSchema)]
 #[schema(as = Delivery)]
 pub struct DeliveryView {
-    /// The `webhook-id` header, the same on every attempt.
+    /// The same on every attempt. A webhook has it as its `webhook-id` header.
     pub id: String,
     #[serde(rename = "type")]
     pub event: String,
@@ -217,7 +238,7 @@ pub struct DeliveryView {
     pub attempts: Vec<Attempt>,
     pub next_attempt_at: Option<Timestamp>,
     pub created_at: Timestamp,
-    /// The body that is sent.
+    /// The body of a webhook, or what a mail is about.
     #[schema(value_type = Object)]
     pub payload: serde_json::Value,
 }
@@ -235,4 +256,9 @@ impl From<Delivery> for DeliveryView {
             attempts: delivery.attempts,
         }
     }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Retried {
+    pub retried: usize,
 }

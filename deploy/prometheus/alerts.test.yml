@@ -74,7 +74,7 @@ tests:
       - { series: 'firstcome_server_up{server="mysql", instance="a"}', values: 1x30 }
       - { series: 'firstcome_mysql_writable{instance="a"}', values: 0x30 }
       - { series: 'firstcome_mysql_durable{instance="a"}', values: 0x30 }
-      - { series: 'firstcome_set_aside_info{what="selling product CAP", instance="a"}', values: 1x30 }
+      - { series: 'firstcome_set_aside_info{instance="a", what="selling product CAP"}', values: 1x30 }
     promql_expr_test:
       - expr: *firing
         eval_time: 2m

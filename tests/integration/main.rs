@@ -34,6 +34,7 @@ mod nginx;
 mod openapi;
 mod orders;
 mod outages;
+mod pages;
 mod pools;
 mod prices;
 mod products;

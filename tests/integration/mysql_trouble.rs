@@ -211,7 +211,7 @@ async fn a_page_of_a_customers_records_reads_a_page_however_many_they_have() {
     for query in ["", "&status=cancelled", "&status=paid"] {
         proxy.take_statements();
         shop.customer("ada").get(&format!("/v1/orders?limit=10{query}")).await.expect(200);
-        let lists = proxy.take_statements().into_iter().filter(|it| it.contains("FROM records") && it.contains("DESC"));
+        let lists = proxy.take_statements().into_iter().filter(|it| it.contains("r.kind"));
         let lists = Vec::from_iter(lists).join("; ");
         let read = shop.sql(&format!("FLUSH STATUS; {lists}; SHOW SESSION STATUS LIKE 'Handler_read_%'")).await;
         let counters = read.iter().filter_map(|row| sqlx::Row::try_get_unchecked::<&str, _>(row, "Value").ok());

@@ -12,7 +12,7 @@ fn schema<'a>(document: &'a Value, reference: &Value) -> &'a Value {
 
 #[tokio::test]
 async fn every_example_works_as_given_from_top_to_bottom() {
-    let shop = Shop::open().await;
+    let (shop, _mail_server) = crate::mail::shop_with_mail(&["bob"], &[]).await;
     let text = shop.admin().get("/openapi.json").await.text;
     let document: Value = serde_json::from_str(&text).unwrap();
     let mut paths = Vec::from_iter(document["paths"].as_object().unwrap());
@@ -54,7 +54,9 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             let reply = Reply::to(request).await;
             let is_documented = operation["responses"].get(reply.status.to_string()).is_some();
             assert!(reply.status < 300 && is_documented, "{method} {url}: {}", reply.text);
-            if let (Method::POST, Some(id)) = (method, reply.json["id"].as_str()) {
+            if let (Method::POST, Some(id)) =
+                (method, reply.json["id"].as_str().or(reply.json["data"][0]["id"].as_str()))
+            {
                 known.entry(path.rsplit('/').next().unwrap()).or_insert(id.into());
             }
             shop.drain().await;

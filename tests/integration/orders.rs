@@ -68,7 +68,10 @@ async fn an_order_wins_all_of_its_lines_or_none() {
     let expected = json!({
         "customer_id": "ada", "status": "confirmed", "reason": null, "version": 2, "discount": 0, "total": 5250,
         "currency": "USD", "payment_reference": null, "paid_at": null, "refunded_at": null,
-        "lines": [{ "sku": "A", "quantity": 5, "unit_price": 1000 }, { "sku": "B", "quantity": 1, "unit_price": 250 }],
+        "lines": [
+            { "sku": "A", "name": "A", "quantity": 5, "unit_price": 1000 },
+            { "sku": "B", "name": "B", "quantity": 1, "unit_price": 250 },
+        ],
         "metadata": { "note": "'; ğüş 선물" },
     });
     assert_fields(&order, expected);

@@ -37,9 +37,11 @@ async fn held_units_cost_the_lower_of_their_own_price_and_todays() {
     shop.admin().patch("/v1/products/A", json!({ "price": 5_500 })).await.expect(200);
     let order =
         ada.post("/v1/orders?wait=30", json!({ "holds": [holds[0].id()], "lines": cart(&[("A", 1)])["lines"] })).await;
-    let lines =
-        json!([{ "sku": "A", "quantity": 2, "unit_price": 5_000 }, { "sku": "A", "quantity": 1, "unit_price": 5_500 }]);
-    assert_fields(&order.json, json!({ "status": "confirmed", "total": 15_500, "lines": lines }));
+    let line = |quantity, price| json!({ "sku": "A", "name": "A", "quantity": quantity, "unit_price": price });
+    assert_fields(
+        &order.json,
+        json!({ "status": "confirmed", "total": 15_500, "lines": [line(2, 5_000), line(1, 5_500)] }),
+    );
 
     shop.admin().patch("/v1/products/A", json!({ "price": 4_000 })).await.expect(200);
     assert_eq!(ada.post("/v1/orders?wait=30", json!({ "holds": [holds[1].id()] })).await.json["total"], 4_000);

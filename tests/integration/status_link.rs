@@ -33,8 +33,8 @@ async fn the_page_refreshes_itself_until_the_result_and_then_sends_the_winner_on
     shop.add_worker().await;
     assert!(events.next().await.unwrap().data.contains("Your order is confirmed"));
     let onward = format!("https://shop.example/pay?order={}&#38;step=2", order.id());
-    let (refresh, button) = (format!(r#"content="5; url={onward}""#), format!(r#"href="{onward}" rel="noreferrer""#));
-    assert_shows(&browser.get(link(&order)).await, &["Time left to pay", "10.00", &refresh, &button]);
+    let button = format!(r#"href="{onward}" rel="noreferrer" data-follow"#);
+    assert_shows(&browser.get(link(&order)).await, &["Time left to pay", "10.00", &button]);
 
     ada.post(&format!("{path}/cancel"), json!({})).await.expect(200);
     let cancelled = browser.get(link(&order)).await;
@@ -75,7 +75,7 @@ async fn the_link_shows_one_record_grants_nothing_else_and_is_not_passed_on() {
     assert_shows(&page, &["Your order is confirmed"]);
     assert_eq!([page.header("referrer-policy"), page.header("cache-control")], [Some("no-referrer"), Some("no-store")]);
     assert!(page.header("content-security-policy").unwrap().starts_with("default-src 'none'"));
-    for asset in ["/assets/page.css", "/assets/status.js"] {
+    for asset in ["/assets/page.css", "/assets/page.js"] {
         assert!(page.text.contains(asset) && browser.get(asset).await.status == 200);
     }
 

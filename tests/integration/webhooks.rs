@@ -181,3 +181,22 @@ async fn a_difference_in_the_books_raises_the_alarm() {
     shop.admin().post(&resolve, json!({ "trust": "ledger", "note": "Edited by hand" })).await.expect(200);
     shop.close().await;
 }
+
+#[tokio::test]
+async fn a_webhook_goes_over_https_to_a_receiver_whose_certificate_is_trusted_and_to_no_other() {
+    let (mut shop, folder) = (Shop::without_workers().await, firstcome_local::TempDir::new().unwrap());
+    let tls = firstcome_tests::certify(folder.path());
+    let receiver = Receiver::subscribe(&shop, json!(["order.confirmed"]), Answer(200)).await;
+    let _https = receiver.move_to_https(&shop, &tls).await;
+    shop.add_worker().await;
+    shop.sell_out("shoe", 1).await;
+    let deliveries = format!("{}/deliveries", receiver.path());
+    until("it has refused the certificate", async || shop.admin().get(&deliveries).await.text.contains("certificate"))
+        .await;
+    assert!(receiver.received().is_empty());
+
+    shop.stop_workers().await;
+    shop.start("worker", &[("SSL_CERT_FILE", tls.ca.to_str().unwrap())]).await;
+    until("it has arrived", async || receiver.received().len() == 1).await;
+    shop.close().await;
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use firstcome_tests::{Behaviour, Receiver, Setup, Shop, SqlProxy, cart, tally, until};
+use firstcome_tests::{Behaviour, Receiver, Setup, Shop, SqlProxy, cart, tally};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, MySqlConnection, Row};
@@ -94,12 +94,8 @@ async fn take_every_other_step(shop: &Shop) {
     let order = ada.insist("/v1/orders?wait=30", wide_cart(0)).await;
     ada.insist(&order.action("cancel"), json!({})).await.expect(200);
 
-    shop.sql("UPDATE records SET expires_at = 1 WHERE status = 'confirmed' AND customer_id LIKE 'buyer-1_'; \
-              UPDATE deadlines JOIN records ON records.id = record_id SET deadlines.expires_at = 1 WHERE records.expires_at = 1").await;
-    until("they have expired", async || {
-        shop.number("SELECT COUNT(*) FROM records WHERE status = 'expired'").await == 10
-    })
-    .await;
+    admin.patch("/v1/products/P-2", json!({ "hold_seconds": 1 })).await.expect(200);
+    admin.await_status(&ada.hold("P-2", 1).await.path(), "expired").await;
 }
 
 /// Statements have one shape if they differ only in their values and in the length of their lists.

@@ -1,8 +1,16 @@
 //! Certificates for servers on loopback.
 
-use std::{path::Path, process::Command};
+use std::{path::Path, process::Command, sync::Arc};
 
 use firstcome_local::Tls;
+use tokio_rustls::{
+    TlsAcceptor,
+    rustls::{
+        ServerConfig,
+        crypto::CryptoProvider,
+        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    },
+};
 
 /// A CA, and its certificate for 127.0.0.1.
 pub fn certify(folder: &Path) -> Tls {
@@ -18,4 +26,14 @@ pub fn certify(folder: &Path) -> Tls {
         assert!(output.as_ref().is_ok_and(|output| output.status.success()), "openssl: {output:?}");
     }
     Tls { ca: folder.join("ca.pem"), certificate: folder.join("server.pem"), key: folder.join("server.key") }
+}
+
+pub(crate) fn acceptor(tls: &Tls) -> TlsAcceptor {
+    let (certificate, key) = (CertificateDer::from_pem_file(&tls.certificate), PrivateKeyDer::from_pem_file(&tls.key));
+    let config = ServerConfig::builder_with_provider(CryptoProvider::get_default().unwrap().clone())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![certificate.unwrap()], key.unwrap());
+    Arc::new(config.unwrap()).into()
 }

@@ -1,16 +1,19 @@
 //! An SMTP server on loopback that keeps what it is sent.
 
-use std::{collections::HashMap, io, sync::Arc};
+use std::{collections::HashMap, io, sync::Arc, time::Duration};
 
+use base64::{Engine, engine::general_purpose::STANDARD};
+use firstcome_local::Tls;
 use mail_parser::{Message, MessageParser};
 use parking_lot::Mutex;
 use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader},
     net::{TcpListener, TcpStream},
 };
+use tokio_rustls::TlsAcceptor;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::eventually;
+use crate::{certificates::acceptor, eventually};
 
 pub struct MailServer {
     pub url: String,
@@ -21,8 +24,16 @@ pub struct MailServer {
 #[derive(Default)]
 struct State {
     mails: Vec<Mail>,
-    /// By address: the reply code, and how often it was given.
-    refusals: HashMap<String, (u16, usize)>,
+    /// By address: the reply, and how often it was given.
+    refusals: HashMap<String, (&'static str, usize)>,
+    sender_refusal: Option<&'static str>,
+    senders_refused: usize,
+    /// How long the answer to a mail's text takes, how many wait for it, and the most that have.
+    delay: Duration,
+    waiting: usize,
+    most_waiting: usize,
+    /// What a client must have gone through before it may send: STARTTLS, and then this `AUTH` command.
+    login: Option<(TlsAcceptor, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,9 +71,37 @@ impl MailServer {
         Self { url, state, _accepting: AbortOnDropHandle::new(accepting) }
     }
 
-    /// Answers this recipient with this reply code, until `accept`.
-    pub fn refuse(&self, address: &str, code: u16) {
-        self.state.lock().refusals.insert(address.to_owned(), (code, 0));
+    /// Takes mail only after STARTTLS and this login.
+    pub async fn with_login(tls: &Tls, user: &str, password: &str) -> Self {
+        let (server, login) = (Self::start().await, STANDARD.encode(format!("\0{user}\0{password}")));
+        server.state.lock().login = Some((acceptor(tls), format!("AUTH PLAIN {login}")));
+        server
+    }
+
+    pub fn refuse_sender(&self, reply: &'static str) {
+        self.state.lock().sender_refusal = Some(reply);
+    }
+
+    pub fn accept_sender(&self) {
+        self.state.lock().sender_refusal = None;
+    }
+
+    pub fn times_sender_refused(&self) -> usize {
+        self.state.lock().senders_refused
+    }
+
+    /// Keeps each mail at once, and says so only after this long.
+    pub fn answer_after(&self, delay: Duration) {
+        self.state.lock().delay = delay;
+    }
+
+    pub fn most_at_once(&self) -> usize {
+        self.state.lock().most_waiting
+    }
+
+    /// Answers this recipient so, until `accept`.
+    pub fn refuse(&self, address: &str, reply: &'static str) {
+        self.state.lock().refusals.insert(address.to_owned(), (reply, 0));
     }
 
     pub fn accept(&self, address: &str) {
@@ -85,16 +124,37 @@ impl MailServer {
     }
 }
 
-async fn converse(stream: TcpStream, state: Arc<Mutex<State>>) -> io::Result<()> {
-    let (reader, mut writer) = stream.into_split();
+async fn converse(mut stream: TcpStream, state: Arc<Mutex<State>>) -> io::Result<()> {
+    stream.write_all(b"220 ready\r\n").await?;
+    let Some((acceptor, login)) = state.lock().login.clone() else { return take_mails(stream, &state).await };
+    expect(&mut stream, "EHLO", "250-here\r\n250 STARTTLS\r\n").await?;
+    expect(&mut stream, "STARTTLS", "220 go on\r\n").await?;
+    let mut stream = acceptor.accept(stream).await?;
+    expect(&mut stream, "EHLO", "250-here\r\n250 AUTH PLAIN\r\n").await?;
+    expect(&mut stream, &login, "235 welcome\r\n").await?;
+    take_mails(stream, &state).await
+}
+
+/// Hangs up on any other command.
+async fn expect(stream: &mut (impl AsyncRead + AsyncWrite + Unpin), command: &str, reply: &str) -> io::Result<()> {
+    let line = BufReader::new(&mut *stream).lines().next_line().await?;
+    line.filter(|line| line.starts_with(command)).ok_or(io::ErrorKind::InvalidData)?;
+    stream.write_all(reply.as_bytes()).await
+}
+
+async fn take_mails(stream: impl AsyncRead + AsyncWrite, state: &Mutex<State>) -> io::Result<()> {
+    let (reader, mut writer) = tokio::io::split(stream);
     let mut lines = BufReader::new(reader).lines();
     let mut recipients = Vec::new();
-    writer.write_all(b"220 ready\r\n").await?;
     while let Some(command) = lines.next_line().await? {
-        let mut code = 250;
-        if let Some(address) = command.strip_prefix("RCPT TO:<").and_then(|rest| rest.strip_suffix('>')) {
+        let mut reply = "250 noted";
+        if command.starts_with("MAIL FROM") {
+            let mut state = state.lock();
+            state.senders_refused += usize::from(state.sender_refusal.is_some());
+            reply = state.sender_refusal.unwrap_or(reply);
+        } else if let Some(address) = command.strip_prefix("RCPT TO:<").and_then(|rest| rest.strip_suffix('>')) {
             match state.lock().refusals.get_mut(address) {
-                Some((refusal, times)) => (code, *times) = (*refusal, *times + 1),
+                Some((refusal, times)) => (reply, *times) = (*refusal, *times + 1),
                 None => recipients.push(address.to_owned()),
             }
         } else if command == "DATA" {
@@ -104,9 +164,21 @@ async fn converse(stream: TcpStream, state: Arc<Mutex<State>>) -> io::Result<()>
                 raw.extend([line.strip_prefix('.').unwrap_or(&line), "\r\n"]);
             }
             let message = MessageParser::new().parse(&raw).unwrap().into_owned();
-            state.lock().mails.push(Mail { recipients: std::mem::take(&mut recipients), message });
+            let delay = state.lock().keep(Mail { recipients: std::mem::take(&mut recipients), message });
+            tokio::time::sleep(delay).await;
+            state.lock().waiting -= 1;
         }
-        writer.write_all(format!("{code} noted\r\n").as_bytes()).await?;
+        writer.write_all(format!("{reply}\r\n").as_bytes()).await?;
     }
     Ok(())
+}
+
+impl State {
+    /// Returns how long to keep its sender waiting.
+    fn keep(&mut self, mail: Mail) -> Duration {
+        self.mails.push(mail);
+        self.waiting += 1;
+        self.most_waiting = self.most_waiting.max(self.waiting);
+        self.delay
+    }
 }

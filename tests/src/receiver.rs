@@ -10,7 +10,7 @@ use axum::{
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::Shop;
@@ -63,6 +63,25 @@ impl Receiver {
         );
         let webhook = shop.admin().post("/v1/webhooks", json!({ "url": url, "events": events })).await.expect(201);
         Self { webhook, state, _serving: AbortOnDropHandle::new(serving) }
+    }
+
+    /// Moves the webhook to HTTPS, for as long as the handle is kept.
+    pub async fn move_to_https(&self, shop: &Shop, tls: &firstcome_local::Tls) -> AbortOnDropHandle<()> {
+        let (listener, acceptor) =
+            (TcpListener::bind("127.0.0.1:0").await.unwrap(), crate::certificates::acceptor(tls));
+        let url = format!("https://{}/hook", listener.local_addr().unwrap());
+        shop.admin().patch(&self.path(), json!({ "url": url })).await.expect(200);
+        let port = self.webhook["url"].as_str().unwrap().parse::<url::Url>().unwrap().port().unwrap();
+        AbortOnDropHandle::new(tokio::spawn(async move {
+            while let Ok((stream, _)) = listener.accept().await {
+                let (Ok(mut outer), Ok(mut inner)) =
+                    tokio::join!(acceptor.accept(stream), TcpStream::connect(("127.0.0.1", port)))
+                else {
+                    continue;
+                };
+                tokio::spawn(async move { tokio::io::copy_bidirectional(&mut outer, &mut inner).await });
+            }
+        }))
     }
 
     /// The webhook's path in the API.

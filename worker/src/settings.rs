@@ -1,15 +1,14 @@
 use std::num::NonZeroU32;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow};
 use clap::{Args, Parser, Subcommand};
 use firstcome_shared::runtime::{
     Links,
     settings::{DatabaseSettings, Secret, ServiceSettings},
 };
-use lettre::{AsyncSmtpTransport, Tokio1Executor, message::Mailbox};
-use url::Url;
+use lettre::message::Mailbox;
 
-use crate::delivery::Mailer;
+use crate::delivery::{Letterhead, Mailer, Pace};
 
 /// Settles orders, holds and claims, and runs the background jobs. Any number may run.
 #[derive(Parser)]
@@ -52,9 +51,9 @@ pub struct MailSettings {
     #[arg(long, env = "FIRSTCOME_MAIL_FROM", value_name = "MAILBOX")]
     mail_from: Option<String>,
 
-    /// Mails a second, over all workers
-    #[arg(long, env = "FIRSTCOME_MAIL_RATE", default_value = "10", value_name = "RATE")]
-    mail_rate: NonZeroU32,
+    /// The most mails a second, over all workers; without it, as many as the server takes
+    #[arg(long, env = "FIRSTCOME_MAIL_RATE", value_name = "RATE")]
+    mail_rate: Option<NonZeroU32>,
 
     /// The API's token secret, which signs the links in mails; needed with a mail server
     #[arg(long, env = "FIRSTCOME_TOKEN_SECRET", hide_env_values = true, value_name = "SECRET")]
@@ -66,24 +65,12 @@ impl MailSettings {
     pub fn mailer(&self, service: &ServiceSettings) -> anyhow::Result<Option<Mailer>> {
         let Some(url) = service.smtp_url() else { return Ok(None) };
         let needed = |name| format!("FIRSTCOME_{name} must be set when FIRSTCOME_SMTP_URL is");
-        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url)
-            .map_err(|_| anyhow!("FIRSTCOME_SMTP_URL must be an smtp:// or smtps:// URL"))?;
-        ensure_password_is_protected(&url.parse()?)?;
+        let relay = url.parse().map_err(|fault| anyhow!("FIRSTCOME_SMTP_URL {fault}"))?;
         let from: Mailbox = (self.mail_from.as_ref().with_context(|| needed("MAIL_FROM"))?.trim().parse())
             .context("FIRSTCOME_MAIL_FROM must look like `Shop <sale@shop.example>`")?;
         let secret = self.token_secret.as_ref().with_context(|| needed("TOKEN_SECRET"))?.as_key("TOKEN_SECRET")?;
         let links = Links::new(service.public_url.as_ref().with_context(|| needed("PUBLIC_URL"))?, secret);
-        Ok(Some(Mailer { transport: transport.build(), from, links, zone: service.time_zone, rate: self.mail_rate }))
+        let letterhead = Letterhead { from, links, settings: service.clone() };
+        Ok(Some(Mailer { relay, letterhead, pace: Pace::new(self.mail_rate) }))
     }
-}
-
-/// Without TLS, or with TLS that the other side may decline, anyone on the way could read it.
-fn ensure_password_is_protected(url: &Url) -> anyhow::Result<()> {
-    let has_tls = url.scheme() == "smtps" || url.query_pairs().any(|pair| pair == ("tls".into(), "required".into()));
-    let stays_on_this_machine = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-    ensure!(
-        url.password().is_none() || has_tls || stays_on_this_machine,
-        "FIRSTCOME_SMTP_URL has a password but does not require TLS; use smtps:// or add ?tls=required"
-    );
-    Ok(())
 }

@@ -5,9 +5,10 @@ use std::str::FromStr;
 use askama::Template;
 use axum::{
     extract::FromRequestParts,
-    http::{StatusCode, request::Parts},
+    http::{HeaderMap, StatusCode, request::Parts},
     response::{Html, IntoResponse, Response},
 };
+use firstcome_core::domain::ErrorCode;
 
 use crate::http::{self, App, Problem};
 
@@ -22,6 +23,12 @@ pub struct ErrorPage {
 impl<E: Into<Problem>> From<E> for ErrorPage {
     fn from(error: E) -> Self {
         Self { problem: error.into() }
+    }
+}
+
+impl ErrorPage {
+    pub fn is_passing(&self) -> bool {
+        self.problem.0.code == ErrorCode::Unavailable
     }
 }
 
@@ -44,4 +51,15 @@ impl<T: FromStr> FromRequestParts<App> for Id<T> {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, ErrorPage> {
         Ok(Self(http::Id::from_request_parts(parts, app).await?.0))
     }
+}
+
+pub fn foreign_form() -> ErrorPage {
+    let detail = "This form did not come from your session, so nothing was done. Open its page again.";
+    Problem::new(ErrorCode::Forbidden, detail).into()
+}
+
+/// `SameSite` lets a sibling subdomain through, and the login has no session to bind a token to.
+pub fn ensure_own_page(headers: &HeaderMap) -> Result<(), ErrorPage> {
+    let is_foreign = headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
+    if is_foreign { Err(foreign_form()) } else { Ok(()) }
 }

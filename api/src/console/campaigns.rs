@@ -77,16 +77,21 @@ struct CampaignPage<'a> {
 
 async fn show(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
     let campaign = &campaigns::get(page.service(), &page.actor, id).await?.into();
-    page.render(&CampaignPage { page: &page, campaign, settings: page.form(settings(), campaign) })
+    page.render(&CampaignPage { page: &page, campaign, settings: page.edit_form(settings(), campaign) })
 }
 
 async fn edit(Id(id): Id<CampaignId>, form: Submission) -> Answer {
-    let saved = async { campaigns::update(form.service(), &form.actor, id, form.input(&settings())?).await }.await;
+    let saved = async {
+        let current = CampaignView::from(campaigns::get(form.service(), &form.actor, id).await?);
+        campaigns::update(form.service(), &form.actor, id, form.patch(&settings(), current)?).await
+    };
+    let saved = saved.await;
     form.conclude(saved, (&path(&id), Done::Saved), |page| show(page, Id(id))).await
 }
 
 async fn pause_or_resume(Id(id): Id<CampaignId>, form: Submission) -> Answer {
-    let patch = CampaignPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    let active = form.get("active") == Some("true");
+    let patch = CampaignPatch { active: Some(active), ..Default::default() };
     campaigns::update(form.service(), &form.actor, id, patch).await?;
-    Ok(Done::Saved.at(&path(&id)))
+    Ok(Done::paused_or_resumed(active).at(&path(&id)))
 }

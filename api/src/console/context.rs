@@ -3,16 +3,16 @@
 use askama::Template;
 use axum::{
     extract::FromRequestParts,
-    http::{Method, StatusCode, request::Parts},
+    http::{StatusCode, request::Parts},
     response::Redirect,
 };
 use firstcome_core::{
-    domain::{Actor, RecordId},
+    domain::{Actor, CustomerId, RecordId},
     input::{Faults, fields::PageLimit},
 };
 use firstcome_shared::{
     ops::{
-        self, Service,
+        self, Service, customers,
         paging::{List, Paging},
     },
     runtime::{clock, ids},
@@ -22,9 +22,12 @@ use serde_json::Value;
 
 use super::{
     answer::{Answer, render},
-    form::{Field, Form, Locale, Typed},
+    form::{Field, Form, Notation, Typed, WAS},
 };
-use crate::http::{App, Problem, body::fault, sessions::Purpose};
+use crate::{
+    export::Style,
+    http::{App, Problem, body::fault, sessions::Purpose},
+};
 
 pub const PAGE_ROWS: i64 = 50;
 
@@ -45,8 +48,7 @@ impl FromRequestParts<App> for PageContext {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Redirect> {
         let Some(session) = app.sessions.find(Purpose::Session, &parts.headers) else {
-            let next = parts.uri.path_and_query().filter(|_| parts.method == Method::GET);
-            let next = next.map_or("/admin", |next| next.as_str());
+            let next = parts.uri.path_and_query().map_or("/admin", |next| next.as_str());
             return Err(Redirect::to(&format!("/admin/login?{}", Typed::default().with("next", Some(next)))));
         };
         let (path, query) = (parts.uri.path().to_owned(), Typed::parse(parts.uri.query().unwrap_or_default()));
@@ -86,8 +88,8 @@ impl PageContext {
         &self.app.service
     }
 
-    pub fn locale(&self) -> Locale {
-        Locale { zone: self.app.settings.service.time_zone, currency: self.app.settings.currency }
+    pub fn notation(&self) -> Notation {
+        Notation { zone: self.app.settings.service.time_zone, currency: self.app.settings.currency }
     }
 
     pub fn render(&self, page: &impl Template) -> Answer {
@@ -111,14 +113,28 @@ impl PageContext {
     /// Shows the fields of `current`, or what was typed if this is the form that was just refused.
     pub fn form(&self, fields: Vec<Field>, current: impl serde::Serialize) -> Form {
         if fields.iter().any(|field| self.submitted.has(field.name)) {
-            return Form::new(fields, &self.submitted, self.problem.as_ref(), self.locale());
+            return Form::new(fields, &self.submitted, self.problem.as_ref(), self.notation());
         }
-        let typed = Typed::of(&fields, &serde_json::to_value(current).unwrap_or_default(), self.locale());
-        Form::new(fields, &typed, None, self.locale())
+        let typed = self.as_typed(&fields, current);
+        Form::new(fields, &typed, None, self.notation())
+    }
+
+    /// Shows the fields of `current`, with the changes that were typed if this is the form that was just refused.
+    pub fn edit_form(&self, fields: Vec<Field>, current: impl serde::Serialize) -> Form {
+        let current = self.as_typed(&fields, current);
+        let (typed, problem) = match self.submitted.has(WAS) {
+            true => (self.submitted.changes(&fields, &current, self.notation()).merged, self.problem.as_ref()),
+            false => (current.clone(), None),
+        };
+        Form::new(fields, &typed, problem, self.notation()).editing(&current)
+    }
+
+    pub fn as_typed(&self, fields: &[Field], thing: impl serde::Serialize) -> Typed {
+        Typed::of(fields, &serde_json::to_value(thing).unwrap_or_default(), self.notation())
     }
 
     pub fn search_form(&self, fields: Vec<Field>) -> Form {
-        Form::new(fields, &self.query, self.problem.as_ref(), self.locale()).for_search()
+        Form::new(fields, &self.query, self.problem.as_ref(), self.notation()).for_search()
     }
 
     pub fn paging(&self) -> Paging {
@@ -127,7 +143,7 @@ impl PageContext {
 
     /// The query, as the search of an operation.
     pub fn search<T: DeserializeOwned>(&self, fields: &[Field]) -> Result<T, Faults> {
-        self.query.read(fields, self.locale(), |mut values| {
+        self.query.read(fields, self.notation(), |mut values| {
             values.extend([("limit".into(), PAGE_ROWS.into()), ("after".into(), self.query.get("after").into())]);
             serde_path_to_error::deserialize(Value::Object(values)).map_err(|it| Faults(vec![fault(&it)]))
         })
@@ -142,6 +158,16 @@ impl PageContext {
             }
             found => found,
         }
+    }
+
+    /// The customer whom a typed id or address means.
+    pub async fn identify(&self, typed: Option<CustomerId>) -> ops::Result<Option<CustomerId>> {
+        let Some(typed) = typed else { return Ok(None) };
+        Ok(customers::identify(self.service(), &self.actor, vec![typed]).await?.pop())
+    }
+
+    pub fn export_style(&self) -> Style {
+        Style::Spreadsheet(self.notation().zone)
     }
 
     pub fn wants_csv(&self) -> bool {

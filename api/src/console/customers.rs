@@ -5,12 +5,13 @@ use axum::{
 };
 use firstcome_core::{
     domain::{Customer, CustomerId, CustomerStatus},
-    input::CustomerFields,
+    input::{CustomerFields, Faults},
 };
 use firstcome_shared::ops::{
     self, Error,
     customers::{self, CustomerSearch},
     paging::List,
+    search,
 };
 use strum::VariantArray;
 
@@ -26,6 +27,7 @@ use crate::http::App;
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/admin/customers", get(list))
+        .route("/admin/customers/new", get(new).post(create))
         .route("/admin/customers/one", get(show).post(edit))
         .route("/admin/customers/status", post(block_or_unblock))
 }
@@ -47,7 +49,19 @@ fn filters() -> Vec<Field> {
 }
 
 fn contact() -> Vec<Field> {
-    vec![Text.field("email", "E-mail address"), Text.field("phone", "Phone")]
+    vec![
+        Text.field("email", "E-mail address"),
+        Text.field("phone", "Phone"),
+        Text.field("locale", "Language").hint("Such as en, ko, zh-CN or tr. Empty: the browser's, or the shop's."),
+        Switch.field("unsubscribed", "Wants no invitations by mail"),
+    ]
+}
+
+fn new_fields() -> Vec<Field> {
+    [Text.field("id", "Id").required().hint("As your shop has it, and puts it into the customer's token.")]
+        .into_iter()
+        .chain(contact())
+        .collect()
 }
 
 #[derive(Template)]
@@ -56,7 +70,7 @@ struct ListPage<'a> {
     page: &'a PageContext,
     search: Form,
     customers: List<Customer>,
-    /// What was searched for, if no record here has it as its id. Buyers need no record, but can be blocked.
+    /// What was searched for, if it is the id of a buyer who has no record. They can be blocked too.
     unlisted: Option<CustomerId>,
 }
 
@@ -66,8 +80,10 @@ async fn list(mut page: PageContext) -> Answer {
     let found =
         async { customers::list(page.service(), &page.actor, &CustomerSearch { shared_email, ..search? }).await }.await;
     let customers = page.or_nothing(found)?;
-    let searched = page.query.get("search").and_then(|id| id.parse().ok());
-    let unlisted = searched.filter(|id| customers.data.iter().all(|customer| customer.id != *id));
+    let unlisted = match page.query.get("search") {
+        Some(text) => search::everything(page.service(), &page.actor, text).await?.buyer,
+        None => None,
+    };
     page.render(&ListPage { page: &page, search: page.search_form(filters()), customers, unlisted })
 }
 
@@ -80,24 +96,52 @@ struct CustomerPage<'a> {
     contact: Form,
 }
 
+/// `None` for a customer who has no record.
+async fn find(page: &PageContext, id: &CustomerId) -> ops::Result<Option<Customer>> {
+    match customers::get(page.service(), &page.actor, id).await {
+        Err(Error::NotFound(_)) => Ok(None),
+        found => found.map(Some),
+    }
+}
+
+async fn new(page: PageContext) -> Answer {
+    page.render_new("customer", page.form(new_fields(), ()))
+}
+
+async fn create(form: Submission) -> Answer {
+    let id = form.get("id").unwrap_or_default().parse::<CustomerId>();
+    let created = async {
+        let id = id.clone().map_err(|invalid| Faults::on("id", invalid))?;
+        let differs =
+            |stored: &Typed| contact().iter().any(|field| !stored.agrees_with(&form.submitted, field, form.notation()));
+        // The same form again is a double click.
+        if find(&form, &id).await?.is_some_and(|existing| differs(&form.as_typed(&contact(), existing))) {
+            return Err(Faults::on("id", "belongs to a customer who has a record already").into());
+        }
+        customers::save(form.service(), &form.actor, id, form.input(&contact())?).await
+    };
+    let created = created.await;
+    form.conclude(created, (&id.as_ref().map(path).unwrap_or_default(), Done::Created), new).await
+}
+
 async fn show(page: PageContext) -> Answer {
     let id = asked_id(&page)?;
-    let customer = match customers::get(page.service(), &page.actor, &id).await {
-        Err(Error::NotFound(_)) => None,
-        found => Some(found?),
-    };
+    let customer = find(&page, &id).await?;
     let status = customer.as_ref().map_or(CustomerStatus::Active, |customer| customer.status);
-    page.render(&CustomerPage { page: &page, id, status, contact: page.form(contact(), customer) })
+    page.render(&CustomerPage { page: &page, id, status, contact: page.edit_form(contact(), customer) })
 }
 
 async fn edit(form: Submission) -> Answer {
     let id = asked_id(&form)?;
-    let saved = async { customers::save(form.service(), &form.actor, id.clone(), form.input(&contact())?).await }.await;
+    let saved = async {
+        customers::save(form.service(), &form.actor, id.clone(), form.patch(&contact(), find(&form, &id).await?)?).await
+    };
+    let saved = saved.await;
     form.conclude(saved, (&path(&id), Done::Saved), show).await
 }
 
 async fn block_or_unblock(form: Submission) -> Answer {
     let status: CustomerFields = form.input(&[OneOf.field("status", "Status")])?;
     let customer = customers::save(form.service(), &form.actor, asked_id(&form)?, status).await?;
-    Ok(Done::Saved.at(&path(&customer.id)))
+    Ok(if customer.status == CustomerStatus::Blocked { Done::Blocked } else { Done::Unblocked }.at(&path(&customer.id)))
 }

@@ -1,52 +1,82 @@
 use askama::Template;
-use axum::{Router, routing::get};
-use firstcome_core::{
-    domain::{CampaignId, Funnel, RunStatus},
-    input::Faults,
+use axum::{
+    Router,
+    routing::{get, post},
 };
-use firstcome_shared::{
-    ops::{
-        campaigns::{self, invitations},
-        paging::List,
+use firstcome_core::{
+    domain::{CampaignId, CustomerId, Funnel, InvitationId, Invitee, MailStatus, Obstacle, RunStatus},
+    input::{Faults, InvitationExtension, NewInvitations, fields::GivenCustomerId},
+};
+use firstcome_shared::ops::{
+    self,
+    campaigns::{
+        self,
+        invitations::{self, InvitationSearch, Invited},
     },
-    runtime::clock,
+    customers,
+    paging::List,
 };
 use serde_json::json;
 
 use super::{
     answer::{Answer, Id},
     context::PageContext,
-    form::{Control::*, Field, Form},
+    form::{Control::*, Field, Form, Typed},
     submission::Submission,
     wording::Done,
 };
-use crate::{
-    http::App,
-    views::{CampaignView, InvitationView},
-};
+use crate::{export, http::App, views::CampaignView};
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/admin/campaigns/{id}/invitations", get(list).post(create))
+        .route("/admin/campaigns/{id}/invitations", get(|page, Id(id)| list(page, id, Vec::new())).post(create))
+        .route("/admin/campaigns/{id}/invitations/change", post(change))
+        .route("/admin/campaigns/{id}/invitations/stop", post(stop))
         .route("/admin/campaigns/{id}/funnel", get(funnel))
+}
+
+pub fn path_of(campaign: CampaignId, customer: Option<&CustomerId>) -> String {
+    let path = format!("/admin/campaigns/{campaign}/invitations");
+    match customer {
+        Some(id) => format!("{path}?{}", Typed::default().with("customer_id", Some(id.as_str()))),
+        None => path,
+    }
 }
 
 fn fields() -> Vec<Field> {
     vec![
-        List.field("customer_ids", "Customer ids").hint("Up to 1,000: a pasted column, or with commas or spaces."),
+        List.field("customer_ids", "Customers")
+            .hint("Up to 1,000 ids or addresses: a pasted column, or with commas or spaces."),
         Time.field("expires_at", "Expiry").required(),
         Switch.field("all_customers", "Invite all active customers instead"),
         Switch.field("send_email", "Mail each their link"),
     ]
 }
 
-fn stage(invitation: &InvitationView) -> &'static str {
-    match (invitation.consumed_at, invitation.clicked_at) {
-        (Some(_), _) => "claimed",
-        _ if invitation.expires_at <= clock::now() => "expired",
-        (_, Some(_)) => "opened",
-        (_, None) => "invited",
+fn filters() -> Vec<Field> {
+    vec![Text.field("customer_id", "Customer id or address")]
+}
+
+fn stage(invitee: &Invitee) -> &'static str {
+    match invitee.obstacle_to_claiming() {
+        Some(Obstacle::AlreadyClaimed) => "claimed",
+        Some(obstacle @ (Obstacle::Withdrawn | Obstacle::Expired | Obstacle::Blocked)) => obstacle.into(),
+        _ if invitee.invitation.clicked_at.is_some() => "opened",
+        _ => "invited",
     }
+}
+
+/// The actions that would do something, by their names in the form, and their labels.
+fn actions(invitee: &Invitee, campaign: &CampaignView, page: &PageContext) -> Vec<(&'static str, &'static str)> {
+    let invitation = &invitee.invitation;
+    let is_open = invitee.claim.is_none() && invitation.withdrawn_at.is_none() && !invitation.is_replaced;
+    let can_mail = page.app.settings.service.smtp_url().is_some() && invitee.obstacle_to_mailing().is_none();
+    let all = [
+        (can_mail && invitation.mail != MailStatus::Waiting, ("resend", "Mail")),
+        (is_open && campaign.ends_at > Some(invitation.expires_at.max(invitee.now)), ("extend", "Extend")),
+        (is_open && invitation.is_usable(invitee.now), ("withdraw", "Withdraw")),
+    ];
+    all.into_iter().filter_map(|(applies, action)| applies.then_some(action)).collect()
 }
 
 #[derive(Template)]
@@ -54,27 +84,82 @@ fn stage(invitation: &InvitationView) -> &'static str {
 struct ListPage<'a> {
     page: &'a PageContext,
     campaign: CampaignView,
-    invitations: List<InvitationView>,
+    invitees: List<Invitee>,
+    /// Of those who have just been invited.
+    unmailed: Vec<(CustomerId, &'static str)>,
     form: Form,
+    search: Form,
 }
 
-async fn list(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
+async fn list(page: PageContext, id: CampaignId, unmailed: Vec<(CustomerId, &'static str)>) -> Answer {
+    let mut search: InvitationSearch = page.search(&filters())?;
+    search.customer_id = page.identify(search.customer_id).await?;
+    if page.wants_csv() {
+        let style = page.export_style();
+        return Ok(export::invitations(page.app, page.actor, id, search, style).await?);
+    }
     let campaign = CampaignView::from(campaigns::get(page.service(), &page.actor, id).await?);
-    let invitations = invitations::list(page.service(), &page.actor, id, &page.paging()).await?;
-    let invitations = invitations.map(|invitation| InvitationView::new(&page.app, invitation));
+    let invitees = invitations::list(page.service(), &page.actor, id, &search).await?;
     let form = page.form(fields(), json!({ "expires_at": campaign.ends_at }));
-    page.render(&ListPage { page: &page, campaign, invitations, form })
+    let search = Form::new(filters(), &page.query, None, page.notation()).for_search();
+    page.render(&ListPage { page: &page, campaign, invitees, unmailed, form, search })
 }
 
 async fn create(Id(id): Id<CampaignId>, form: Submission) -> Answer {
-    let invited = async {
-        if form.get("customer_ids").is_some() == form.get("all_customers").is_some() {
-            return Err(Faults::on("customer_ids", "must be given, or else all customers invited, not both").into());
-        }
-        invitations::invite(form.service(), &form.actor, id, &form.input(&fields())?).await
+    match invite(&form, id).await {
+        // The answer is the page itself, since a redirect could not carry the names.
+        Ok(unmailed) if !unmailed.is_empty() => list(form.done(), id, unmailed).await,
+        outcome => form.conclude(outcome, (&path_of(id, None), Done::Invited), |page| list(page, id, Vec::new())).await,
+    }
+}
+
+/// Returns who gets no mail from this, and why.
+async fn invite(form: &Submission, id: CampaignId) -> ops::Result<Vec<(CustomerId, &'static str)>> {
+    if form.get("customer_ids").is_some() == form.get("all_customers").is_some() {
+        return Err(Faults::on("customer_ids", "must be given, or else all customers invited, not both").into());
+    }
+    let mut new: NewInvitations = form.input(&fields())?;
+    if let Some(entries) = new.customer_ids.take() {
+        let ids = customers::identify(form.service(), &form.actor, entries.into_iter().map(|entry| entry.0).collect())
+            .await?;
+        new.customer_ids = Some(ids.into_iter().map(GivenCustomerId).collect());
+    }
+    let Invited::These(invitees) = invitations::invite(form.service(), &form.actor, id, &new).await? else {
+        return Ok(Vec::new());
     };
-    let (invited, path) = (invited.await, form.path.clone());
-    form.conclude(invited, (&path, Done::Invited), |page| list(page, Id(id))).await
+    let why_not = |invitee: &Invitee| match (invitee.obstacle_to_mailing(), invitee.invitation.mail) {
+        _ if !new.send_email() => None,
+        (Some(obstacle), _) => Some(obstacle.explanation()),
+        (None, MailStatus::Sent) => Some("it has been mailed to this address already"),
+        (None, MailStatus::Unknown) => Some("it may have been mailed before the upgrade; use its Mail button"),
+        _ => None,
+    };
+    Ok(invitees.iter().filter_map(|it| Some((it.invitation.customer.clone(), why_not(it)?))).collect())
+}
+
+async fn change(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    let (service, actor) = (form.service(), &form.actor);
+    let invitation = form.get("invitation").and_then(|id| id.parse::<InvitationId>().ok());
+    let invitation = invitation.ok_or(ops::Error::NotFound("invitation"))?;
+    let (changed, done) = match form.get("action") {
+        Some("resend") => (invitations::resend(service, actor, invitation).await?, Done::Mailing),
+        Some("withdraw") => (invitations::withdraw(service, actor, invitation).await?, Done::Withdrawn),
+        _ => {
+            let expires_at = campaigns::get(service, actor, id).await?.campaign.stock.terms.ends_at.unwrap_or_default();
+            (
+                invitations::extend(service, actor, invitation, &InvitationExtension { expires_at }).await?,
+                Done::Extended,
+            )
+        }
+    };
+    let done =
+        if let (Done::Mailing, MailStatus::Sent) = (done, changed.invitation.mail) { Done::JustMailed } else { done };
+    Ok(done.at(&path_of(id, Some(&changed.invitation.customer))))
+}
+
+async fn stop(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    invitations::stop(form.service(), &form.actor, id).await?;
+    Ok(Done::Stopped.at(&path_of(id, None)))
 }
 
 #[derive(Template)]
@@ -86,14 +171,19 @@ struct FunnelPage<'a> {
 }
 
 impl FunnelPage<'_> {
-    fn steps(&self) -> [(&'static str, i64, i64); 3] {
-        let Funnel { issued, clicked, consumed } = self.funnel;
-        let steps = [("Invited", issued), ("Opened", clicked), ("Claimed", consumed)];
-        steps.map(|(label, count)| (label, count, count * 100 / issued.max(1)))
+    fn steps(&self) -> [(&'static str, i64, i64); 4] {
+        let Funnel { invited, mail_sent, opened, claimed, .. } = self.funnel;
+        let steps = [("Invited", invited), ("Mailed", mail_sent), ("Opened", opened), ("Claimed", claimed)];
+        steps.map(|(label, count)| (label, count, count * 100 / invited.max(1)))
+    }
+
+    fn is_under_way(&self) -> bool {
+        self.funnel.mail_waiting > 0
+            || self.campaign.invitations.as_ref().is_some_and(|run| run.status == RunStatus::Running)
     }
 }
 
-/// It reads all of a campaign's invitations, so the list does not wait for it, but fetches it afterwards.
+/// It counts all of a campaign's invitations, so the list does not wait for it, but fetches it afterwards.
 async fn funnel(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
     let campaign = CampaignView::from(campaigns::get(page.service(), &page.actor, id).await?);
     let funnel = invitations::funnel(page.service(), &page.actor, id).await?;

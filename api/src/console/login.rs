@@ -6,18 +6,18 @@ use axum::{
     extract::{RawQuery, Request, State},
     http::{HeaderMap, StatusCode, header},
     response::{AppendHeaders, IntoResponse, Redirect, Response},
-    routing::{get, post},
+    routing::get,
 };
 
 use super::{
-    answer::{Answer, render},
+    answer::{Answer, ensure_own_page, render},
     form::Typed,
-    submission::{Submission, ensure_own_page},
+    unsent::Unsent,
 };
 use crate::http::{App, sessions::Purpose};
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/admin/login", get(show).post(log_in)).route("/admin/logout", post(log_out))
+    Router::new().route("/admin/login", get(show).post(log_in))
 }
 
 #[derive(Template)]
@@ -25,6 +25,8 @@ pub fn routes() -> Router<App> {
 struct Page<'a> {
     next: &'a str,
     error: Option<&'a str>,
+    /// A form that was sent to `next` after its session had ended, as a query.
+    unsent: Option<&'a str>,
 }
 
 /// Where to go after logging in: never out of the console.
@@ -36,7 +38,12 @@ fn next(typed: &Typed) -> &str {
 }
 
 async fn show(RawQuery(query): RawQuery) -> Response {
-    render(StatusCode::OK, &Page { next: next(&Typed::parse(query.unwrap_or_default())), error: None })
+    render(StatusCode::OK, &Page { next: next(&Typed::parse(query.unwrap_or_default())), error: None, unsent: None })
+}
+
+/// Asks for the key, and keeps the form.
+pub fn before_sending(action: &str, form: &Typed) -> Response {
+    render(StatusCode::FORBIDDEN, &Page { next: action, error: None, unsent: Some(&form.to_string()) })
 }
 
 async fn log_in(
@@ -47,7 +54,8 @@ async fn log_in(
 ) -> Answer {
     ensure_own_page(&headers)?;
     let typed = Typed::parse(app.bodies.read(request).await?);
-    let refuse = |status, error| render(status, &Page { next: next(&typed), error: Some(error) });
+    let refuse =
+        |status, error| render(status, &Page { next: next(&typed), error: Some(error), unsent: typed.get("unsent") });
     if !app.sessions.allow_attempt(peer, &headers) {
         let page = refuse(StatusCode::TOO_MANY_REQUESTS, "Too many attempts. Wait a few seconds, then try again.");
         return Ok(([(header::RETRY_AFTER, "6")], page).into_response());
@@ -60,10 +68,14 @@ async fn log_in(
     // A proxy ends TLS, so only the browser knows. An operator may also come through a tunnel, past that proxy.
     let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
     let over_tls = origin.filter(|origin| *origin != "null").unwrap_or(app.links.base()).starts_with("https:");
-    let cookies = [Purpose::Session, Purpose::Browser].map(|it| (header::SET_COOKIE, app.sessions.issue(it, over_tls)));
-    Ok((AppendHeaders(cookies), Redirect::to(next(&typed))).into_response())
-}
-
-async fn log_out(_: Submission) -> Response {
-    ([(header::SET_COOKIE, Purpose::Session.removal())], Redirect::to("/admin/login")).into_response()
+    let [(session, csrf_token), (browser, _)] =
+        [Purpose::Session, Purpose::Browser].map(|it| app.sessions.issue(it, over_tls));
+    let cookies = AppendHeaders([session, browser].map(|cookie| (header::SET_COOKIE, cookie)));
+    let (action, reason) = (next(&typed), "Your session had ended, so this form has not been acted on.");
+    let onward = match typed.get("unsent").map(Typed::parse).filter(|_| !["/admin", "/admin/logout"].contains(&action))
+    {
+        Some(form) => Unsent { reason, action, csrf_token: &csrf_token, typed: &form }.show(StatusCode::OK),
+        None => Redirect::to(action).into_response(),
+    };
+    Ok((cookies, onward).into_response())
 }

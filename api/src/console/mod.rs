@@ -4,17 +4,21 @@ mod answer;
 mod campaigns;
 mod context;
 mod customers;
+mod deliveries;
 mod discrepancies;
 mod form;
 mod invitations;
 mod login;
+mod mail;
 mod overview;
 mod pools;
 mod products;
 mod record;
 mod records;
 mod report;
+mod search;
 mod submission;
+mod unsent;
 mod webhooks;
 mod wording;
 
@@ -22,13 +26,13 @@ use axum::{
     Router,
     http::{HeaderName, HeaderValue, header},
     middleware::map_response,
-    response::{Redirect, Response},
-    routing::{any, get},
+    response::{IntoResponse, Redirect, Response},
+    routing::{any, get, post},
 };
 use firstcome_shared::ops::Error;
 
-use self::answer::ErrorPage;
-use crate::http::{App, asset};
+use self::{answer::ErrorPage, submission::Submission};
+use crate::http::{App, asset, sessions::Purpose};
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "no-store"),
@@ -67,10 +71,17 @@ pub fn routes() -> Router<App> {
         .merge(report::routes())
         .merge(discrepancies::routes())
         .merge(webhooks::routes())
+        .merge(mail::routes())
+        .merge(search::routes())
+        .route("/admin/logout", post(log_out))
         .route("/admin/", get(async || Redirect::to("/admin")))
         .route("/admin/{*unknown}", any(async || ErrorPage::from(Error::NotFound("page"))))
         .method_not_allowed_fallback(async || ErrorPage::from(Error::NotFound("page")))
         .layer(map_response(protect))
+}
+
+async fn log_out(_: Submission) -> Response {
+    ([(header::SET_COOKIE, Purpose::Session.removal())], Redirect::to("/admin/login")).into_response()
 }
 
 async fn protect(mut response: Response) -> Response {

@@ -46,6 +46,8 @@ fn choice(campaigns: &[CampaignView]) -> Vec<Field> {
 struct Page<'a> {
     page: &'a PageContext,
     choice: Option<Form>,
+    /// How many there are to choose from, and the newest.
+    waiting: String,
     campaigns: List<CampaignView>,
 }
 
@@ -54,7 +56,8 @@ async fn list(page: PageContext) -> Answer {
     let without_pool = campaigns::list(page.service(), &page.actor, &search).await?.map(CampaignView::from);
     let campaigns = campaigns::list(page.service(), &page.actor, &page.search(&[])?).await?.map(CampaignView::from);
     let choice = (!without_pool.data.is_empty()).then(|| page.form(choice(&without_pool.data), ()));
-    page.render(&Page { page: &page, choice, campaigns })
+    let waiting = format!("{} {:?}", without_pool.data.len(), without_pool.data.first().map(|it| it.id.to_string()));
+    page.render(&Page { page: &page, choice, waiting, campaigns })
 }
 
 async fn generate(form: Submission) -> Answer {

@@ -4,7 +4,7 @@ use axum::{
     routing::{get, post},
 };
 use firstcome_core::{
-    domain::{LedgerEntry, Sku},
+    domain::{LedgerEntry, Product, Sku},
     input::{DEFAULT_HOLD_SECONDS, Faults, ProductPatch},
     rules::Conflict,
 };
@@ -86,11 +86,19 @@ async fn create(form: Submission) -> Answer {
     if let (Error::SkuTaken, Some(Ok(sku))) = (&error, form.get("sku").map(str::parse)) {
         let product = products::get(form.service(), &form.actor, &sku).await?;
         // A double click: the first request has made the product, and the browser shows the answer to the second.
-        if product.created_at >= form.once()?.time() && form.get("name") == Some(&product.name) {
+        if product.created_at >= form.once()?.time() && is_as_typed(&form, product.clone()) {
             return Ok(Done::Created.at(&path(&product.sku)));
         }
     }
-    new(form.refused(error)).await
+    form.show_again(error, new).await
+}
+
+fn is_as_typed(form: &Submission, product: Product) -> bool {
+    let (units, fields) = (product.stock.counts().total(), new_fields());
+    let stored = form
+        .as_typed(&fields, ProductView::new(&form.app, &form.actor, product))
+        .with("stock", Some(&units.to_string()));
+    fields.iter().all(|field| stored.agrees_with(&form.submitted, field, form.notation()))
 }
 
 #[derive(Template)]
@@ -104,19 +112,24 @@ struct ProductPage<'a> {
 
 async fn show(page: PageContext, Id(sku): Id<Sku>) -> Answer {
     let product = &ProductView::new(&page.app, &page.actor, products::get(page.service(), &page.actor, &sku).await?);
-    let (settings, adjustment) = (page.form(settings(), product), page.form(adjustment(), ()));
+    let (settings, adjustment) = (page.edit_form(settings(), product), page.form(adjustment(), ()));
     page.render(&ProductPage { page: &page, product, settings, adjustment })
 }
 
 async fn edit(Id(sku): Id<Sku>, form: Submission) -> Answer {
-    let saved = async { products::update(form.service(), &form.actor, &sku, form.input(&settings())?).await }.await;
+    let saved = async {
+        let current = ProductView::new(&form.app, &form.actor, products::get(form.service(), &form.actor, &sku).await?);
+        products::update(form.service(), &form.actor, &sku, form.patch(&settings(), current)?).await
+    };
+    let saved = saved.await;
     form.conclude(saved, (&path(&sku), Done::Saved), |page| show(page, Id(sku))).await
 }
 
 async fn pause_or_resume(Id(sku): Id<Sku>, form: Submission) -> Answer {
-    let patch = ProductPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    let active = form.get("active") == Some("true");
+    let patch = ProductPatch { active: Some(active), ..Default::default() };
     products::update(form.service(), &form.actor, &sku, patch).await?;
-    Ok(Done::Saved.at(&path(&sku)))
+    Ok(Done::paused_or_resumed(active).at(&path(&sku)))
 }
 
 async fn adjust(Id(sku): Id<Sku>, form: Submission) -> Answer {
@@ -143,7 +156,8 @@ struct LedgerPage<'a> {
 /// Newest first.
 async fn show_ledger(page: PageContext, Id(sku): Id<Sku>) -> Answer {
     if page.wants_csv() {
-        return Ok(export::ledger(page.app, page.actor, sku).await?);
+        let style = page.export_style();
+        return Ok(export::ledger(page.app, page.actor, sku, style).await?);
     }
     let newest = page.query.get("after").and_then(|newest| newest.parse().ok());
     let entries = ledger::list_backwards(page.service(), &page.actor, &sku, newest, PAGE_ROWS).await?;

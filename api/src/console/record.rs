@@ -6,10 +6,10 @@ use axum::{
     routing::{get, post},
 };
 use firstcome_core::{
-    domain::{Action, Kind, LineView, Record, RecordId, Status},
+    domain::{Action, Coupon, Kind, LineView, Record, RecordId, Situation, Status},
     input::{Faults, Payment, Refund},
 };
-use firstcome_shared::ops::sale;
+use firstcome_shared::ops::{sale, situations};
 
 use super::{
     answer::{Answer, Id},
@@ -49,17 +49,25 @@ fn refunding() -> Vec<Field> {
 struct Page<'a> {
     page: &'a PageContext,
     record: Record,
+    coupon: Option<Coupon>,
     payment: Form,
     refunding: Form,
 }
 
 impl Page<'_> {
+    fn stage(&self) -> &'static str {
+        let is_redeemed = self.coupon.as_ref().is_some_and(|coupon| coupon.redeemed_at.is_some());
+        if is_redeemed { "redeemed" } else { self.record.state.status.into() }
+    }
+
     /// The action that would end the record, and the question to ask first.
     fn ending(&self) -> Option<(&'static str, &'static str)> {
         match (self.record.kind, self.record.state.status) {
             (Kind::Order, Status::Pending | Status::Confirmed) => Some(("cancel", "Cancel this order for good?")),
             (_, Status::Held) => Some(("release", "Put these units back on sale?")),
-            (_, Status::Issued) => Some(("revoke", "Revoke this coupon? Its code will never work again.")),
+            (_, Status::Issued) if self.stage() != "redeemed" => {
+                Some(("revoke", "Revoke this coupon? Its code will never work again."))
+            }
             _ => None,
         }
     }
@@ -67,8 +75,9 @@ impl Page<'_> {
 
 async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
     let record = sale::get(page.service(), &page.actor, None, id).await?;
+    let Situation { record, coupon, .. } = situations::of_record(page.service(), &page.actor, record).await?;
     let (payment, refunding) = (page.form(payment(), ()), page.form(refunding(), ()));
-    page.render(&Page { page: &page, record, payment, refunding })
+    page.render(&Page { page: &page, record, coupon: coupon.map(|(coupon, _)| coupon), payment, refunding })
 }
 
 async fn act(form: Submission, kind: Kind, id: RecordId, action: Result<Action, Faults>) -> Answer {

@@ -1,5 +1,7 @@
 //! The lists of orders, holds and claims.
 
+use std::collections::HashMap;
+
 use askama::Template;
 use axum::{
     Router,
@@ -7,13 +9,16 @@ use axum::{
     routing::get,
 };
 use firstcome_core::{
-    domain::{Campaign, Kind, Record},
+    domain::{Campaign, Kind, Record, RecordId, Timestamp},
     input::Faults,
 };
 use firstcome_shared::ops::{
     Error, campaigns,
     paging::List,
-    sale::{self, search},
+    sale::{
+        self,
+        search::{self, RecordSearch},
+    },
 };
 use strum::VariantArray;
 
@@ -32,7 +37,7 @@ pub fn routes() -> Router<App> {
 
 fn filters(kind: Kind) -> Vec<Field> {
     vec![
-        Text.field("customer_id", "Customer id"),
+        Text.field("customer_id", "Customer id or address"),
         if kind == Kind::Claim { Text.field("campaign_id", "Campaign id") } else { Text.field("sku", "SKU") },
         OneOf.field("status", "Status").words(kind.statuses()),
         Time.field("from", "From"),
@@ -48,6 +53,8 @@ struct Page<'a> {
     search: Form,
     records: List<Record>,
     campaigns: Vec<Campaign>,
+    /// When the claims were redeemed that have been.
+    redeemed: HashMap<RecordId, Timestamp>,
 }
 
 impl Page<'_> {
@@ -63,13 +70,20 @@ async fn list(mut page: PageContext, kind: Kind) -> Answer {
             found => return Ok(Redirect::to(&super::record::path(&found?)).into_response()),
         },
         (Some(Err(invalid)), _) => Err(Faults::on("id", invalid).into()),
-        (None, Ok(query)) if page.wants_csv() => return Ok(export::records(page.app, page.actor, kind, query).await?),
-        (None, Ok(query)) => search::list(page.service(), &page.actor, kind, &query).await,
+        (None, Ok(mut query @ RecordSearch { .. })) => {
+            query.customer_id = page.identify(query.customer_id).await?;
+            if page.wants_csv() {
+                let style = page.export_style();
+                return Ok(export::records(page.app, page.actor, kind, query, style).await?);
+            }
+            search::list(page.service(), &page.actor, kind, &query).await
+        }
         (None, Err(faults)) => Err(faults.into()),
     };
     let records = page.or_nothing(found)?;
     let claimed: Vec<_> = records.data.iter().filter_map(|record| record.details.campaign()).collect();
     let campaigns = campaigns::by_ids(page.service(), &page.actor, &claimed).await?;
+    let redeemed = search::redemptions(page.service(), &page.actor, &records.data).await?;
     let search = page.search_form([Text.field("id", "Id")].into_iter().chain(filters(kind)).collect());
-    page.render(&Page { page: &page, kind, search, records, campaigns })
+    page.render(&Page { page: &page, kind, search, records, campaigns, redeemed })
 }

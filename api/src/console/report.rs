@@ -1,8 +1,7 @@
 use askama::Template;
 use axum::{Router, routing::get};
-use firstcome_core::domain::EntryKind;
 use firstcome_shared::ops::{
-    books::report::{KINDS, ReportRow, stock_report},
+    books::report::{ReportRow, stock_report},
     paging::List,
 };
 
@@ -31,18 +30,18 @@ struct Page<'a> {
     page: &'a PageContext,
     search: Form,
     rows: List<ReportRow>,
-    /// Only those that moved anything, so that the table fits a screen.
-    kinds: Vec<EntryKind>,
 }
 
 async fn show(mut page: PageContext) -> Answer {
     let found = match page.search(&period()) {
-        Ok(query) if page.wants_csv() => return Ok(export::stock_report(page.app, page.actor, query).await?),
-        Ok(query) => stock_report(page.service(), &page.actor, &query, page.locale().zone).await,
+        Ok(query) if page.wants_csv() => {
+            let style = page.export_style();
+            return Ok(export::stock_report(page.app, page.actor, query, style).await?);
+        }
+        Ok(query) => stock_report(page.service(), &page.actor, &query, page.notation().zone).await,
         Err(faults) => Err(faults.into()),
     };
     let found = found.map(|report| List { data: report.data, next: report.next });
     let rows = page.or_nothing(found)?;
-    let kinds = KINDS.into_iter().filter(|kind| rows.data.iter().any(|row| row.by_kind[kind] != 0)).collect();
-    page.render(&Page { page: &page, search: page.search_form(period()), rows, kinds })
+    page.render(&Page { page: &page, search: page.search_form(period()), rows })
 }

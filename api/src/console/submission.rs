@@ -4,50 +4,47 @@ use std::ops::Deref;
 
 use axum::{
     extract::{FromRequest, FromRequestParts, Request},
-    http::HeaderMap,
-    response::{IntoResponse, Redirect, Response},
+    http::StatusCode,
+    response::{IntoResponse, Response},
 };
 use firstcome_core::{
-    domain::{ErrorCode, Fingerprint, RecordId},
+    domain::{Fingerprint, RecordId},
     input::{Faults, Input},
 };
 use firstcome_shared::ops;
 use subtle::ConstantTimeEq;
 
 use super::{
-    answer::{Answer, ErrorPage},
+    answer::{Answer, ErrorPage, ensure_own_page, foreign_form},
     context::PageContext,
     form::{Field, Typed},
+    login,
+    unsent::Unsent,
     wording::Done,
 };
 use crate::http::{App, Problem, body::from_fields};
 
 pub struct Submission(PageContext);
 
-fn foreign_form() -> ErrorPage {
-    let detail = "This form did not come from your session, so nothing was done. Open its page again.";
-    Problem::new(ErrorCode::Forbidden, detail).into()
-}
-
-/// `SameSite` lets a sibling subdomain through, and the login has no session to bind a token to.
-pub fn ensure_own_page(headers: &HeaderMap) -> Result<(), ErrorPage> {
-    let is_foreign = headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
-    if is_foreign { Err(foreign_form()) } else { Ok(()) }
-}
-
 impl FromRequest<App> for Submission {
     type Rejection = Response;
 
     async fn from_request(request: Request, app: &App) -> Result<Self, Response> {
         let (mut parts, body) = request.into_parts();
-        let mut page = PageContext::from_request_parts(&mut parts, app).await.map_err(Redirect::into_response)?;
+        let page = PageContext::from_request_parts(&mut parts, app).await;
+        let action = parts.uri.path_and_query().map_or("/admin", |action| action.as_str()).to_owned();
         let read = async {
             ensure_own_page(&parts.headers)?;
-            page.submitted = Typed::parse(app.bodies.read(Request::from_parts(parts, body)).await?);
-            let csrf = page.submitted.get("csrf").unwrap_or_default();
-            if csrf.as_bytes().ct_eq(page.csrf_token.as_bytes()).into() { Ok(Self(page)) } else { Err(foreign_form()) }
+            Ok(Typed::parse(app.bodies.read(Request::from_parts(parts, body)).await?))
         };
-        read.await.map_err(ErrorPage::into_response)
+        let submitted = read.await.map_err(ErrorPage::into_response)?;
+        let Ok(page) = page else { return Err(login::before_sending(&action, &submitted)) };
+        if submitted.exact("csrf").as_bytes().ct_ne(page.csrf_token.as_bytes()).into() {
+            let reason = "This form did not come from your present session, so nothing was done.";
+            let unsent = Unsent { reason, action: &action, csrf_token: &page.csrf_token, typed: &submitted };
+            return Err(unsent.show(StatusCode::FORBIDDEN));
+        }
+        Ok(Self(PageContext { submitted, ..page }))
     }
 }
 
@@ -66,7 +63,20 @@ impl Submission {
 
     /// The form, as the input of an operation.
     pub fn input<T: Input>(&self, fields: &[Field]) -> Result<T, Faults> {
-        self.submitted.read(fields, self.locale(), from_fields)
+        self.submitted.read(fields, self.notation(), from_fields)
+    }
+
+    /// What was changed in a form that edits `current`, as the patch of an operation.
+    pub fn patch<T: Input>(&self, fields: &[Field], current: impl serde::Serialize) -> Result<T, Faults> {
+        let changes = self.submitted.changes(fields, &self.as_typed(fields, current), self.notation());
+        let patch = changes.merged.read(fields, self.notation(), |mut values| {
+            values.retain(|name, _| changes.names.contains(&name.as_str()));
+            from_fields(values)
+        });
+        match patch {
+            Ok(patch) => Faults::check(changes.clashes).map(|()| patch),
+            Err(Faults(faults)) => Err(Faults([faults, changes.clashes].concat())),
+        }
     }
 
     /// An id that is the same whenever this form is sent with these values. Its time is when the form was shown.
@@ -86,11 +96,33 @@ impl Submission {
     ) -> Answer {
         match outcome.map(drop) {
             Ok(()) => Ok(done.at(path)),
-            Err(error) => show(self.refused(error)).await,
+            Err(error) => self.show_again(error, show).await,
         }
     }
 
-    pub fn refused(self, error: impl Into<Problem>) -> PageContext {
-        PageContext { problem: Some(error.into().logged()), ..self.0 }
+    /// If the form's own page cannot be read either, the form is kept on a page that needs no database.
+    pub async fn show_again<F: Future<Output = Answer>>(
+        self,
+        error: ops::Error,
+        show: impl FnOnce(PageContext) -> F,
+    ) -> Answer {
+        let problem = Problem::from(error).logged();
+        let (action, reason) = (format!("{}?{}", self.path, self.query), problem.0.detail.clone());
+        let unsent = Unsent {
+            reason: &reason,
+            action: action.trim_end_matches('?'),
+            csrf_token: &self.csrf_token,
+            typed: &self.submitted,
+        };
+        let unsent = unsent.show(problem.status());
+        match show(PageContext { problem: Some(problem), ..self.0 }).await {
+            Err(page) if page.is_passing() => Ok(unsent),
+            shown => shown,
+        }
+    }
+
+    /// For an action that answers with a page, and not with a redirect.
+    pub fn done(self) -> PageContext {
+        PageContext { submitted: Typed::default(), ..self.0 }
     }
 }

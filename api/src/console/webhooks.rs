@@ -4,15 +4,15 @@ use axum::{
     routing::{get, post},
 };
 use firstcome_core::{
-    domain::{ChannelId, DeliveryStatus, EventType},
+    domain::{ChannelId, EventType},
     input::WebhookPatch,
 };
 use firstcome_shared::ops::{Error, paging::List, webhooks};
-use strum::VariantArray;
 
 use super::{
     answer::{Answer, Id},
     context::PageContext,
+    deliveries,
     form::{Control::*, Field, Form},
     submission::Submission,
     wording::Done,
@@ -29,7 +29,7 @@ pub fn routes() -> Router<App> {
         .route("/admin/webhooks/{id}", get(show).post(edit))
         .route("/admin/webhooks/{id}/active", post(turn_on_or_off))
         .route("/admin/webhooks/{id}/delete", post(delete))
-        .route("/admin/webhooks/{id}/deliveries", get(deliveries))
+        .route("/admin/webhooks/{id}/deliveries", get(list_deliveries))
         .route("/admin/webhooks/{id}/retry", post(retry))
 }
 
@@ -73,7 +73,7 @@ struct WebhookPage<'a> {
 }
 
 fn render(page: &PageContext, webhook: &WebhookView) -> Answer {
-    page.render(&WebhookPage { page, webhook, settings: page.form(settings(), webhook) })
+    page.render(&WebhookPage { page, webhook, settings: page.edit_form(settings(), webhook) })
 }
 
 /// Answers with the page itself: a redirect would have to carry the secret.
@@ -83,7 +83,7 @@ async fn create(form: Submission) -> Answer {
         async { webhooks::create(form.service(), &form.actor, Some(id), form.input(&settings())?).await }.await;
     match created {
         Ok(webhook) => render(&form, &WebhookView::with_secret(webhook)),
-        Err(error) => new(form.refused(error)).await,
+        Err(error) => form.show_again(error, new).await,
     }
 }
 
@@ -92,14 +92,19 @@ async fn show(page: PageContext, Id(id): Id<ChannelId>) -> Answer {
 }
 
 async fn edit(Id(id): Id<ChannelId>, form: Submission) -> Answer {
-    let saved = async { webhooks::update(form.service(), &form.actor, id, form.input(&settings())?).await }.await;
+    let saved = async {
+        let current = WebhookView::from(webhooks::get(form.service(), &form.actor, id).await?);
+        webhooks::update(form.service(), &form.actor, id, form.patch(&settings(), current)?).await
+    };
+    let saved = saved.await;
     form.conclude(saved, (&path(&id), Done::Saved), |page| show(page, Id(id))).await
 }
 
 async fn turn_on_or_off(Id(id): Id<ChannelId>, form: Submission) -> Answer {
-    let patch = WebhookPatch { active: Some(form.get("active") == Some("true")), ..Default::default() };
+    let active = form.get("active") == Some("true");
+    let patch = WebhookPatch { active: Some(active), ..Default::default() };
     webhooks::update(form.service(), &form.actor, id, patch).await?;
-    Ok(Done::Saved.at(&path(&id)))
+    Ok(if active { Done::TurnedOn } else { Done::TurnedOff }.at(&path(&id)))
 }
 
 async fn delete(Id(id): Id<ChannelId>, form: Submission) -> Answer {
@@ -107,10 +112,6 @@ async fn delete(Id(id): Id<ChannelId>, form: Submission) -> Answer {
         Ok(()) | Err(Error::NotFound(_)) => Ok(Done::Deleted.at("/admin/webhooks")),
         Err(error) => Err(error.into()),
     }
-}
-
-fn filters() -> Vec<Field> {
-    vec![OneOf.field("status", "Status").words(DeliveryStatus::VARIANTS)]
 }
 
 #[derive(Template)]
@@ -122,14 +123,18 @@ struct DeliveriesPage<'a> {
     deliveries: List<DeliveryView>,
 }
 
-async fn deliveries(page: PageContext, Id(id): Id<ChannelId>) -> Answer {
+async fn list_deliveries(page: PageContext, Id(id): Id<ChannelId>) -> Answer {
     let webhook = webhooks::get(page.service(), &page.actor, id).await?.into();
-    let deliveries = webhooks::deliveries(page.service(), &page.actor, id, &page.search(&filters())?).await?;
+    let deliveries = webhooks::deliveries(page.service(), &page.actor, id, &deliveries::search(&page)).await?;
     let deliveries = deliveries.map(DeliveryView::from);
-    page.render(&DeliveriesPage { page: &page, webhook, search: page.search_form(filters()), deliveries })
+    page.render(&DeliveriesPage { page: &page, webhook, search: page.search_form(deliveries::filters()), deliveries })
 }
 
 async fn retry(Id(id): Id<ChannelId>, form: Submission) -> Answer {
-    webhooks::retry(form.service(), &form.actor, id).await?;
-    Ok(Done::Retrying.at(&format!("{}/deliveries", path(&id))))
+    let done = match webhooks::retry(form.service(), &form.actor, id).await? {
+        0 => Done::NothingFailed,
+        _ if webhooks::get(form.service(), &form.actor, id).await?.active => Done::Retrying,
+        _ => Done::RetryingWhenOn,
+    };
+    Ok(done.at(&format!("{}/deliveries", path(&id))))
 }

@@ -14,13 +14,14 @@ use crate::views::{CampaignView, ProductView};
 /// A part of the console: its name, and its pages with the first part of their paths.
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
-const SECTIONS: [Section; 7] = [
+const SECTIONS: [Section; 8] = [
     ("Overview", &[("Overview", "/admin")]),
     ("Products", &[("Products", "/admin/products")]),
     ("Orders", &[("Orders", "/admin/orders"), ("Holds", "/admin/holds")]),
     ("Customers", &[("Customers", "/admin/customers")]),
     ("Campaigns", &[("Campaigns", "/admin/campaigns"), ("Pools", "/admin/pools"), ("Claims", "/admin/claims")]),
     ("Books", &[("Report", "/admin/report"), ("Discrepancies", "/admin/discrepancies")]),
+    ("Mail", &[("Mail", "/admin/mail")]),
     ("Webhooks", &[("Webhooks", "/admin/webhooks")]),
 ];
 
@@ -46,11 +47,41 @@ pub enum Done {
     Generating,
     #[strum(message = "Invited. Whoever already had an invitation keeps it.")]
     Invited,
-    #[strum(message = "The failed deliveries will be sent again.")]
+    #[strum(message = "The failed ones will be sent again.")]
     Retrying,
+    #[strum(message = "No failed one is left to send again.")]
+    NothingFailed,
+    #[strum(message = "The failed deliveries will be sent once you turn this webhook on.")]
+    RetryingWhenOn,
+    #[strum(message = "Paused.")]
+    Paused,
+    #[strum(message = "Resumed.")]
+    Resumed,
+    #[strum(message = "Turned off.")]
+    TurnedOff,
+    #[strum(message = "Turned on.")]
+    TurnedOn,
+    #[strum(message = "Blocked.")]
+    Blocked,
+    #[strum(message = "Unblocked.")]
+    Unblocked,
+    #[strum(message = "The mail is waiting to be sent.")]
+    Mailing,
+    #[strum(message = "It was mailed less than a minute ago, and is not sent again.")]
+    JustMailed,
+    #[strum(message = "The invitation now lasts until the campaign ends.")]
+    Extended,
+    #[strum(message = "The invitation is withdrawn.")]
+    Withdrawn,
+    #[strum(message = "The mailing is stopped. Inviting again mails those who are left.")]
+    Stopped,
 }
 
 impl Done {
+    pub fn paused_or_resumed(is_active: bool) -> Self {
+        if is_active { Self::Resumed } else { Self::Paused }
+    }
+
     pub fn at(self, path: &str) -> Response {
         let separator = if path.contains('?') { '&' } else { '?' };
         Redirect::to(&format!("{path}{separator}done={self}")).into_response()
@@ -85,7 +116,7 @@ impl PageContext {
         self.path.split('/').nth(4) == Some(page)
     }
 
-    pub fn sections(&self) -> [Link; 7] {
+    pub fn sections(&self) -> [Link; 8] {
         SECTIONS.map(|(label, pages)| Link {
             label,
             path: pages[0].1,
@@ -135,11 +166,11 @@ impl PageContext {
 
     /// An order keeps the currency that it was placed in.
     pub fn money(&self, minor_units: &i64, currency: &str) -> String {
-        grouped(&currency.parse::<Currency>().unwrap_or(self.locale().currency).format(*minor_units))
+        grouped(&currency.parse::<Currency>().unwrap_or(self.notation().currency).format(*minor_units))
     }
 
     pub fn time(&self, time: &Timestamp) -> String {
-        time.in_zone(self.locale().zone).format("%-d %b %Y, %H:%M:%S").to_string()
+        time.in_zone(self.notation().zone).format("%-d %b %Y, %H:%M:%S").to_string()
     }
 
     pub fn time_if(&self, time: &Option<Timestamp>) -> String {
@@ -149,7 +180,7 @@ impl PageContext {
     pub fn offer(&self, discount: &Option<Discount>) -> String {
         match discount {
             Some(Discount { percent: Some(percent), .. }) => format!("{percent}% off"),
-            Some(Discount { amount: Some(amount), .. }) => grouped(&self.locale().currency.format(*amount)) + " off",
+            Some(Discount { amount: Some(amount), .. }) => grouped(&self.notation().currency.format(*amount)) + " off",
             _ => "–".into(),
         }
     }

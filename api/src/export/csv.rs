@@ -7,7 +7,7 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use firstcome_core::input::fields::PageLimit;
+use firstcome_core::{domain::Currency, input::fields::PageLimit};
 use firstcome_shared::ops::{Result, paging::List};
 use futures_util::{StreamExt, stream};
 
@@ -25,6 +25,22 @@ pub fn text(value: impl Display) -> Cell {
     let is_formula = text.starts_with(['\t', '\r', '\n'])
         || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     Cell(if is_formula { format!("'{text}") } else { text })
+}
+
+/// Like [`text`], but `00123`, `1E5` and `MAR-1` stay as they are too. Only a formula keeps them so in every
+/// spreadsheet, and with these characters the formula can hold nothing but the text.
+pub fn verbatim(value: String) -> Cell {
+    const WORDS: [&str; 14] =
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "true", "false"];
+    let is_harmless = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" .,:/%+-()$".contains(&byte));
+    let letters = value.matches(char::is_alphabetic).collect::<String>().to_lowercase();
+    let could_be_misread = ["", "e", "am", "pm", "t"].contains(&&*letters)
+        || WORDS.iter().any(|word| letters.starts_with(word) && letters.len() <= 9);
+    if !value.is_empty() && is_harmless && could_be_misread { Cell(format!("=\"{value}\"")) } else { text(value) }
+}
+
+pub fn decimal(minor_units: i64, currency: Currency) -> Cell {
+    Cell(currency.decimal(minor_units))
 }
 
 pub fn optional(value: Option<impl Display>) -> Cell {

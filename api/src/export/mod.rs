@@ -2,9 +2,14 @@
 
 mod books;
 mod csv;
+mod invitations;
+mod order_lines;
 mod records;
+mod style;
 
 pub use self::{
     books::{ledger, stock_report},
+    invitations::invitations,
     records::records,
+    style::Style,
 };

@@ -4,10 +4,15 @@ use axum::response::Response;
 use firstcome_core::domain::{Actor, Kind, OrderView, Record, RecordView};
 use firstcome_shared::ops::{
     Result,
+    paging::List,
     sale::search::{self, ClaimFacts, RecordSearch},
 };
 
-use super::csv::{self, Cell, number, optional, text};
+use super::{
+    Style,
+    csv::{self, Cell, number, optional, text},
+    order_lines,
+};
 use crate::http::App;
 
 const COMMON: [&str; 6] = ["id", "customer_id", "status", "reason", "created_at", "updated_at"];
@@ -32,27 +37,36 @@ fn columns(kind: Kind) -> &'static [&'static str] {
     }
 }
 
-pub async fn records(app: App, actor: Actor, kind: Kind, query: RecordSearch) -> Result<Response> {
-    csv::export(&format!("{kind}s"), &[&COMMON, columns(kind)].concat(), move |after| {
+pub async fn records(app: App, actor: Actor, kind: Kind, query: RecordSearch, style: Style) -> Result<Response> {
+    let by_line = kind == Kind::Order && matches!(style, Style::Spreadsheet(_));
+    let columns = if by_line { order_lines::COLUMNS.into() } else { [&COMMON, columns(kind)].concat() };
+    csv::export(&format!("{kind}s"), &columns, move |after| {
         let (app, actor, query) =
             (app.clone(), actor.clone(), RecordSearch { after, limit: csv::PAGE, ..query.clone() });
         async move {
-            Ok(match kind {
-                Kind::Claim => search::list_claims_with_facts(&app.service, &actor, &query).await?.map(claim_row),
-                _ => search::list(&app.service, &actor, kind, &query).await?.map(|record| row(&record)),
-            })
+            if kind == Kind::Claim {
+                let claims = search::list_claims_with_facts(&app.service, &actor, &query).await?;
+                return Ok(claims.map(|facts| claim_row(facts, style)));
+            }
+            let List { data, next } = search::list(&app.service, &actor, kind, &query).await?;
+            let rows = |record| if by_line { order_lines::rows(record, style) } else { vec![row(&record, style)] };
+            Ok(List { data: data.into_iter().flat_map(rows).collect(), next })
         }
     })
     .await
 }
 
-fn row(record: &Record) -> Vec<Cell> {
+pub(super) fn common_cells(record: &Record, style: Style) -> Vec<Cell> {
     let Record { id, customer, state, .. } = record;
-    let mut row = vec![text(id), text(customer), text(state.status), optional(state.reason)];
-    row.extend([text(record.created_at()), text(record.updated_at())]);
+    let times = [record.created_at(), record.updated_at()].map(|time| style.time(time));
+    [text(id), style.label(customer), text(state.status), optional(state.reason)].into_iter().chain(times).collect()
+}
+
+fn row(record: &Record, style: Style) -> Vec<Cell> {
+    let mut row = common_cells(record, style);
     row.extend(match RecordView::new(record, None) {
         RecordView::Order(order) => order_cells(order),
-        RecordView::Hold(hold) => vec![optional(hold.sku), number(hold.quantity), optional(hold.expires_at)],
+        RecordView::Hold(hold) => vec![style.label_if(hold.sku), number(hold.quantity), style.time(hold.expires_at)],
         RecordView::Claim(claim) => {
             vec![optional(claim.campaign_id), optional(claim.code), optional(claim.invitation_id)]
         }
@@ -78,6 +92,9 @@ fn order_cells(order: OrderView) -> Vec<Cell> {
 }
 
 /// A marketer's list: with the campaign's name, the customer's address, and whether the coupon has been used.
-fn claim_row(ClaimFacts { claim, campaign_name, email, redeemed_at }: ClaimFacts) -> Vec<Cell> {
-    row(&claim).into_iter().chain([optional(campaign_name), optional(email), optional(redeemed_at)]).collect()
+fn claim_row(ClaimFacts { claim, campaign_name, email, redeemed_at }: ClaimFacts, style: Style) -> Vec<Cell> {
+    row(&claim, style)
+        .into_iter()
+        .chain([style.label_if(campaign_name), optional(email), style.time(redeemed_at)])
+        .collect()
 }

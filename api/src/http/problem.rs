@@ -152,6 +152,7 @@ fn detail(error: &Error) -> Cow<'static, str> {
             format!("There are already {} webhooks. Delete one first.", Webhook::MAX_COUNT).into()
         }
         Error::AlreadyResolved(resolution) => format!("It is already resolved: {resolution}.").into(),
+        Error::Hindered(obstacle) => format!("That cannot be done, because {}.", obstacle.explanation()).into(),
         Error::Overloaded => "Too many requests are waiting. Send it again.".into(),
         Error::Unavailable(_) => {
             "The request could not be completed, and may or may not have taken effect. Send it again.".into()

@@ -76,12 +76,12 @@ impl Sessions {
         Ok(Self { signing, verifying, attempts: RateLimiter::keyed(ATTEMPTS) })
     }
 
-    /// A `Set-Cookie` value.
-    pub fn issue(&self, purpose: Purpose, over_tls: bool) -> String {
+    /// A `Set-Cookie` value, and the cookie's id.
+    pub fn issue(&self, purpose: Purpose, over_tls: bool) -> (String, String) {
         let exp = clock::now().seconds() + purpose.lasts_seconds();
         let claims = SignedCookie { purpose, exp, id: format!("{:032x}", rand::random::<u128>()) };
         let value = jsonwebtoken::encode(&Header::default(), &claims, &self.signing).expect("the key suits HS256");
-        purpose.cookie(&value, purpose.lasts_seconds()) + if over_tls { "; Secure" } else { "" }
+        (purpose.cookie(&value, purpose.lasts_seconds()) + if over_tls { "; Secure" } else { "" }, claims.id)
     }
 
     pub fn find(&self, purpose: Purpose, headers: &HeaderMap) -> Option<SignedCookie> {

@@ -1,102 +1,82 @@
 //! The page behind an invitation's link. Mail scanners open links, so only its button claims.
 
-use askama::Template;
 use axum::{
-    extract::State,
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
 use firstcome_core::{
-    domain::{Actor, Refusal},
+    domain::{Actor, Invitee, RecordId},
     rules::Declined,
 };
 use firstcome_shared::{
-    ops::{
-        Error,
-        campaigns::invitations::{self, Opened},
-    },
-    runtime::clock,
+    ops::{Error, campaigns::invitations},
+    runtime::{BadLink, clock},
 };
 use serde::Deserialize;
 
-use super::{Notice, PRIVATE, render};
-use crate::http::{App, Id, Problem, Query};
+use super::{
+    card::{Button, Card},
+    reader::{PRIVATE, Reader, Refresh, Token},
+};
+use crate::http::{Problem, Query, Result};
 
-#[derive(Template)]
-#[template(path = "invitation.html")]
-struct Page {
-    campaign: String,
-    offer: Option<String>,
-    expires: String,
-    /// Why it cannot be claimed now.
-    obstacle: Option<String>,
-    /// The button's idempotency key, so that a double tap claims once. No button without it.
+#[derive(Deserialize)]
+pub struct Press {
+    /// The button's idempotency key, so that a double tap claims once.
     attempt: Option<u64>,
 }
 
-#[derive(Deserialize)]
-pub struct Attempt {
-    #[serde(default)]
-    attempt: u64,
-}
-
-async fn open(app: &App, token: &str) -> Result<Opened, Notice> {
-    let id = app.links.open_invitation(token).ok_or_else(Notice::bad_link)?;
-    let opened = invitations::open(&app.service, &Actor::InvitationLink(id), id).await?;
-    app.authenticator.check_rate(&opened.invitation.customer)?;
-    Ok(opened)
-}
-
-fn describe(app: &App, Opened { invitation, campaign, now, .. }: Opened) -> Page {
-    let zone = app.settings.service.time_zone;
-    let opens = campaign.stock.terms.starts_at.filter(|start| now < *start);
-    let obstacle = match (invitation.consumed_at, campaign.check_open(now), opens) {
-        (Some(_), ..) => Some("This invitation has been used, and its coupon has been issued.".to_owned()),
-        _ if !invitation.is_usable(now) => Some("This invitation has expired.".to_owned()),
-        (_, Err(Refusal::NotStarted), Some(start)) => Some(format!("This starts on {}.", start.in_words(zone))),
-        (_, Err(refusal), _) => Some(refusal.explanation().to_owned()),
-        (_, Ok(()), _) => None,
-    };
-    // Someone who waits for the start keeps the button, and needs no reload.
-    let may_try = invitation.is_usable(now) && campaign.check_open(now) != Err(Refusal::Ended);
-    let offer = campaign.discount.and_then(|discount| {
-        let percent = discount.percent.map(|percent| format!("{percent}%"));
-        percent.or(discount.amount.map(|amount| app.settings.currency.format(amount)))
-    });
-    let expires = invitation.expires_at.in_words(zone);
-    Page { campaign: campaign.name, offer, expires, obstacle, attempt: may_try.then(rand::random) }
-}
-
-pub async fn page(State(app): State<App>, Id(token): Id<String>) -> Result<Response, Notice> {
-    Ok(render(StatusCode::OK, &describe(&app, open(&app, &token).await?)))
-}
-
-pub async fn claim(
-    State(app): State<App>,
-    Id(token): Id<String>,
-    Query(form): Query<Attempt>,
-) -> Result<Response, Notice> {
-    let opened = open(&app, &token).await?;
-    match invitations::claim(&app.intake, &opened, form.attempt).await {
-        Ok(stored) => {
-            let token = app.links.status_token(stored.record.id, clock::now());
-            Ok((PRIVATE, Redirect::to(&format!("../status/{token}"))).into_response())
-        }
-        Err(error) => {
-            let mut page = describe(&app, opened);
-            let obstacle = match &error {
-                Error::Declined(Declined::Refused(Refusal::SoldOut)) => "All the coupons have been claimed.",
-                Error::Declined(Declined::Refused(refusal)) => refusal.explanation(),
-                Error::Declined(Declined::AlreadyClaimed { .. }) => Refusal::AlreadyClaimed.explanation(),
-                _ => "We are very busy. Please press the button again.",
-            };
-            page.obstacle.get_or_insert_with(|| obstacle.to_owned());
-            let problem = Problem::from(error).logged();
-            if problem.status().is_server_error() {
-                // Its fate is unknown, so the next press must be the same request.
-                page.attempt = Some(form.attempt);
-            }
-            Ok(render(problem.status(), &page))
-        }
+async fn open(reader: &mut Reader, token: &str) -> Result<(Actor, Invitee), Response> {
+    let id = reader.app.links.open_invitation(token).ok_or_else(|| reader.bad_link(BadLink::Broken))?;
+    let actor = Actor::InvitationLink(id);
+    let invitee = invitations::open(&reader.app.service, &actor, id).await.map_err(|error| reader.failure(error))?;
+    reader.prefer(invitee.customer.as_ref().and_then(|customer| customer.locale.as_ref()));
+    reader.app.authenticator.check_rate(&invitee.invitation.customer).map_err(|problem| reader.busy(problem))?;
+    match invitee.claim.filter(|_| invitee.invitation.consumed_at.is_some()) {
+        Some(claim) => Err(to_claim(reader, claim)),
+        None => Ok((actor, invitee)),
     }
+}
+
+fn to_claim(reader: &Reader, claim: RecordId) -> Response {
+    (PRIVATE, Redirect::to(&format!("../status/{}", reader.app.links.status_token(claim, clock::now()))))
+        .into_response()
+}
+
+/// With `unsure`, the fate of that press is unknown, so the next must be the same request.
+fn card(reader: &Reader, invitee: &Invitee, unsure: Option<u64>) -> Card {
+    let mut card = Card::new(reader.wording, reader.wording.invitation(invitee));
+    if invitee.obstacle_to_claiming().is_none() {
+        let query = format!("attempt={}", unsure.unwrap_or_else(rand::random));
+        (card.above, card.button) = (Some("invited"), Some(Button::Send { label: "claim", query }));
+        card.warning = unsure.map(|_| reader.wording.text("claim-unsure"));
+    }
+    card
+}
+
+/// It is opened with an `attempt` when the answer to a press was the busy page, which then loads itself again.
+pub async fn page(mut reader: Reader, Token(token): Token, Query(press): Query<Press>) -> Result<Response, Response> {
+    let (_, invitee) = open(&mut reader, &token).await?;
+    Ok(reader.show(StatusCode::OK, card(&reader, &invitee, press.attempt), Refresh::Never))
+}
+
+pub async fn claim(mut reader: Reader, Token(token): Token, Query(press): Query<Press>) -> Result<Response, Response> {
+    let ((actor, invitee), attempt) = (open(&mut reader, &token).await?, press.attempt.unwrap_or(0));
+    let error = match invitations::claim(&reader.app.intake, &actor, &invitee, attempt).await {
+        Ok(stored) => return Ok(to_claim(&reader, stored.record.id)),
+        Err(error) => error,
+    };
+    let card = match &error {
+        Error::Declined(declined) => {
+            // Things have changed since the page was read, or requests that are still pending have taken the rest.
+            let (_, invitee) = open(&mut reader, &token).await?;
+            let mut card = card(&reader, &invitee, None);
+            if let (Declined::Refused(refusal), Some(_)) = (declined, &card.button) {
+                card.warning = Some(reader.wording.refusal(*refusal));
+            }
+            card
+        }
+        _ => card(&reader, &invitee, Some(attempt)),
+    };
+    Ok(reader.show(Problem::from(error).logged().status(), card, Refresh::Never))
 }

@@ -20,7 +20,7 @@ use firstcome_shared::ops::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    export,
+    export::{self, Style},
     http::{Admin, App, Body, Exportable, FormatChoice, Id, Query, Result},
 };
 
@@ -40,7 +40,7 @@ pub fn routes() -> OpenApiRouter<App> {
 async fn stock_report(Admin(actor): Admin, State(app): State<App>, query: Exportable<ReportQuery>) -> Result<Response> {
     let zone = app.settings.service.time_zone;
     Ok(match query.as_csv {
-        true => export::stock_report(app, actor, query.search).await?,
+        true => export::stock_report(app, actor, query.search, Style::Program).await?,
         false => Json(report::stock_report(&app.service, &actor, &query.search, zone).await?).into_response(),
     })
 }

@@ -1,25 +1,17 @@
-use axum::{
-    Json,
-    extract::State,
-    http::StatusCode,
-    response::{IntoResponse, Response},
-};
+use axum::{Json, extract::State, http::StatusCode};
 use firstcome_core::{
     domain::CampaignId,
-    input::{CampaignPatch, NewCampaign, NewInvitations, NoFields},
+    input::{CampaignPatch, NewCampaign, NoFields},
 };
 use firstcome_shared::ops::{
-    campaigns::{
-        self, CampaignSearch,
-        invitations::{self, Invited},
-    },
-    paging::{List, Paging},
+    campaigns::{self, CampaignSearch},
+    paging::List,
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     http::{Admin, App, Body, Caller, Id, Query, Result},
-    views::{CampaignView, InvitationView},
+    views::CampaignView,
 };
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -27,7 +19,6 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(create_campaign, list_campaigns))
         .routes(routes!(get_campaign, patch_campaign))
         .routes(routes!(generate_pool))
-        .routes(routes!(invite, list_invitations))
 }
 
 /// Create a campaign
@@ -87,34 +78,4 @@ async fn generate_pool(
     _: Body<NoFields>,
 ) -> Result<(StatusCode, Json<CampaignView>)> {
     Ok((StatusCode::ACCEPTED, Json(campaigns::generate_pool(&app.service, &actor, id).await?.into())))
-}
-
-/// Invite customers
-///
-/// A customer who has a live or a consumed invitation keeps it, and gets no second mail.
-#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations", tag = "campaigns", security(("admin" = [])),
-    params(("id" = CampaignId, Path)), request_body = NewInvitations,
-    responses((status = 200, body = List<InvitationView>), (status = 202, body = CampaignView)))]
-async fn invite(
-    Admin(actor): Admin,
-    State(app): State<App>,
-    Id(id): Id<CampaignId>,
-    Body(new): Body<NewInvitations>,
-) -> Result<Response> {
-    Ok(match invitations::invite(&app.service, &actor, id, &new).await? {
-        Invited::These(invited) => Json(List::whole(invited).map(|it| InvitationView::new(&app, it))).into_response(),
-        Invited::Underway(campaign) => (StatusCode::ACCEPTED, Json(CampaignView::from(*campaign))).into_response(),
-    })
-}
-
-/// List a campaign's invitations, newest first
-#[utoipa::path(get, path = "/v1/campaigns/{id}/invitations", tag = "campaigns", security(("admin" = [])),
-    params(("id" = CampaignId, Path), Paging), responses((status = 200, body = List<InvitationView>)))]
-async fn list_invitations(
-    Admin(actor): Admin,
-    State(app): State<App>,
-    Id(id): Id<CampaignId>,
-    Query(paging): Query<Paging>,
-) -> Result<Json<List<InvitationView>>> {
-    Ok(Json(invitations::list(&app.service, &actor, id, &paging).await?.map(|it| InvitationView::new(&app, it))))
 }

@@ -6,6 +6,8 @@ mod claims;
 mod coupons;
 mod customers;
 mod holds;
+mod invitations;
+mod mails;
 mod orders;
 mod products;
 mod records;
@@ -22,8 +24,10 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(orders::routes())
         .merge(holds::routes())
         .merge(campaigns::routes())
+        .merge(invitations::routes())
         .merge(claims::routes())
         .merge(coupons::routes())
         .merge(books::routes())
         .merge(webhooks::routes())
+        .merge(mails::routes())
 }

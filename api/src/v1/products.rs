@@ -16,7 +16,7 @@ use firstcome_shared::ops::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    export,
+    export::{self, Style},
     http::{Admin, App, Body, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result},
     views::ProductView,
 };
@@ -105,7 +105,7 @@ async fn list_ledger(
     query: Exportable<Paging>,
 ) -> Result<Response> {
     Ok(match query.as_csv {
-        true => export::ledger(app, actor, sku).await?,
+        true => export::ledger(app, actor, sku, Style::Program).await?,
         false => Json(ledger::list(&app.service, &actor, &sku, &query.search).await?).into_response(),
     })
 }

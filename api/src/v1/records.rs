@@ -1,6 +1,6 @@
 //! What the routes of orders, holds and claims share.
 
-use std::time::Duration;
+use std::{future::ready, time::Duration};
 
 use axum::{
     Json,
@@ -19,7 +19,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    export,
+    export::{self, Style},
     http::{App, Exportable, IdempotencyKey, Result},
     stream, views,
 };
@@ -63,7 +63,7 @@ pub async fn show(app: &App, actor: &Actor, kind: Kind, id: RecordId, wait: Wait
 
 pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSearch>) -> Result<Response> {
     if query.as_csv {
-        return Ok(export::records(app, actor, kind, query.search).await?);
+        return Ok(export::records(app, actor, kind, query.search, Style::Program).await?);
     }
     let records = search::list(&app.service, &actor, kind, &query.search).await?;
     Ok(Json(records.map(|record| views::record(&app, &record))).into_response())
@@ -71,8 +71,10 @@ pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSe
 
 pub async fn follow(app: App, actor: &Actor, kind: Kind, id: RecordId, headers: &HeaderMap) -> Result<Response> {
     let record = sale::get(&app.service, actor, Some(kind), id).await?;
-    let as_json = |app: &App, record: &Record| serde_json::to_string(&views::record(app, record)).unwrap_or_default();
-    Ok(stream::changes(app, record, headers, as_json))
+    let watcher = app.watcher.clone();
+    Ok(stream::changes(&watcher, record, headers, move |record| {
+        ready(serde_json::to_string(&views::record(&app, &record)).ok())
+    }))
 }
 
 pub async fn transition(

@@ -4,16 +4,15 @@ use firstcome_core::{
     input::{NewWebhook, NoFields, WebhookPatch},
 };
 use firstcome_shared::ops::{
+    deliveries::DeliverySearch,
     paging::{List, Paging},
-    webhooks::{self, DeliverySearch},
+    webhooks,
 };
-use serde::Serialize;
-use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     http::{Admin, App, Body, Id, Query, Result},
-    views::{DeliveryView, WebhookView},
+    views::{DeliveryView, Retried, WebhookView},
 };
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -88,11 +87,6 @@ async fn list_deliveries(
     Query(search): Query<DeliverySearch>,
 ) -> Result<Json<List<DeliveryView>>> {
     Ok(Json(webhooks::deliveries(&app.service, &actor, id, &search).await?.map(DeliveryView::from)))
-}
-
-#[derive(Serialize, ToSchema)]
-struct Retried {
-    retried: usize,
 }
 
 /// Send all failed deliveries again

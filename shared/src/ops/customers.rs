@@ -94,3 +94,16 @@ async fn save_all(
     tx.commit().await?;
     Ok(saved)
 }
+
+/// The customers that these entries mean. An entry is an id, unless it is only known as somebody's address.
+pub async fn identify(service: &Service, actor: &Actor, entries: Vec<CustomerId>) -> Result<Vec<CustomerId>> {
+    require_staff(actor)?;
+    let db = &mut service.store.connect(Workload::Lookup).await?;
+    let key_of = |entry: &CustomerId| entry.as_str().parse::<Email>().ok().map(|email| email.key());
+    let owners = customers::by_email_keys(db, &Vec::from_iter(entries.iter().filter_map(key_of))).await?;
+    let owners: HashMap<_, _> = owners.into_iter().map(|(id, key)| (key, id)).collect();
+    let known = customers::by_ids(db, &Vec::from_iter(&entries), Lock::None).await?;
+    let known: HashSet<_> = known.into_iter().map(|customer| customer.id).collect();
+    let owner = |entry: &CustomerId| owners.get(&key_of(entry)?).filter(|_| !known.contains(entry)).cloned();
+    Ok(entries.into_iter().map(|entry| owner(&entry).unwrap_or(entry)).collect())
+}

@@ -1,5 +1,5 @@
 use firstcome_core::{
-    domain::{Actor, ErrorCode, Refusal, Resolution},
+    domain::{Actor, ErrorCode, Obstacle, Refusal, Resolution},
     input::Faults,
     rules::{Conflict, Declined},
 };
@@ -28,6 +28,8 @@ pub enum Error {
     VersionConflict(i64),
     TooManyWebhooks,
     AlreadyResolved(Resolution),
+    /// Something stands in the way of mailing or changing an invitation.
+    Hindered(Obstacle),
     /// Nothing was done, because too much is waiting.
     Overloaded,
     /// It may or may not have taken effect. The cause is given unless it has been logged already.
@@ -52,6 +54,10 @@ impl Error {
             Self::Conflict(Conflict::AlreadyRefunded) => ErrorCode::AlreadyRefunded,
             Self::Conflict(Conflict::CouponInvalid) => ErrorCode::CouponInvalid,
             Self::Conflict(Conflict::InsufficientStock) => ErrorCode::InsufficientStock,
+            Self::Hindered(Obstacle::Ended) => ErrorCode::Ended,
+            Self::Hindered(Obstacle::Paused) => ErrorCode::Inactive,
+            Self::Hindered(Obstacle::SoldOut) => ErrorCode::SoldOut,
+            Self::Hindered(_) => ErrorCode::InvalidState,
             Self::KeyMissing => ErrorCode::IdempotencyKeyMissing,
             Self::KeyReused => ErrorCode::IdempotencyKeyReused,
             Self::SkuTaken | Self::EmailTaken(_) => ErrorCode::AlreadyExists,

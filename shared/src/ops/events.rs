@@ -49,23 +49,29 @@ impl Message {
 pub struct Audience {
     webhooks: Vec<Webhook>,
     mailable: HashSet<CustomerId>,
+    /// Whether the customer made the change themselves, and so knows of it.
+    pub is_own_doing: bool,
 }
 
 impl Audience {
     /// The webhooks, and those of `customers` who can be mailed.
     pub async fn read(tx: &mut Tx, customers: &[&CustomerId]) -> Result<Self> {
-        Ok(Self { webhooks: webhooks::all(tx).await?, mailable: customers::mailable_among(tx, customers).await? })
+        let (webhooks, mailable) = (webhooks::all(tx).await?, customers::mailable_among(tx, customers).await?);
+        Ok(Self { webhooks, mailable, is_own_doing: false })
     }
 
     pub async fn tell_outcomes(&self, tx: &mut Tx, changes: &[Change], now: Timestamp) -> Result<()> {
         let mut messages = Vec::new();
-        for Change { record, .. } in changes.iter().filter(|change| change.from.status != change.record.state.status) {
+        for Change { from, record } in changes.iter().filter(|change| change.from.status != change.record.state.status)
+        {
             let status = record.state.status;
             let event = EventType::Record(record.kind, status);
             messages.extend(self.to_webhooks(event, now, || RecordView::new(record, None)));
-            if Letter::tells(record.kind, status) && self.mailable.contains(&record.customer) {
+            if let Some(channel) = Letter::channel(from.status, record, self.is_own_doing)
+                && self.mailable.contains(&record.customer)
+            {
                 let letter = Letter::Outcome { customer: record.customer.clone(), record: record.id, status };
-                messages.push(Message::mail(ChannelId::RESULT_MAIL, event, &letter));
+                messages.push(Message::mail(channel, event, &letter));
             }
         }
         write(tx, &messages, now).await

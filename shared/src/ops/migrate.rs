@@ -1,6 +1,6 @@
 //! Brings the schema up to date, and says whether a program can serve it.
 
-use std::{collections::HashSet, fmt};
+use std::{collections::HashSet, fmt, str::FromStr};
 
 use anyhow::{Context, bail, ensure};
 use firstcome_core::domain::{Currency, CustomerId, Details, Kind};
@@ -8,7 +8,7 @@ use firstcome_migrations::{DataMove, MIGRATIONS, Migration, Step};
 use sha2::{Digest, Sha256};
 
 use super::Database;
-use crate::store::{self, Db, Page, Workload, customers, installation, migrating, replicas};
+use crate::store::{self, Db, Page, Workload, customers, installation, migrating, payments, replicas};
 
 /// How long to wait for another `migrate`, and for a table that someone else has locked.
 const WAIT_SECONDS: i64 = 240;
@@ -130,21 +130,33 @@ async fn apply(
                 installation::set_first_currency(db, currency).await?;
             }
         }
-        Step::Data(DataMove::EmailKeys) => {
-            let mut page = Page { after: position.map(|id| id.parse()).transpose()?, limit: CHUNK };
-            let mut chunks = 0;
-            while let Some(last) = fill_email_keys(db, &page).await? {
-                migrating::record(db, number, checksum(migration), Some(last.as_str())).await?;
-                page.after = Some(last);
-                chunks += 1;
+        Step::Data(work @ (DataMove::EmailKeys | DataMove::Payments)) => {
+            let (mut position, mut chunks) = (position, 0);
+            while let Some(last) = move_chunk(db, work, position).await? {
+                migrating::record(db, number, checksum(migration), Some(&last)).await?;
+                (position, chunks) = (Some(last), chunks + 1);
                 if chunks % 100 == 0 {
-                    progress(&format!("  {} customers", chunks * CHUNK));
+                    progress(&format!("  {} rows", chunks * CHUNK));
                 }
             }
-            name_sharing_customers(db, progress).await?;
+            if let DataMove::EmailKeys = work {
+                name_sharing_customers(db, progress).await?;
+            }
         }
     }
     Ok(())
+}
+
+/// Does the chunk that follows `position`, and returns the position of its last row.
+async fn move_chunk(db: &mut Db, work: DataMove, position: Option<String>) -> anyhow::Result<Option<String>> {
+    fn page<Key: FromStr>(position: Option<String>) -> Result<Page<Key>, Key::Err> {
+        Ok(Page { after: position.map(|key| key.parse()).transpose()?, limit: CHUNK })
+    }
+    Ok(match work {
+        DataMove::EmailKeys => fill_email_keys(db, &page(position)?).await?.map(|last| last.to_string()),
+        DataMove::Payments => payments::fill(db, &page(position)?).await?.map(|last| last.to_string()),
+        DataMove::Currency => None,
+    })
 }
 
 pub(super) async fn currency_of_orders(db: &mut Db) -> store::Result<Option<Currency>> {
@@ -166,10 +178,9 @@ async fn fill_email_keys(db: &mut Db, page: &Page<CustomerId>) -> store::Result<
 }
 
 async fn name_sharing_customers(db: &mut Db, progress: &impl Fn(&str)) -> store::Result<()> {
-    let filter = customers::Filter { shared_email: true, ..Default::default() };
-    let sharing = customers::list(db, &filter, &Page::first(SHARING_NAMED)).await?;
+    let sharing = customers::sharing_email(db, SHARING_NAMED).await?;
     if !sharing.is_empty() {
-        let ids: Vec<_> = sharing.iter().map(|customer| format!("{:?}", customer.id.as_str())).collect();
+        let ids: Vec<_> = sharing.iter().map(|id| format!("{:?}", id.as_str())).collect();
         progress(&format!(
             "  Some customers have one address in different spellings, and keep it: {}. \
              GET /v1/customers?shared_email=true lists them all.",

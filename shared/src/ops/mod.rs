@@ -15,14 +15,16 @@ mod events;
 pub mod heartbeat;
 mod isolation;
 pub mod leases;
-pub mod letters;
+pub mod mail;
 pub mod migrate;
 pub mod overview;
 pub mod paging;
 pub mod products;
 pub mod sale;
+pub mod search;
 mod service;
 pub mod set_aside;
+pub mod situations;
 mod startup;
 pub mod webhooks;
 

@@ -1,14 +1,21 @@
 //! How the shop is doing, at a glance.
 
+use std::time::Duration;
+
 use firstcome_core::domain::{Actor, Campaign, Product, Replica};
 
 use super::{Result, Service, error::require_staff, heartbeat::Vitals};
-use crate::store::{Page, Workload, campaigns, products, replicas};
+use crate::{
+    runtime::clock,
+    store::{Page, Workload, campaigns, products, replicas},
+};
 
 const LATEST: usize = 4;
+/// A product counts as selling for this long after a customer last moved its units.
+const LATELY: Duration = Duration::from_secs(15 * 60);
 
 pub struct Overview {
-    /// Over all active products.
+    /// Of products whose sale has not ended.
     pub available: i64,
     pub sold: i64,
     /// The heartbeat has just read these, so any number of open consoles adds no count of its own.
@@ -28,7 +35,7 @@ pub async fn read(service: &Service, actor: &Actor) -> Result<Overview> {
         sold,
         vitals,
         replicas: replicas::live(db).await?,
-        products: products::latest(db, LATEST).await?,
+        products: products::busiest(db, clock::now().minus(LATELY), LATEST).await?,
         campaigns: campaigns::list(db, None, &Page::first(LATEST)).await?,
     })
 }

@@ -4,7 +4,9 @@ use std::{
     sync::Arc,
 };
 
-use firstcome_core::domain::{Backlog, Program, Record, RecordId, ReplicaId, SetAside, StockId, Task};
+use firstcome_core::domain::{
+    Backlog, CustomerId, Locale, Program, Record, RecordId, ReplicaId, SetAside, StockId, Task,
+};
 use parking_lot::{Mutex, RwLock};
 
 use super::batcher::Batcher;
@@ -30,6 +32,7 @@ pub struct Parts {
     pub(super) sends_mail: bool,
     pub(super) trusts_durability: bool,
     pub(super) record_reads: Batcher<RecordId, Option<Record>>,
+    pub(super) locale_reads: Batcher<CustomerId, Option<Locale>>,
     /// Stocks that were part of a lock timeout. Nobody waits for them until they have been locked again.
     pub(super) stuck_stocks: Mutex<BTreeSet<StockId>>,
     pub(super) set_aside: RwLock<HashSet<Task>>,

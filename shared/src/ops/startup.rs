@@ -56,6 +56,7 @@ pub async fn start(
         sends_mail: settings.smtp_url().is_some(),
         trusts_durability: settings.trust_durability,
         record_reads: sale::start_reading(&supervisor, store.clone()),
+        locale_reads: super::situations::start_reading_locales(&supervisor, store.clone()),
         stuck_stocks: Default::default(),
         set_aside: Default::default(),
         vitals: Default::default(),

@@ -1,23 +1,20 @@
 //! Webhooks, and their deliveries as an operator sees them.
 
 use firstcome_core::{
-    domain::{Actor, ChannelId, Delivery, DeliveryStatus, Webhook},
-    input::{NewWebhook, WebhookPatch, fields::PageLimit},
+    domain::{Actor, ChannelId, Delivery, Webhook},
+    input::{NewWebhook, WebhookPatch},
 };
-use serde::Deserialize;
-use utoipa::IntoParams;
 
 use super::{
     Error, Result, Service,
+    deliveries::{self, DeliverySearch},
     error::{require_staff, retry_conflicts},
-    paging::{List, Paging, page},
+    paging::{List, Paging},
 };
 use crate::{
     runtime::{clock, ids},
-    store::{Db, Page, Workload, outbox, webhooks},
+    store::{Db, Workload, webhooks},
 };
-
-const RETRIES_PER_COMMIT: usize = 1_000;
 
 pub async fn get(service: &Service, actor: &Actor, id: ChannelId) -> Result<Webhook> {
     require_staff(actor)?;
@@ -72,17 +69,6 @@ pub async fn delete(service: &Service, actor: &Actor, id: ChannelId) -> Result<(
     Ok(webhooks::delete(db, id).await?)
 }
 
-#[derive(Default, Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct DeliverySearch {
-    #[param(inline)]
-    pub status: Option<DeliveryStatus>,
-    #[param(inline)]
-    pub limit: Option<PageLimit>,
-    pub after: Option<String>,
-}
-
 /// Newest first.
 pub async fn deliveries(
     service: &Service,
@@ -90,25 +76,14 @@ pub async fn deliveries(
     id: ChannelId,
     search: &DeliverySearch,
 ) -> Result<List<Delivery>> {
-    require_staff(actor)?;
-    let page = page(search.limit, search.after.as_deref())?;
-    let db = &mut service.store.connect(Workload::Report).await?;
-    find(db, id).await?;
-    Ok(List::of(outbox::list(db, id, search.status, &page).await?, &page, |delivery| delivery.id))
+    get(service, actor, id).await?;
+    deliveries::list(service, &[id], search).await
 }
 
 /// Makes every delivery that has failed at least once due now, and says how many those are.
 pub async fn retry(service: &Service, actor: &Actor, id: ChannelId) -> Result<usize> {
-    require_staff(actor)?;
-    let db = &mut service.store.connect(Workload::Report).await?;
-    find(db, id).await?;
-    let (mut page, mut retried) = (Page::first(RETRIES_PER_COMMIT), 0);
-    loop {
-        let ids = outbox::undelivered(db, id, &page).await?;
-        let Some(&last) = ids.last() else { return Ok(retried) };
-        retried += outbox::retry_now(db, id, &ids).await?;
-        page.after = Some(last);
-    }
+    get(service, actor, id).await?;
+    deliveries::retry(service, &[id]).await
 }
 
 async fn find(db: &mut Db, id: ChannelId) -> Result<Webhook> {

@@ -14,6 +14,13 @@ const DAY_SECONDS: i64 = 24 * 60 * 60;
 enum Purpose {
     Status = 1,
     Invitation = 2,
+    Unsubscribe = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum BadLink {
+    Broken,
+    Expired,
 }
 
 #[derive(Clone)]
@@ -44,10 +51,11 @@ impl Links {
         format!("{}/status/{}", self.base, self.status_token(id, now))
     }
 
-    pub fn open_status(&self, token: &str, now: Timestamp) -> Option<RecordId> {
-        let content = self.open(Purpose::Status, token)?;
-        let (id, expires) = content.split_first_chunk()?;
-        (now.seconds() < i64::from_be_bytes(expires.try_into().ok()?)).then_some(RecordId::from_bytes(*id))
+    pub fn open_status(&self, token: &str, now: Timestamp) -> Result<RecordId, BadLink> {
+        let content = self.open(Purpose::Status, token).ok_or(BadLink::Broken)?;
+        let (id, expires) = content.split_first_chunk().ok_or(BadLink::Broken)?;
+        let expires = i64::from_be_bytes(expires.try_into().map_err(|_| BadLink::Broken)?);
+        if now.seconds() < expires { Ok(RecordId::from_bytes(*id)) } else { Err(BadLink::Expired) }
     }
 
     pub fn invitation_token(&self, id: InvitationId) -> String {
@@ -61,6 +69,15 @@ impl Links {
     /// Whether it has expired or been used is for MySQL to say.
     pub fn open_invitation(&self, token: &str) -> Option<InvitationId> {
         self.open(Purpose::Invitation, token)?.try_into().ok().map(InvitationId::from_bytes)
+    }
+
+    /// Mail programs and their servers see this one, so it cannot claim.
+    pub fn unsubscribe_url(&self, id: InvitationId) -> String {
+        format!("{}/unsubscribe/{}", self.base, self.seal(Purpose::Unsubscribe, &id.to_bytes()))
+    }
+
+    pub fn open_unsubscribe(&self, token: &str) -> Option<InvitationId> {
+        self.open(Purpose::Unsubscribe, token)?.try_into().ok().map(InvitationId::from_bytes)
     }
 
     fn seal(&self, purpose: Purpose, content: &[u8]) -> String {
@@ -91,9 +108,9 @@ mod tests {
         let now = crate::runtime::clock::now();
         let id = crate::runtime::ids::generate(now);
         let token = links("one").status_token(id, now);
-        assert_eq!(links("one").open_status(&token, now.plus_seconds(6 * DAY_SECONDS)), Some(id));
-        assert_eq!(links("one").open_status(&token, now.plus_seconds(7 * DAY_SECONDS)), None);
-        assert_eq!(links("two").open_status(&token, now), None);
+        assert_eq!(links("one").open_status(&token, now.plus_seconds(6 * DAY_SECONDS)), Ok(id));
+        assert_eq!(links("one").open_status(&token, now.plus_seconds(7 * DAY_SECONDS)), Err(BadLink::Expired));
+        assert_eq!(links("two").open_status(&token, now), Err(BadLink::Broken));
         assert_eq!(links("one").open_invitation(&token), None);
     }
 }

@@ -18,7 +18,7 @@ use tracing_subscriber::EnvFilter;
 
 use self::settings::LogFormat;
 pub use self::{
-    links::Links,
+    links::{BadLink, Links},
     metrics::METRICS,
     retry::Pauses,
     servers::Server,

@@ -8,6 +8,8 @@ use clap::{Arg, Args, Parser};
 use firstcome_core::domain::{Invalid, web_url};
 use url::Url;
 
+use crate::wording::{Language, Wording};
+
 /// Reads flags and variables, or exits with what is wrong. A blank variable, as a template leaves it, counts as unset.
 pub fn parse<Settings: Parser>(arguments: impl IntoIterator<Item = OsString>) -> Settings {
     let is_blank =
@@ -104,6 +106,18 @@ pub struct ServiceSettings {
     #[arg(long, env = "FIRSTCOME_PUBLIC_URL", value_name = "URL", value_parser = public_url)]
     pub public_url: Option<Url>,
 
+    /// The name at the head of customers' pages and mails
+    #[arg(long, env = "FIRSTCOME_SHOP_NAME", value_name = "NAME")]
+    pub shop_name: Option<String>,
+
+    /// The shop's own site, to which pages and mails lead back
+    #[arg(long, env = "FIRSTCOME_SHOP_URL", value_name = "URL", value_parser = web_url)]
+    pub shop_url: Option<Url>,
+
+    /// The language of pages and mails when neither the customer nor their browser names one: en, ko, zh or tr
+    #[arg(long, env = "FIRSTCOME_LOCALE", default_value = "en", value_name = "TAG")]
+    pub locale: Language,
+
     /// The mail server, as smtps://user:password@host or smtp://host:587?tls=required; without it no mail is sent
     #[arg(long, env = "FIRSTCOME_SMTP_URL", hide_env_values = true, value_name = "URL")]
     smtp_url: Option<Secret>,
@@ -122,6 +136,11 @@ pub struct ServiceSettings {
 }
 
 impl ServiceSettings {
+    /// In this language, or else in the shop's.
+    pub fn wording(&self, language: Option<Language>) -> Wording {
+        Wording { language: language.unwrap_or(self.locale), zone: self.time_zone }
+    }
+
     /// An empty value, as a template leaves it, means no mail.
     pub fn smtp_url(&self) -> Option<&str> {
         self.smtp_url.as_ref().map(|url| url.expose().trim()).filter(|url| !url.is_empty())

@@ -93,3 +93,32 @@ async fn a_marketer_sets_up_a_campaign_and_watches_its_pool_and_its_funnel_fill(
     browser.close().await;
     shop.close().await;
 }
+
+#[tokio::test]
+async fn open_pages_follow_changes_as_a_whole_and_a_double_click_on_pause_pauses() {
+    let shop = Shop::open().await;
+    shop.add_product("MUG", 5, json!({})).await;
+    let (browser, admin) = (log_in(&shop).await, shop.admin());
+    let order = shop.customer("ada").order("MUG", 1).await;
+    browser.fill("q", &format!("{}\n", order.id())).await;
+    browser.click(order.id()).await;
+    browser.see("#record", "Record the payment").await;
+    admin.post(&order.action("pay"), json!({ "reference": "1" })).await.expect(200);
+    browser.see("#record", "Record a refund").await;
+    browser.read("#head", |head| head.contains("paid") && !head.contains("Cancel")).await;
+
+    browser.click("MUG").await;
+    browser.fill("name", "Half typed").await;
+    admin.patch("/v1/products/MUG", json!({ "active": false })).await.expect(200);
+    browser.see("#head", "Resume").await;
+    assert_eq!(browser.run("return document.getElementById('name').value", json!([])).await, "Half typed");
+    admin.patch("/v1/products/MUG", json!({ "active": true })).await.expect(200);
+    browser.click("Pause").await;
+    browser.see(".notice.good", "Paused.").await;
+    // With its clock held at the moment of loading, the page takes a click for the second of a double click.
+    let is_ignored = "performance.now = () => 100; \
+        return !document.querySelector('[data-flips]').dispatchEvent(new Event('submit', { bubbles: true, cancelable: true }))";
+    assert_eq!(browser.run(is_ignored, json!([])).await, true);
+    browser.close().await;
+    shop.close().await;
+}

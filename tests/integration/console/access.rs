@@ -110,7 +110,7 @@ async fn a_form_from_another_session_or_site_does_nothing() {
         assert_eq!(Reply::to(request.header("sec-fetch-site", "same-site")).await.status, 403);
     }
     let without_login = Reply::to(operator.client.request(Method::POST, pause).form(&[("active", "false")])).await;
-    assert!(without_login.header("location").unwrap().starts_with("/admin/login"));
+    assert!(without_login.status == 403 && without_login.text.contains("Log in to the console"));
     assert_eq!(operator.get(&format!("{pause}?active=false")).await.status, 404);
     assert_eq!(shop.admin().get("/v1/products/MUG").await.json["active"], true);
     shop.close().await;

@@ -9,7 +9,7 @@ async fn the_report_adds_up_and_a_discrepancy_is_resolved_once() {
     shop.add_product("MUG", 10, json!({})).await;
     shop.customer("ada").order("MUG", 3).await.expect(200);
     let operator = Operator::of(&shop).await;
-    assert_shows(&operator.page("/admin/report?from=&to=&by=").await, &[">+10<", ">-3<", "<b>7</b>"]);
+    assert_shows(&operator.page("/admin/report?from=&to=&by=").await, &[">+10<", ">3<", "<b>7</b>"]);
     assert_eq!(operator.rows("/admin/report?from=2020-01-01&to=2020-01-04&by=day").await.len(), 3);
     assert!(
         error_of(&operator.get("/admin/report?from=2020-01-02&to=2020-01-01").await, "to").contains("must be after")

@@ -3,6 +3,8 @@
 mod access;
 mod books;
 mod campaigns;
+mod finding;
+mod forms;
 mod overview;
 mod products;
 mod records;
@@ -31,6 +33,12 @@ fn set_cookies(reply: &Reply) -> Vec<&str> {
 fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
     let (_, rest) = text.split_once(start).unwrap_or_else(|| panic!("no `{start}` in {text}"));
     rest.split_once(end).unwrap().0
+}
+
+fn hidden_fields(html: &str) -> Vec<(String, String)> {
+    let value = |input| between(input, r#"value=""#, "\"").replace("&#34;", "\"").replace("&#38;", "&");
+    let inputs = html.split(r#"<input type="hidden" "#).skip(1);
+    inputs.map(|input| (between(input, r#"name=""#, "\"").into(), value(input))).collect()
 }
 
 /// The error beside a field.
@@ -82,17 +90,19 @@ impl Operator {
 
     /// Fills in the form with this action on the page at `path`.
     async fn fill(&self, path: &str, action: &str, fields: Fields<'_>) -> RequestBuilder {
-        let page = self.page(path).await;
+        self.fill_in(&self.page(path).await, action, fields)
+    }
+
+    fn fill_in(&self, page: &Reply, action: &str, fields: Fields<'_>) -> RequestBuilder {
         let form = between(&page.text, &format!(r#"action="{action}""#), "</form>");
-        let hidden = form.split(r#"<input type="hidden" "#).skip(1);
-        let hidden = hidden.map(|input| (between(input, r#"name=""#, "\""), between(input, r#"value=""#, "\"")));
         for (name, _) in fields {
             assert!(form.contains(&format!(r#"name="{name}""#)), "no `{name}` in {form}");
         }
-        self.request(Method::POST, action).form(&Vec::from_iter(hidden.chain(fields.iter().copied())))
+        let typed = fields.iter().map(|&(name, value)| (name.into(), value.into()));
+        self.request(Method::POST, action).form(&Vec::from_iter(hidden_fields(form).into_iter().chain(typed)))
     }
 
-    async fn send(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
+    pub async fn send(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
         Reply::to(self.fill(path, action, fields).await).await
     }
 

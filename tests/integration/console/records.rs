@@ -125,6 +125,7 @@ async fn a_customer_is_found_and_blocked_with_or_without_a_record() {
     let (id, escaped) = ("../a&b#c", "..%2Fa%26b%23c");
     let (path, status) =
         (format!("/admin/customers/one?id={escaped}"), format!("/admin/customers/status?id={escaped}"));
+    shop.customer(id).order("MUG", 1).await.expect(200);
     assert_shows(&operator.page(&format!("/admin/customers?search={escaped}")).await, &[&path]);
     operator.send_thrice(&path, &status, &[]).await;
     shop.customer(id).order("MUG", 1).await.expect_problem(403, "customer_blocked");

@@ -41,7 +41,8 @@ async fn a_failing_delivery_shows_its_attempts_and_is_sent_again() {
     until("an attempt has failed", async || operator.page(&deliveries).await.text.contains("HTTP 500")).await;
 
     receiver.behave(Behaviour::Answer(200));
-    let page = operator.send_thrice(&deliveries, &format!("{path}/retry"), &[]).await;
+    let sent = operator.send(&deliveries, &format!("{path}/retry"), &[]).await;
+    let page = operator.page(sent.header("location").unwrap()).await;
     assert_shows(&page, &["will be sent again", order.id()]);
     until("it is delivered", async || operator.rows(&format!("{deliveries}?status=delivered")).await.len() == 1).await;
     shop.close().await;

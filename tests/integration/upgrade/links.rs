@@ -24,9 +24,11 @@ pub async fn check(shop: &Shop) {
     ] {
         page(issued(&format!("status_links/{record}")), fact).await;
     }
-    for (invitation, has_button) in [("fresh", true), ("clicked", true), ("consumed", false), ("replaced", false)] {
+    for (invitation, has_button) in [("fresh", true), ("clicked", true), ("replaced", false)] {
         let token = issued(&format!("invitations/{invitation}"));
         let html = page(&format!("/invitations/{token}"), "Friends first").await;
         assert_eq!(html.contains("<button"), has_button, "the {invitation} invitation: {html}");
     }
+    let consumed = visitor.get(&format!("/invitations/{}", issued("invitations/consumed"))).await;
+    page(&consumed.header("location").unwrap()[2..], "Friends first").await;
 }

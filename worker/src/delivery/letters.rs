@@ -1,106 +1,108 @@
-//! What the mails say.
-
-use std::collections::HashMap;
+//! Turns news into a mail, as text and as HTML.
 
 use askama::Template;
-use chrono_tz::Tz;
-use firstcome_core::domain::{Campaign, Currency, LineView, OrderDetails, Record, Refusal, Sku, Status};
+use base64::{Engine, engine::general_purpose::STANDARD};
+use firstcome_core::domain::{DeliveryId, Email, Kind, Locale};
 use firstcome_shared::{
-    ops::letters::News,
-    runtime::{Links, clock},
+    ops::mail::News,
+    runtime::{Links, clock, settings::ServiceSettings},
+    wording::{Account, Language, Wording},
+};
+use lettre::{
+    Address, Message,
+    message::{
+        Mailbox, MultiPart,
+        header::{HeaderName, HeaderValue},
+    },
 };
 
-#[derive(Default)]
-pub struct Content {
-    pub subject: String,
-    paragraphs: Vec<String>,
-    /// An order's lines and sums.
-    rows: Vec<(String, String)>,
-    code: Option<String>,
-    /// A label and its URL.
-    link: Option<(&'static str, String)>,
+/// What all of a shop's mails share.
+pub struct Letterhead {
+    pub from: Mailbox,
+    pub links: Links,
+    pub settings: ServiceSettings,
+}
+
+struct Content<'a> {
+    settings: &'a ServiceSettings,
+    wording: Wording,
+    account: Account,
+    /// The name of its label in the catalogue, and its URL.
+    button: (&'static str, String),
+    unsubscribe: Option<String>,
 }
 
 #[derive(Template)]
 #[template(path = "mail.txt")]
 struct Text<'a> {
-    mail: &'a Content,
+    mail: &'a Content<'a>,
 }
 
 #[derive(Template)]
 #[template(path = "mail.html")]
 struct Html<'a> {
-    mail: &'a Content,
+    mail: &'a Content<'a>,
 }
 
-impl Content {
-    pub fn new(news: &News, links: &Links, zone: Tz) -> Self {
-        match news {
-            News::Order { order: record, status, names } => Self {
-                rows: record.details.as_order().map(|details| receipt(details, names)).unwrap_or_default(),
-                link: Some(("See your order", links.status_url(record.id, clock::now()))),
-                ..order(record, *status, zone)
-            },
-            News::Coupon { claim, campaign } => coupon(campaign, claim, zone),
-            News::Invitation { id, campaign, expires_at } => Self {
-                subject: format!("You are invited: {}", campaign.name),
-                paragraphs: vec![
-                    format!("You can claim a coupon from {} while they last.", campaign.name),
-                    format!("This link is yours alone. It works once, until {}.", expires_at.in_words(zone)),
-                ],
-                link: Some(("Claim your coupon", links.invitation_url(*id))),
-                ..Self::default()
-            },
+impl Letterhead {
+    /// Returns the address for the envelope, and the mail with its headers.
+    pub fn write(
+        &self,
+        id: DeliveryId,
+        to: &Email,
+        locale: Option<&Locale>,
+        news: &News,
+    ) -> anyhow::Result<(Address, Vec<u8>)> {
+        let (mail, to) = (&self.content(locale, news), to.mailbox().parse::<Address>()?);
+        let mut message = Message::builder()
+            .from(self.from.clone())
+            .to(to.clone().into())
+            .raw_header(subject(&mail.account.subject))
+            // The same on every attempt, so that a mailbox can drop a repeat.
+            .message_id(Some(format!("<{id}@{}>", self.from.email.domain())));
+        if let Some(url) = &mail.unsubscribe {
+            // RFC 8058. The URL is ASCII, and must stay on one line.
+            let plain = |name, value: String| {
+                HeaderValue::dangerous_new_pre_encoded(HeaderName::new_from_ascii_str(name), value.clone(), value)
+            };
+            message = message
+                .raw_header(plain("List-Unsubscribe", format!("<{url}>")))
+                .raw_header(plain("List-Unsubscribe-Post", "List-Unsubscribe=One-Click".into()));
         }
+        let body = MultiPart::alternative_plain_html(Text { mail }.render()?, Html { mail }.render()?);
+        Ok((to, message.multipart(body)?.formatted()))
     }
 
-    /// As text and as HTML.
-    pub fn render_both(&self) -> askama::Result<(String, String)> {
-        Ok((Text { mail: self }.render()?, Html { mail: self }.render()?))
+    fn content(&self, locale: Option<&Locale>, news: &News) -> Content<'_> {
+        let wording = self.settings.wording(locale.and_then(Language::of));
+        let (account, button, unsubscribe) = match news {
+            News::Outcome(situation) => {
+                let label = if situation.record.kind == Kind::Claim { "see-coupon" } else { "see-order" };
+                (wording.record(situation), (label, self.links.status_url(situation.record.id, clock::now())), None)
+            }
+            News::Invitation(invitee) => {
+                let id = invitee.invitation.id;
+                (
+                    wording.invitation(invitee),
+                    ("see-invitation", self.links.invitation_url(id)),
+                    Some(self.links.unsubscribe_url(id)),
+                )
+            }
+        };
+        Content { settings: &self.settings, wording, account, button, unsubscribe }
     }
 }
 
-fn coupon(campaign: &Campaign, claim: &Record, zone: Tz) -> Content {
-    let valid_until = campaign.discount.as_ref().and_then(|discount| discount.valid_until);
-    let until = valid_until.map(|end| format!("You can use it until {}.", end.in_words(zone)));
-    Content {
-        subject: format!("Your coupon: {}", campaign.name),
-        paragraphs: [format!("Here is your coupon from {}.", campaign.name)].into_iter().chain(until).collect(),
-        code: claim.state.code.map(|code| code.to_string()),
-        ..Content::default()
+/// lettre leaves ASCII as it is, but a mail reader would take `=?` in a name for the start of an encoded word.
+fn subject(text: &str) -> HeaderValue {
+    const NAME: HeaderName = HeaderName::new_from_ascii_str("Subject");
+    /// So many of the widest still fit a header's line.
+    const CHARACTERS_A_WORD: usize = 9;
+    if !text.contains("=?") {
+        return HeaderValue::new(NAME, text.into());
     }
-}
-
-fn order(order: &Record, status: Status, zone: Tz) -> Content {
-    let (subject, news) = match status {
-        Status::Confirmed => (
-            "Your order is confirmed",
-            match order.state.deadline() {
-                Some(deadline) => format!("The items are yours if you pay by {}.", deadline.in_words(zone)),
-                None => "The items have been set aside for you.".into(),
-            },
-        ),
-        Status::Expired => {
-            ("Your order has expired", "It was not paid in time, so the items are on sale again.".into())
-        }
-        _ => {
-            ("Your order did not go through", order.state.reason.unwrap_or(Refusal::InternalError).explanation().into())
-        }
-    };
-    Content { subject: subject.into(), paragraphs: vec![news, format!("Order {}", order.id)], ..Content::default() }
-}
-
-fn receipt(details: &OrderDetails, names: &HashMap<Sku, String>) -> Vec<(String, String)> {
-    let currency = details.currency.parse::<Currency>();
-    let money = |amount: i64| currency.map_or(amount.to_string(), |currency| currency.format(amount));
-    let mut rows = Vec::new();
-    for line in LineView::all(&details.lines) {
-        let name = names.get(&line.sku).map_or(line.sku.as_str(), String::as_str);
-        rows.push((format!("{} × {name}", line.quantity), money(line.amount())));
-    }
-    if details.discount > 0 {
-        rows.push(("Coupon".into(), format!("−{}", money(details.discount))));
-    }
-    rows.push(("Total".into(), money(details.total())));
-    rows
+    let characters: Vec<_> = text.chars().collect();
+    let encode = |word: &[char]| format!("=?utf-8?b?{}?=", STANDARD.encode(String::from_iter(word)));
+    let words: Vec<_> = characters.chunks(CHARACTERS_A_WORD).map(encode).collect();
+    HeaderValue::dangerous_new_pre_encoded(NAME, text.into(), words.join("\r\n "))
 }

@@ -5,11 +5,14 @@
 
 mod letters;
 mod mail;
+mod pace;
 mod sender;
+mod smtp;
 mod webhook;
 
 use firstcome_shared::ops::Service;
-pub use mail::Mailer;
+
+pub use self::{letters::Letterhead, mail::Mailer, pace::Pace};
 
 pub fn start(service: &Service, mailer: Option<Mailer>) -> anyhow::Result<()> {
     service.supervisor.spawn_loop("webhooks", webhook::run_all(service.clone(), webhook::client()?));

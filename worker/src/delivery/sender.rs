@@ -18,10 +18,8 @@ use tokio_util::sync::CancellationToken;
 const TICK: Duration = Duration::from_millis(100);
 /// So that a fault is not logged ten times a second.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
-/// For one attempt, from connecting to the answer.
-pub const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 
-pub struct Sender {
+pub struct Sender<'a> {
     /// The metric's label.
     pub medium: &'static str,
     /// In order of priority.
@@ -29,10 +27,10 @@ pub struct Sender {
     /// Messages on their way at once.
     pub concurrency: usize,
     /// Messages in memory at once.
-    pub window: usize,
+    pub window: &'a (dyn Fn() -> usize + Sync),
 }
 
-impl Sender {
+impl Sender<'_> {
     /// After `stop`, it finishes the attempts that have begun and starts no more.
     pub async fn run<F>(&self, service: &Service, stop: &CancellationToken, send: impl Fn(Delivery) -> F)
     where
@@ -62,7 +60,8 @@ impl Sender {
             }
 
             // With a full window there is more to fetch as soon as half of it is done.
-            let enough = if in_hand.len() >= self.window { self.window.div_ceil(2) } else { usize::MAX };
+            let window = (self.window)();
+            let enough = if in_hand.len() >= window { window.div_ceil(2) } else { usize::MAX };
             let (tick, mut done) = (Instant::now() + TICK, 0);
             while done < enough {
                 tokio::select! {
@@ -89,7 +88,7 @@ impl Sender {
         let except: Vec<_> = in_hand.iter().copied().collect();
         let mut due = Vec::new();
         for &channel in &self.channels {
-            if let room @ 1.. = self.window - except.len() - due.len() {
+            if let room @ 1.. = (self.window)().saturating_sub(except.len() + due.len()) {
                 due.extend(deliveries::due(service, channel, &except, room).await?);
             }
         }
@@ -100,6 +99,7 @@ impl Sender {
         for Delivery { id, status, attempts, .. } in deliveries::save_attempts(service, finished).await? {
             let result = match status {
                 DeliveryStatus::Delivered => "delivered",
+                DeliveryStatus::Dropped => "dropped",
                 DeliveryStatus::Pending => "retry",
                 DeliveryStatus::Failed => {
                     let last = attempts.last().map(|attempt| attempt.result.as_str());

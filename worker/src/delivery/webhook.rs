@@ -19,10 +19,12 @@ use sha2::Sha256;
 use tokio::{task::JoinHandle, time::sleep};
 use tokio_util::sync::CancellationToken;
 
-use super::sender::{SEND_TIMEOUT, Sender};
+use super::sender::Sender;
 
 const CONCURRENCY: usize = 16;
 const WINDOW: usize = 256;
+/// For one attempt, from connecting to the answer.
+const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 /// How soon a new or changed webhook is noticed.
 const RELOAD_EVERY: Duration = Duration::from_millis(500);
 /// Of an answer's body, which is read only so that the connection can be used again.
@@ -72,7 +74,7 @@ struct Endpoint {
 impl Endpoint {
     async fn run(self: Arc<Self>) {
         let sender =
-            Sender { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: WINDOW };
+            Sender { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: &|| WINDOW };
         let work = || sender.run(&self.service, &self.stop, |delivery| self.clone().send(delivery));
         let name = format!("webhook {}", self.webhook.id);
         if let Err(message) = catch_panic(leases::hold(&self.service, &name, &self.stop, work)).await {

@@ -1,5 +1,6 @@
 //! Forms. One list of fields both draws a form and turns what was typed into the input of an operation.
 
+mod changes;
 mod lists;
 mod numbers;
 mod times;
@@ -11,12 +12,12 @@ use askama::{Template, filters::HtmlSafe};
 use chrono_tz::Tz;
 use firstcome_core::{domain::Currency, input::FieldError};
 
-pub use self::typed::Typed;
+pub use self::{changes::WAS, typed::Typed};
 use crate::http::Problem;
 
 /// What times and amounts are typed in.
 #[derive(Clone, Copy)]
-pub struct Locale {
+pub struct Notation {
     pub zone: Tz,
     pub currency: Currency,
 }
@@ -99,6 +100,8 @@ pub struct Form {
     /// Errors that belong to none of the fields.
     strays: Vec<String>,
     is_search: bool,
+    /// Of a form that edits something: how that stands, as a query.
+    was: Option<String>,
 }
 
 impl HtmlSafe for Form {}
@@ -111,13 +114,13 @@ struct Row {
 }
 
 impl Form {
-    pub fn new(fields: Vec<Field>, typed: &Typed, problem: Option<&Problem>, locale: Locale) -> Self {
+    pub fn new(fields: Vec<Field>, typed: &Typed, problem: Option<&Problem>, notation: Notation) -> Self {
         let mut errors = problem.map_or(Vec::new(), |problem| problem.0.errors.clone());
         let row = |field: Field| {
             let own: Vec<_> = errors.extract_if(.., |error| field.answers_for(error)).collect();
             let unit = match field.control {
-                Control::Money => Some(locale.currency.to_string()),
-                Control::Time | Control::Date => Some(locale.zone.to_string()),
+                Control::Money => Some(notation.currency.to_string()),
+                Control::Time | Control::Date => Some(notation.zone.to_string()),
                 _ => None,
             };
             let error = own.first().map(|error| field.sentence(error));
@@ -125,7 +128,11 @@ impl Form {
         };
         let rows = fields.into_iter().map(row).collect();
         let strays = errors.iter().map(|error| format!("`{}` {}.", error.field, error.message)).collect();
-        Self { rows, strays, is_search: false }
+        Self { rows, strays, is_search: false, was: None }
+    }
+
+    pub fn editing(self, current: &Typed) -> Self {
+        Self { was: Some(current.to_string()), ..self }
     }
 
     pub fn for_search(self) -> Self {

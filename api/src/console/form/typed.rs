@@ -6,7 +6,7 @@ use firstcome_core::input::{Faults, FieldError};
 use serde_json::{Map, Value};
 use url::form_urlencoded;
 
-use super::{Control, Field, Locale, lists, numbers, times};
+use super::{Control, Field, Notation, lists, numbers, times};
 
 /// The values of a repeated name are one text, with a line for each.
 #[derive(Clone, Default)]
@@ -22,11 +22,11 @@ impl Typed {
     }
 
     /// What one would type to get these fields of `json`.
-    pub fn of(fields: &[Field], json: &Value, locale: Locale) -> Self {
+    pub fn of(fields: &[Field], json: &Value, notation: Notation) -> Self {
         let typed = |field: &Field| {
             let text = match (field.name.split('.').fold(json, |json, name| &json[name]), field.control) {
-                (Value::Number(amount), Control::Money) => locale.currency.decimal(amount.as_i64()?),
-                (Value::String(time), Control::Time) => times::write(time.parse().ok()?, locale.zone),
+                (Value::Number(amount), Control::Money) => notation.currency.decimal(amount.as_i64()?),
+                (Value::String(time), Control::Time) => times::write(time.parse().ok()?, notation.zone),
                 (Value::String(text), _) => text.clone(),
                 (Value::Array(entries), _) => Vec::from_iter(entries.iter().filter_map(Value::as_str)).join("\n"),
                 (Value::Null | Value::Bool(false), _) => return None,
@@ -35,6 +35,10 @@ impl Typed {
             Some((field.name.to_owned(), text))
         };
         Self(fields.iter().filter_map(typed).collect())
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -60,12 +64,12 @@ impl Typed {
     pub fn read<T>(
         &self,
         fields: &[Field],
-        locale: Locale,
+        notation: Notation,
         check: impl FnOnce(Map<String, Value>) -> Result<T, Faults>,
     ) -> Result<T, Faults> {
         let (mut json, mut faults) = (Map::new(), Vec::new());
         for field in fields {
-            match (self.value(field, locale), field.name.split_once('.')) {
+            match (self.value(field, notation), field.name.split_once('.')) {
                 (Err(message), _) => faults.push(FieldError::new(field.name, message)),
                 (Ok(value), None) => drop(json.insert(field.name.into(), value)),
                 (Ok(value), Some((object, name))) => {
@@ -84,15 +88,15 @@ impl Typed {
         }
     }
 
-    fn value(&self, field: &Field, locale: Locale) -> Result<Value, String> {
+    pub(super) fn value(&self, field: &Field, notation: Notation) -> Result<Value, String> {
         Ok(match (self.get(field.name), field.control) {
             (text, Control::Switch) => text.is_some().into(),
             (None, _) if field.is_required => return Err("is required".into()),
             (None, _) => Value::Null,
             (Some(text), Control::Text | Control::Date | Control::OneOf) => text.into(),
             (Some(text), Control::Number) => numbers::whole(text)?.into(),
-            (Some(text), Control::Money) => numbers::amount(text, locale.currency)?.into(),
-            (Some(text), Control::Time) => times::read(text, locale.zone)?.to_string().into(),
+            (Some(text), Control::Money) => numbers::amount(text, notation.currency)?.into(),
+            (Some(text), Control::Time) => times::read(text, notation.zone)?.to_string().into(),
             (Some(text), Control::List | Control::AnyOf) => lists::read(text)?.into(),
         })
     }

@@ -1,5 +1,6 @@
 //! Accepts connections. axum's own loop has no limit on them, no header timeout and no `TCP_NODELAY`.
 
+mod busy;
 mod places;
 mod waiting;
 
@@ -20,19 +21,17 @@ use hyper::{
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::{
-    net::{TcpListener, TcpSocket, TcpStream},
+    net::{TcpListener, TcpSocket},
     time::sleep,
 };
 
-use self::places::Places;
+use self::{busy::BusyPage, places::Places};
 
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// A sale opens with thousands of connections at once.
 const ACCEPT_BACKLOG: u32 = 8_192;
 /// Open files that customers cannot take, so that MySQL, Redis and RabbitMQ can always be reached.
 const RESERVED_FILES: u64 = 128;
-
-const BUSY_BODY: &str = r#"{"type":"about:blank","title":"Service Unavailable","status":503,"code":"unavailable","detail":"Too many connections are open."}"#;
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     // The usual soft limit of 1,024 open files is far below a crowd.
@@ -49,7 +48,13 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Serves until the signal to stop. Each connection then finishes its request.
-pub async fn serve(listener: TcpListener, router: Router, max_connections: u32, supervisor: Supervisor) {
+pub async fn serve(
+    listener: TcpListener,
+    router: Router,
+    busy_page: BusyPage,
+    max_connections: u32,
+    supervisor: Supervisor,
+) {
     if let Ok(address) = listener.local_addr() {
         tracing::info!(%address, "serving the API");
     }
@@ -82,7 +87,7 @@ pub async fn serve(listener: TcpListener, router: Router, max_connections: u32, 
         };
         let Some(place) = places.take() else {
             by_class[3].inc();
-            turn_away(stream);
+            busy::turn_away(stream, busy_page.clone());
             continue;
         };
         let _ = stream.set_nodelay(true);
@@ -108,18 +113,4 @@ fn within_file_limit(wanted: u64) -> u64 {
         tracing::warn!("the limit of {files} open files lowers FIRSTCOME_MAX_CONNECTIONS to {possible}");
     }
     wanted.min(possible)
-}
-
-/// Answers without a task or a buffer, since those are what has run out.
-fn turn_away(stream: TcpStream) {
-    use std::io::{Read, Write};
-    if let Ok(mut stream) = stream.into_std() {
-        // Closing with unread input would reset the connection before the answer is read.
-        let _ = stream.read(&mut [0; 4096]);
-        let length = BUSY_BODY.len();
-        let head = format!("content-type: application/problem+json\r\ncontent-length: {length}\r\nretry-after: 1");
-        let _ = stream.write(
-            format!("HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\n{head}\r\n\r\n{BUSY_BODY}").as_bytes(),
-        );
-    }
 }

@@ -1,7 +1,4 @@
-use serde::Serialize;
-use utoipa::ToSchema;
-
-use super::{CampaignId, CustomerId, Discount, InvitationId, Refusal, Stock, StockId, Timestamp};
+use super::{CampaignId, Discount, Refusal, Stock, Timestamp};
 
 words! {
     pub enum PoolStatus {
@@ -51,53 +48,4 @@ impl Campaign {
         }
         if self.opened { Ok(()) } else { Err(Refusal::NotStarted) }
     }
-}
-
-/// One customer's right to claim from one campaign, once.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Invitation {
-    pub id: InvitationId,
-    pub stock: StockId,
-    pub customer: CustomerId,
-    pub expires_at: Timestamp,
-    pub clicked_at: Option<Timestamp>,
-    pub consumed_at: Option<Timestamp>,
-}
-
-impl Invitation {
-    pub fn is_usable(&self, at: Timestamp) -> bool {
-        self.consumed_at.is_none() && at < self.expires_at
-    }
-
-    /// Whether it ran out unused, so that the customer may be invited again.
-    pub fn has_lapsed(&self, at: Timestamp) -> bool {
-        self.consumed_at.is_none() && !self.is_usable(at)
-    }
-}
-
-words! {
-    pub enum RunStatus {
-        Running,
-        Done,
-    }
-}
-
-/// The progress of inviting all customers.
-#[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct InvitationRun {
-    pub status: RunStatus,
-    /// New invitations so far.
-    pub invited: i64,
-    pub expires_at: Timestamp,
-    pub send_email: bool,
-    #[serde(skip)]
-    pub last_customer: Option<CustomerId>,
-}
-
-/// How many of a campaign's invitations were made, opened and used.
-#[derive(Clone, Copy, Debug)]
-pub struct Funnel {
-    pub issued: i64,
-    pub clicked: i64,
-    pub consumed: i64,
 }

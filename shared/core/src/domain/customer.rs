@@ -3,7 +3,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Email, Invalid, Timestamp};
+use super::{Email, Invalid, Locale, Timestamp};
 
 /// The shop's own id of a customer, exactly as given.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -50,6 +50,10 @@ pub struct Customer {
     #[serde(skip)]
     pub shares_email: bool,
     pub phone: Option<String>,
+    /// The language of their pages and mails.
+    pub locale: Option<Locale>,
+    /// Whether they want no invitations by mail.
+    pub unsubscribed: bool,
     pub status: CustomerStatus,
     pub created_at: Timestamp,
     pub updated_at: Timestamp,

@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{ChannelId, DeliveryId, Timestamp};
+use super::{ChannelId, DeliveryId, Letter, Timestamp};
 
 const ATTEMPTS_KEPT: usize = 20;
 
@@ -12,6 +12,8 @@ words! {
         Pending,
         Delivered,
         Failed,
+        /// A mail that was not sent, because it would no longer have been true or wanted.
+        Dropped,
     }
 }
 
@@ -27,6 +29,7 @@ pub enum Sent {
     Delivered(String),
     TryAgain(String),
     GiveUp(String),
+    Dropped(String),
 }
 
 /// One message to one channel.
@@ -55,17 +58,24 @@ impl Delivery {
 
     /// As it stands after one more attempt. `pause` says how long to wait after so many failures, if at all.
     pub fn after(mut self, sent: &Sent, now: Timestamp, pause: impl FnOnce(usize) -> Option<Duration>) -> Self {
-        let (Sent::Delivered(result) | Sent::TryAgain(result) | Sent::GiveUp(result)) = sent;
+        let (Sent::Delivered(result) | Sent::TryAgain(result) | Sent::GiveUp(result) | Sent::Dropped(result)) = sent;
         self.attempts.push(Attempt { at: now, result: result.clone() });
         self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
-        if let Sent::Delivered(_) = sent {
-            return Self { status: DeliveryStatus::Delivered, due_at: now, ..self };
+        match sent {
+            Sent::Delivered(_) => return Self { status: DeliveryStatus::Delivered, due_at: now, ..self },
+            Sent::Dropped(_) => return Self { status: DeliveryStatus::Dropped, due_at: now, ..self },
+            Sent::TryAgain(_) | Sent::GiveUp(_) => {}
         }
         self.failures += 1;
         match pause(self.failures as usize).filter(|_| matches!(sent, Sent::TryAgain(_))) {
             Some(pause) => Self { due_at: now.plus(pause), ..self },
             None => Self { status: DeliveryStatus::Failed, due_at: now, ..self },
         }
+    }
+
+    /// Of a mail: what it is to tell.
+    pub fn letter(&self) -> Option<Letter> {
+        serde_json::from_str(&self.payload).ok()
     }
 
     /// Its `webhook-id` header.

@@ -111,6 +111,9 @@ pub struct Line {
     pub stock: StockId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sku: Option<Sku>,
+    /// The product's name when the request was accepted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     pub quantity: i64,
     /// How many of `quantity` come from the customer's holds.
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -143,7 +146,17 @@ impl Portion {
 impl Line {
     /// Units with no price and no terms.
     pub fn of(stock: StockId, quantity: i64) -> Self {
-        Self { stock, sku: None, quantity, held: 0, price: 0, cheaper: Vec::new(), limit: None, seconds: None }
+        Self {
+            stock,
+            sku: None,
+            name: None,
+            quantity,
+            held: 0,
+            price: 0,
+            cheaper: Vec::new(),
+            limit: None,
+            seconds: None,
+        }
     }
 
     /// The units that must still be won. Held ones have passed the window, the limit and the gate.

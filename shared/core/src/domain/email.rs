@@ -28,9 +28,11 @@ impl Email {
         nfkc.normalize(&lower).into_owned()
     }
 
-    /// The address that mail goes to.
+    /// As it is sent to. Its domain is in punycode, which every relay takes.
     pub fn mailbox(&self) -> String {
-        Self::tidy(&self.0)
+        let tidy = Self::tidy(&self.0);
+        let ascii = tidy.rsplit_once('@').and_then(|(user, domain)| Some(format!("{user}@{}", ascii_domain(domain)?)));
+        ascii.unwrap_or(tidy)
     }
 
     /// What all spellings of one address share. Dots and plus tags make another address.
@@ -38,7 +40,7 @@ impl Email {
         let mailbox = self.mailbox();
         let (user, domain) = mailbox.rsplit_once('@').unwrap_or((&mailbox, ""));
         // Capitals join the letters that have two small forms, such as σ and ς.
-        Fingerprint::of(&(user.to_uppercase(), ascii_domain(domain).as_deref().unwrap_or(domain)))
+        Fingerprint::of(&(user.to_uppercase(), domain))
     }
 }
 

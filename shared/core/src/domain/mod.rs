@@ -52,7 +52,9 @@ mod discrepancy;
 mod email;
 mod error_code;
 mod ids;
+mod invitation;
 mod keys;
+mod locale;
 mod money;
 mod notification;
 mod product;
@@ -60,6 +62,7 @@ mod record;
 mod record_view;
 mod replica;
 mod request;
+mod situation;
 mod stock;
 mod stored_details;
 mod task;
@@ -67,8 +70,8 @@ mod time;
 
 pub use self::{
     action::*, actor::*, address::*, campaign::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*,
-    email::*, error_code::*, ids::*, keys::*, money::*, notification::*, product::*, record::*, record_view::*,
-    replica::*, request::*, stock::*, stored_details::*, task::*, time::*,
+    email::*, error_code::*, ids::*, invitation::*, keys::*, locale::*, money::*, notification::*, product::*,
+    record::*, record_view::*, replica::*, request::*, situation::*, stock::*, stored_details::*, task::*, time::*,
 };
 
 /// Why a text is not a value of its type, worded to follow the field's name.

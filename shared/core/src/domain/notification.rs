@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 use url::Url;
 
-use super::{CampaignId, ChannelId, CustomerId, Invalid, InvitationId, Kind, RecordId, Status, Timestamp};
+use super::{ChannelId, CustomerId, Invalid, InvitationId, Kind, Record, RecordId, Status, Timestamp};
 
 /// What a webhook tells of: `order.confirmed`, `discrepancy.found`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,8 @@ pub struct Webhook {
     pub events: Option<Vec<EventType>>,
     pub secret: [u8; 32],
     pub active: bool,
+    /// When an answer of 410 turned it off, if that is why it is off.
+    pub gone_at: Option<Timestamp>,
     /// What of its stored row could not be read. Its events are kept, unsent, until that is mended.
     pub damage: Option<&'static str>,
 }
@@ -79,8 +81,9 @@ impl Webhook {
 impl ChannelId {
     pub const RESULT_MAIL: Self = Self::from_bytes(1_u128.to_be_bytes());
     pub const INVITATION_MAIL: Self = Self::from_bytes(2_u128.to_be_bytes());
-    /// In the order that they are served: results go ahead of bulk invitations.
-    pub const MAIL: [Self; 2] = [Self::RESULT_MAIL, Self::INVITATION_MAIL];
+    pub const DEADLINE_MAIL: Self = Self::from_bytes(3_u128.to_be_bytes());
+    /// In the order that they are served: whoever has to pay in time comes first, and bulk invitations last.
+    pub const MAIL: [Self; 3] = [Self::DEADLINE_MAIL, Self::RESULT_MAIL, Self::INVITATION_MAIL];
 }
 
 /// A mail in the outbox. It names what to tell, so that no code or token waits there.
@@ -88,13 +91,23 @@ impl ChannelId {
 #[serde(tag = "about", rename_all = "snake_case")]
 pub enum Letter {
     Outcome { customer: CustomerId, record: RecordId, status: Status },
-    Invitation { customer: CustomerId, campaign: CampaignId, invitation: InvitationId, expires_at: Timestamp },
+    Invitation { customer: CustomerId, invitation: InvitationId },
 }
 
 impl Letter {
-    /// The outcomes that a customer gets a mail about.
-    pub fn tells(kind: Kind, status: Status) -> bool {
+    pub fn customer(&self) -> &CustomerId {
+        let (Self::Outcome { customer, .. } | Self::Invitation { customer, .. }) = self;
+        customer
+    }
+
+    /// The channel for a mail about a record that has just left the status `from`, if the customer gets one.
+    pub fn channel(from: Status, record: &Record, is_own_doing: bool) -> Option<ChannelId> {
         use Status::*;
-        matches!((kind, status), (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued))
+        match (record.kind, record.state.status) {
+            (Kind::Order, Confirmed) if record.state.deadline().is_some() => Some(ChannelId::DEADLINE_MAIL),
+            (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued) => Some(ChannelId::RESULT_MAIL),
+            (Kind::Order, Cancelled) if from == Confirmed && !is_own_doing => Some(ChannelId::RESULT_MAIL),
+            _ => None,
+        }
     }
 }

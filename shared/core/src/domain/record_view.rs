@@ -115,6 +115,8 @@ pub enum RecordView {
 #[schema(as = OrderLine)]
 pub struct LineView {
     pub sku: Sku,
+    /// As it was when the order was placed. Null if an earlier release took the order.
+    pub name: Option<String>,
     pub quantity: i64,
     pub unit_price: i64,
 }
@@ -124,7 +126,12 @@ impl LineView {
     pub fn all(lines: &[Line]) -> Vec<Self> {
         let portions = lines.iter().flat_map(|line| line.portions().map(move |portion| (line, portion)));
         let views = portions.filter_map(|(line, portion)| {
-            Some(Self { sku: line.sku.clone()?, quantity: portion.quantity, unit_price: portion.price })
+            Some(Self {
+                sku: line.sku.clone()?,
+                name: line.name.clone(),
+                quantity: portion.quantity,
+                unit_price: portion.price,
+            })
         });
         views.collect()
     }

@@ -3,7 +3,7 @@
 //! | `v` | Holds |
 //! | --- | --- |
 //! | Left out | Version 1 |
-//! | 2 | Also a hold's `price` and `currency`, and a line's `cheaper` units |
+//! | 2 | Also a hold's `price` and `currency`, and a line's `name` and `cheaper` units |
 
 use std::collections::BTreeMap;
 

@@ -44,11 +44,6 @@ impl Timestamp {
         self.utc().with_timezone(&zone)
     }
 
-    /// As people read it, with the zone's name: `2 Jan 2030, 09:00 Asia/Seoul`.
-    pub fn in_words(self, zone: Tz) -> String {
-        format!("{} {zone}", self.in_zone(zone).format("%-d %b %Y, %H:%M"))
-    }
-
     /// The first moment of a day. Some zones skip midnight, and one has skipped a whole day.
     pub fn start_of(day: NaiveDate, zone: Tz) -> Self {
         let midnight = day.and_time(NaiveTime::MIN);

@@ -7,15 +7,11 @@ use utoipa::ToSchema;
 
 use super::{
     Faults, FieldError, Input,
-    fields::{
-        DiscountAmount, GivenCustomerId, Name, Object, Percent, Quota, Reference, count_fault, raw_window_fault,
-        window_fault,
-    },
+    fields::{DiscountAmount, Name, Object, Percent, Quota, Reference, count_fault, raw_window_fault, window_fault},
 };
-use crate::domain::{Campaign, CampaignId, CustomerId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp};
+use crate::domain::{Campaign, CampaignId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp};
 
 const MAX_DISCOUNT_SKUS: usize = 500;
-const MAX_INVITED: usize = 1_000;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -169,48 +165,6 @@ fn faults(campaign: &Campaign, old: Option<&Campaign>, known: &HashSet<Sku>) -> 
         faults.extend(count_fault("discount.skus", skus.len(), MAX_DISCOUNT_SKUS).or_else(unknown));
     }
     faults
-}
-
-/// Either `customer_ids` or `all_customers`.
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"customer_ids": ["ada"], "expires_at": "2099-01-01T00:00:00Z"})))]
-pub struct NewInvitations {
-    #[schema(min_items = 1, max_items = 1000)]
-    customer_ids: Option<Vec<GivenCustomerId>>,
-    /// Every active customer who has a record.
-    all_customers: Option<bool>,
-    pub expires_at: Timestamp,
-    send_email: Option<bool>,
-}
-
-impl Input for NewInvitations {}
-
-pub enum Invitees<'a> {
-    /// Each of them once.
-    These(Vec<&'a CustomerId>),
-    All,
-}
-
-impl NewInvitations {
-    pub fn send_email(&self) -> bool {
-        self.send_email.unwrap_or(false)
-    }
-
-    pub fn check(&self, now: Timestamp, can_mail: bool) -> Result<Invitees<'_>, Faults> {
-        let whom = match (&self.customer_ids, self.all_customers.unwrap_or(false)) {
-            (Some(ids), false) => count_fault("customer_ids", ids.len(), MAX_INVITED),
-            (None, true) => None,
-            _ => Some(FieldError::new("customer_ids", "or else `all_customers` must be given, not both")),
-        };
-        let when = (self.expires_at <= now).then(|| FieldError::new("expires_at", "must be in the future"));
-        let how = (self.send_email() && !can_mail)
-            .then(|| FieldError::new("send_email", "needs a mail server, and FIRSTCOME_SMTP_URL is not set"));
-        Faults::check([whom, when, how].into_iter().flatten())?;
-        let Some(ids) = &self.customer_ids else { return Ok(Invitees::All) };
-        let mut seen = HashSet::new();
-        Ok(Invitees::These(ids.iter().map(|id| &id.0).filter(|id| seen.insert(*id)).collect()))
-    }
 }
 
 #[derive(Deserialize, ToSchema)]

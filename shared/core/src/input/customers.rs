@@ -8,7 +8,7 @@ use super::{
     Faults, Input,
     fields::{GivenCustomerId, Object, Phone, Seconds, count_fault},
 };
-use crate::domain::{Customer, CustomerId, CustomerStatus, Email, Timestamp};
+use crate::domain::{Customer, CustomerId, CustomerStatus, Email, Locale, Timestamp};
 
 const MAX_BATCH: usize = 1_000;
 const DEFAULT_TOKEN_SECONDS: i64 = 3_600;
@@ -22,6 +22,9 @@ pub struct CustomerFields {
     pub email: Option<Option<Email>>,
     #[serde(default, with = "double_option")]
     pub phone: Option<Option<Phone>>,
+    #[serde(default, with = "double_option")]
+    pub locale: Option<Option<Locale>>,
+    pub unsubscribed: Option<bool>,
     pub status: Option<CustomerStatus>,
 }
 
@@ -37,6 +40,8 @@ impl CustomerFields {
             shares_email: old.is_some_and(|old| old.shares_email && key(&old.email) == key(&email)),
             email,
             phone: self.phone.clone().map_or_else(|| old?.phone.clone(), |phone| phone.map(|phone| phone.0)),
+            locale: self.locale.clone().unwrap_or_else(|| old?.locale.clone()),
+            unsubscribed: self.unsubscribed.unwrap_or(old.is_some_and(|old| old.unsubscribed)),
             status: self.status.or(old.map(|old| old.status)).unwrap_or(CustomerStatus::Active),
             created_at: old.map_or(now, |old| old.created_at),
             updated_at: now,
@@ -52,6 +57,9 @@ struct BatchEntry {
     email: Option<Option<Email>>,
     #[serde(default, with = "double_option")]
     phone: Option<Option<Phone>>,
+    #[serde(default, with = "double_option")]
+    locale: Option<Option<Locale>>,
+    unsubscribed: Option<bool>,
     status: Option<CustomerStatus>,
 }
 
@@ -74,7 +82,9 @@ impl CustomerBatch {
         }
         let entries = self.customers.into_iter();
         Ok(entries
-            .map(|Object(BatchEntry { id, email, phone, status })| (id.0, CustomerFields { email, phone, status }))
+            .map(|Object(BatchEntry { id, email, phone, locale, unsubscribed, status })| {
+                (id.0, CustomerFields { email, phone, locale, unsubscribed, status })
+            })
             .collect())
     }
 }

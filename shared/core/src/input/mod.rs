@@ -5,6 +5,7 @@ mod books;
 mod campaigns;
 mod customers;
 pub mod fields;
+mod invitations;
 mod products;
 mod records;
 mod webhooks;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use utoipa::{PartialSchema, ToSchema};
 
-pub use self::{books::*, campaigns::*, customers::*, products::*, records::*, webhooks::*};
+pub use self::{books::*, campaigns::*, customers::*, invitations::*, products::*, records::*, webhooks::*};
 
 /// The fields of a body or a form. Their types do most of the checking.
 pub trait Input: DeserializeOwned + PartialSchema {

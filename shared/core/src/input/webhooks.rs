@@ -23,7 +23,7 @@ impl Input for NewWebhook {}
 impl NewWebhook {
     pub fn check(self, id: ChannelId, secret: [u8; 32]) -> Result<Webhook, Faults> {
         let (url, events) = (checked_url(&self.url)?, checked_events(self.events)?);
-        Ok(Webhook { id, url, events, secret, active: true, damage: None })
+        Ok(Webhook { id, url, events, secret, active: true, gone_at: None, damage: None })
     }
 }
 
@@ -49,6 +49,7 @@ impl WebhookPatch {
             url: self.url.as_deref().map_or(Ok(old.url), checked_url)?,
             events: self.events.map_or(Ok(old.events), checked_events)?,
             active: self.active.unwrap_or(old.active),
+            gone_at: old.gone_at.filter(|_| self.active != Some(true)),
             ..old
         })
     }

@@ -118,6 +118,7 @@ impl Books {
         Ok(Line {
             stock: product.stock.id,
             sku: Some(product.sku.clone()),
+            name: Some(product.name.clone()),
             quantity: wanted + held,
             held,
             price: product.price,

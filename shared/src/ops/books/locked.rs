@@ -11,8 +11,8 @@ use crate::{
     ops::{Service, events::Audience},
     runtime::METRICS,
     store::{
-        Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, deadlines, invitations, ledger, records, stocks,
-        usage,
+        Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, deadlines, invitations, ledger, payments,
+        records, stocks, usage,
     },
 };
 
@@ -22,7 +22,7 @@ pub struct LockedBooks {
     pub tx: Tx,
     /// The stocks that were wanted, and that another transaction does not let go of.
     pub stuck: BTreeSet<StockId>,
-    audience: Audience,
+    pub audience: Audience,
 }
 
 impl LockedBooks {
@@ -106,6 +106,7 @@ impl LockedBooks {
         }
         ledger::append(tx, &changes.ledger).await?;
         usage::add(tx, &changes.usage).await?;
+        payments::add(tx, &changes.records).await?;
         deadlines::update(tx, &changes.records).await?;
         coupons::insert(tx, &changes.issued_coupons).await?;
         for code in &changes.changed_coupons {

@@ -61,7 +61,7 @@ pub struct StockReport {
     pub next: Option<String>,
 }
 
-/// Counts are of `available`.
+/// `opening`, `by_kind` and `closing` speak of `available`.
 #[derive(Serialize, ToSchema)]
 pub struct ReportRow {
     pub sku: Sku,
@@ -72,6 +72,17 @@ pub struct ReportRow {
     #[schema(value_type = BTreeMap<String, i64>)]
     pub by_kind: BTreeMap<EntryKind, i64>,
     pub closing: i64,
+    /// Units sold in the period, directly or from a cart, less those that came back.
+    pub sold: i64,
+    /// How many more units were in carts at its end than at its start.
+    pub held: i64,
+}
+
+impl ReportRow {
+    /// Units put on sale, less those taken off.
+    pub fn added(&self) -> i64 {
+        self.closing - self.opening + self.sold + self.held
+    }
 }
 
 /// One page of products. Days begin at midnight in `zone`.
@@ -95,6 +106,8 @@ pub async fn stock_report(service: &Service, actor: &Actor, query: &ReportQuery,
             opening: movement.opening,
             by_kind: KINDS.map(|kind| (kind, movement.by_kind.get(&kind).copied().unwrap_or(0))).into(),
             closing: movement.closing,
+            sold: movement.sold,
+            held: movement.held,
         }));
     }
     Ok(StockReport {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use firstcome_core::{
-    domain::{Actor, CampaignId, CustomerId, Email, Kind, Record, Sku, Status, Timestamp},
+    domain::{Actor, CampaignId, CustomerId, Email, Kind, Record, RecordId, Sku, Status, Timestamp},
     input::{Faults, FieldError, fields::PageLimit},
 };
 use serde::Deserialize;
@@ -87,6 +87,7 @@ pub async fn list_claims_with_facts(
     query: &RecordSearch,
 ) -> Result<List<ClaimFacts>> {
     let claims = list(service, actor, Kind::Claim, query).await?;
+    let redeemed = redemptions(service, actor, &claims.data).await?;
     let db = &mut service.store.connect(Workload::Report).await?;
     let campaign_ids = BTreeSet::from_iter(claims.data.iter().filter_map(|claim| claim.details.campaign()));
     let names = campaigns::by_ids(db, &Vec::from_iter(campaign_ids)).await?;
@@ -94,13 +95,17 @@ pub async fn list_claims_with_facts(
     let owners: Vec<_> = claims.data.iter().map(|claim| &claim.customer).collect();
     let emails = customers::by_ids(db, &owners, Lock::None).await?;
     let emails: HashMap<_, _> = emails.into_iter().filter_map(|owner| Some((owner.id, owner.email?))).collect();
-    let codes = claims.data.iter().filter_map(|claim| claim.state.code).collect();
-    let redeemed = coupons::by_codes(db, &codes, Lock::None).await?;
-    let redeemed: HashMap<_, _> = redeemed.into_iter().filter_map(|it| Some((it.claim, it.redeemed_at?))).collect();
     Ok(claims.map(|claim| ClaimFacts {
         campaign_name: names.get(&claim.details.campaign()).cloned(),
         email: emails.get(&claim.customer).cloned(),
         redeemed_at: redeemed.get(&claim.id).copied(),
         claim,
     }))
+}
+
+/// When the coupons of these claims were redeemed, for those that were.
+pub async fn redemptions(service: &Service, actor: &Actor, claims: &[Record]) -> Result<HashMap<RecordId, Timestamp>> {
+    let codes = claims.iter().filter(|claim| actor.may_see(claim)).filter_map(|claim| claim.state.code).collect();
+    let coupons = coupons::by_codes(&mut service.store.connect(Workload::Report).await?, &codes, Lock::None).await?;
+    Ok(coupons.into_iter().filter_map(|coupon| Some((coupon.claim, coupon.redeemed_at?))).collect())
 }

@@ -18,16 +18,23 @@ pub async fn transition(service: &Service, actor: &Actor, kind: Kind, id: Record
         return Err(Error::Forbidden);
     }
     // In a task of its own, so that Redis hears of the commit even if the client has left.
-    let own = service.clone();
-    let done =
-        service.supervisor.tasks.spawn(async move { retry_conflicts(|| transition_once(&own, id, &action)).await });
+    let (own, is_own_doing) = (service.clone(), !actor.is_staff());
+    let done = service
+        .supervisor
+        .tasks
+        .spawn(async move { retry_conflicts(|| transition_once(&own, id, &action, is_own_doing)).await });
     let answer = done.await.map_err(|panic| store::Error::Panic(panic.to_string()))??;
     Ok(answer?)
 }
 
 /// Even a conflict may come with a commit: an overdue order is expired on the spot, so that "expired" in the answer
 /// is true from then on.
-async fn transition_once(service: &Service, id: RecordId, action: &Action) -> store::Result<Result<Record, Conflict>> {
+async fn transition_once(
+    service: &Service,
+    id: RecordId,
+    action: &Action,
+    is_own_doing: bool,
+) -> store::Result<Result<Record, Conflict>> {
     let mut tx = service.store.begin(Workload::Change).await?;
     let mut batch = records::by_ids(&mut tx, &[id], Lock::Wait).await?;
     let record = batch.first().cloned().ok_or(store::Error::MissingRow)?;
@@ -43,6 +50,7 @@ async fn transition_once(service: &Service, id: RecordId, action: &Action) -> st
     if batch.is_empty() {
         return Err(store::Error::Locked);
     }
+    locked.audience.is_own_doing = is_own_doing;
     let mut answer = locked.books.apply(&record, step);
     if is_overdue {
         answer = answer.and_then(|expired| locked.books.apply(&expired, action));

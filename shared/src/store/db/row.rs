@@ -90,7 +90,7 @@ macro_rules! values {
 
 values! {
     i64, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
-    RunStatus, DeliveryStatus, Subject, Resolution, Program => parsed;
+    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus => parsed;
     Discount, Choices, Task => json;
     Email => |bytes| parsed(bytes).map(Email::from_stored);
     bool => |bytes| Some(bytes != b"0");

@@ -77,6 +77,15 @@ pub fn optional<T>(value: Option<T>, condition: impl FnOnce(T) -> Sql) -> Sql {
     value.map(condition).unwrap_or_default()
 }
 
+/// Whether a column has this text in it, in any letter case.
+pub fn contains(column: &'static str, text: &str) -> Sql {
+    sql!(
+        "LOCATE(CONVERT({} USING utf8mb4) COLLATE utf8mb4_unicode_ci, CONVERT({} USING utf8mb4)) > 0",
+        text,
+        Fragment(column)
+    )
+}
+
 impl Literal for [u8] {
     fn write(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("x'")?;
@@ -110,14 +119,14 @@ literals! {
     StockId => |id, f| id.0.write(f);
     Timestamp => |time, f| time.millis().write(f);
     CustomerId => |id, f| id.as_str().write(f);
-    Email, url::Url => |address, f| address.to_string().write(f);
+    Email, Locale, url::Url => |address, f| address.to_string().write(f);
     RequestKey, Fingerprint => |hash, f| hash.0[..].write(f);
     RecordId, CampaignId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, ReplicaId, Code =>
         |id, f| id.to_bytes()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.
     Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus, RunStatus, DeliveryStatus, Subject,
-    Resolution, Program => |word, f| f.write_str("_ascii ").and_then(|()| word.to_string().write(f));
+    Resolution, Program, MailStatus => |word, f| f.write_str("_ascii ").and_then(|()| word.to_string().write(f));
 }
 
 impl<T: Literal + ?Sized> Literal for &T {

@@ -6,7 +6,7 @@ use super::{Page, stocks};
 use crate::store::db::{
     Db, Result, Tx,
     row::Columns,
-    sql::{Json, List, Sql, insert as insert_rows, optional},
+    sql::{Json, List, Sql, contains, insert as insert_rows, optional},
 };
 
 columns!(Campaign {
@@ -47,6 +47,11 @@ pub async fn list(db: &mut Db, pool: Option<PoolStatus>, page: &Page<CampaignId>
     let pool = optional(pool, |pool| sql!("AND c.pool = {}", pool));
     let after = optional(page.after, |after| sql!("AND c.id < {}", after));
     db.all(select(sql!("TRUE {} {} ORDER BY c.id DESC LIMIT {}", pool, after, page.limit))).await
+}
+
+/// Those whose name has this text in it, newest first.
+pub async fn containing(db: &mut Db, text: &str, limit: usize) -> Result<Vec<Campaign>> {
+    db.all(select(sql!("{} ORDER BY c.id DESC LIMIT {}", contains("c.name", text), limit))).await
 }
 
 pub async fn by_stock(db: &mut Db, stock: StockId) -> Result<Option<Campaign>> {

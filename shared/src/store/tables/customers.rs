@@ -4,7 +4,7 @@ use firstcome_core::domain::{Customer, CustomerId, CustomerStatus, Email, Finger
 
 use super::Page;
 use crate::store::db::{
-    Db, Lock, Result, Tx,
+    Db, Lock, NOW, Result, Tx,
     row::Columns,
     sql::{Fragment, List, Sql, insert, optional},
 };
@@ -14,6 +14,8 @@ columns!(Customer {
     email: "email",
     shares_email: "owns_email IS NULL",
     phone: "phone",
+    locale: "locale",
+    unsubscribed: "unsubscribed",
     status: "status",
     created_at: "created_at",
     updated_at: "updated_at",
@@ -57,6 +59,10 @@ const SHARED_EMAIL: Fragment = Fragment(
        STRAIGHT_JOIN customers b ON b.email_key = a.email_key \
        WHERE later.owns_email IS NULL AND a.id <> b.id) sharing",
 );
+
+pub async fn sharing_email(db: &mut Db, limit: usize) -> Result<Vec<CustomerId>> {
+    db.all(sql!("{} ORDER BY id LIMIT {}", SHARED_EMAIL, limit)).await
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -107,11 +113,28 @@ pub async fn list(db: &mut Db, filter: &Filter, page: &Page<CustomerId>) -> Resu
 /// one batch. A taken id or address is `Error::Duplicate`.
 pub async fn save(tx: &mut Tx, existing: &[&CustomerId], customers: &[Customer]) -> Result<()> {
     tx.defer(sql!("DELETE c FROM customers c FORCE INDEX (PRIMARY) WHERE id IN ({})", List(existing))).await?;
-    let rows = customers.iter().map(|Customer { id, email, shares_email, phone, status, created_at, updated_at }| {
-        let (key, owns_email) = (email.as_ref().map(Email::key), (!shares_email).then_some(true));
-        (id, email, key, owns_email, phone, status, created_at, updated_at)
+    let rows = customers.iter().map(|it| {
+        let (key, owns_email) = (it.email.as_ref().map(Email::key), (!it.shares_email).then_some(true));
+        (
+            &it.id,
+            &it.email,
+            key,
+            owns_email,
+            &it.phone,
+            &it.locale,
+            it.unsubscribed,
+            it.status,
+            it.created_at,
+            it.updated_at,
+        )
     });
-    tx.defer(insert("customers (id, email, email_key, owns_email, phone, status, created_at, updated_at)", rows)).await
+    let table =
+        "customers (id, email, email_key, owns_email, phone, locale, unsubscribed, status, created_at, updated_at)";
+    tx.defer(insert(table, rows)).await
+}
+
+pub async fn unsubscribe(db: &mut Db, id: &CustomerId) -> Result<()> {
+    db.execute(sql!("UPDATE customers SET unsubscribed = TRUE, updated_at = {} WHERE id = {}", NOW, id)).await.map(drop)
 }
 
 /// The next customers by id, with their addresses.

@@ -1,14 +1,14 @@
 use std::collections::HashMap;
 
 use firstcome_core::domain::{
-    CustomerId, Funnel, Invitation, InvitationId, InvitationRun, RunStatus, StockId, Timestamp,
+    CustomerId, Funnel, Invitation, InvitationId, InvitationRun, MailStatus, RunStatus, StockId, Timestamp,
 };
 
 use super::Page;
 use crate::store::db::{
     Db, Lock, NOW, Result, Tx,
     row::Columns,
-    sql::{List, insert as insert_rows, optional},
+    sql::{Fragment, List, insert as insert_rows, optional},
 };
 
 columns!(Invitation {
@@ -18,6 +18,11 @@ columns!(Invitation {
     expires_at: "expires_at",
     clicked_at: "clicked_at",
     consumed_at: "consumed_at",
+    withdrawn_at: "withdrawn_at",
+    is_replaced: "latest IS NULL",
+    mail: "mail",
+    mailed_at: "mailed_at",
+    mailed_to: "mailed_to",
 });
 columns!(InvitationRun {
     status: "status",
@@ -26,7 +31,6 @@ columns!(InvitationRun {
     send_email: "send_email",
     last_customer: "last_customer_id",
 });
-columns!(Funnel { issued: "COUNT(*)", clicked: "COUNT(clicked_at)", consumed: "COUNT(consumed_at)" });
 
 pub async fn by_ids(db: &mut Db, ids: &[InvitationId]) -> Result<Vec<Invitation>> {
     if ids.is_empty() {
@@ -36,12 +40,23 @@ pub async fn by_ids(db: &mut Db, ids: &[InvitationId]) -> Result<Vec<Invitation>
         .await
 }
 
+pub async fn by_id(db: &mut Db, id: InvitationId, lock: Lock) -> Result<Option<Invitation>> {
+    db.optional(sql!("SELECT {} FROM invitations WHERE id = {} {}", Invitation::columns(), id, lock)).await
+}
+
 /// Newest first.
-pub async fn list(db: &mut Db, stock: StockId, page: &Page<InvitationId>) -> Result<Vec<Invitation>> {
+pub async fn list(
+    db: &mut Db,
+    stock: StockId,
+    customer: Option<&CustomerId>,
+    page: &Page<InvitationId>,
+) -> Result<Vec<Invitation>> {
     db.all(sql!(
-        "SELECT {} FROM invitations FORCE INDEX (by_stock) WHERE stock_id = {} {} ORDER BY id DESC LIMIT {}",
+        "SELECT {} FROM invitations FORCE INDEX ({}) WHERE stock_id = {} {} {} ORDER BY id DESC LIMIT {}",
         Invitation::columns(),
+        Fragment(if customer.is_some() { "one_live" } else { "by_stock" }),
         stock,
+        optional(customer, |customer| sql!("AND customer_id = {}", customer)),
         optional(page.after, |after| sql!("AND id < {}", after)),
         page.limit
     ))
@@ -49,7 +64,65 @@ pub async fn list(db: &mut Db, stock: StockId, page: &Page<InvitationId>) -> Res
 }
 
 pub async fn funnel(db: &mut Db, stock: StockId) -> Result<Funnel> {
-    db.one(sql!("SELECT {} FROM invitations WHERE stock_id = {}", Funnel::columns(), stock)).await
+    let claimed = sql!(
+        "SELECT COUNT(*) FROM coupons c STRAIGHT_JOIN invitations i FORCE INDEX (one_live) \
+         ON i.stock_id = c.stock_id AND i.customer_id = c.customer_id AND i.latest = 1 WHERE c.stock_id = {}",
+        stock
+    );
+    let mut funnel = Funnel { claimed: db.one(claimed).await?, ..Funnel::default() };
+    let by_mail = sql!(
+        "SELECT mail, COUNT(*), COUNT(clicked_at) FROM invitations FORCE INDEX (by_mail) \
+         WHERE stock_id = {} AND latest = 1 GROUP BY mail",
+        stock
+    );
+    for (mail, invited, opened) in db.all::<(MailStatus, i64, i64)>(by_mail).await? {
+        (funnel.invited, funnel.opened) = (funnel.invited + invited, funnel.opened + opened);
+        match mail {
+            MailStatus::Waiting => funnel.mail_waiting = invited,
+            MailStatus::Sent => funnel.mail_sent = invited,
+            MailStatus::Failed => funnel.mail_failed = invited,
+            MailStatus::None | MailStatus::Unknown => {}
+        }
+    }
+    Ok(funnel)
+}
+
+pub async fn update(tx: &mut Tx, Invitation { id, expires_at, withdrawn_at, .. }: &Invitation) -> Result<()> {
+    tx.defer(sql!(
+        "UPDATE invitations SET expires_at = {}, withdrawn_at = {} WHERE id = {}",
+        expires_at,
+        withdrawn_at,
+        id
+    ))
+    .await
+}
+
+pub async fn waiting_for_mail(db: &mut Db, stock: StockId, limit: usize) -> Result<Vec<InvitationId>> {
+    db.all(sql!(
+        "SELECT id FROM invitations FORCE INDEX (by_mail) WHERE stock_id = {} AND latest = 1 AND mail = 'waiting' LIMIT {}",
+        stock,
+        limit
+    ))
+    .await
+}
+
+pub async fn set_mail(tx: &mut Tx, ids: &[InvitationId], mail: MailStatus) -> Result<()> {
+    let update = || sql!("UPDATE invitations FORCE INDEX (PRIMARY) SET mail = {} WHERE id IN ({})", mail, List(ids));
+    tx.defer((!ids.is_empty()).then(update)).await
+}
+
+/// Notes how the sending of these invitations has ended. A second letter for one that was sent changes nothing.
+pub async fn finish_mail(tx: &mut Tx, ids: &[InvitationId], mail: MailStatus, now: Timestamp) -> Result<()> {
+    let sent = optional((mail == MailStatus::Sent).then_some(now), |now| {
+        sql!(", mailed_at = {}, mailed_to = (SELECT email_key FROM customers c WHERE c.id = customer_id)", now)
+    });
+    let update = sql!(
+        "UPDATE invitations FORCE INDEX (PRIMARY) SET mail = {} {} WHERE id IN ({}) AND mail <> 'sent'",
+        mail,
+        sent,
+        List(ids)
+    );
+    tx.defer((!ids.is_empty()).then_some(update)).await
 }
 
 pub async fn record_click(db: &mut Db, id: InvitationId) -> Result<()> {
@@ -65,22 +138,29 @@ pub async fn consume(tx: &mut Tx, ids: &[InvitationId], now: Timestamp) -> Resul
 }
 
 /// The last invitation of each of these customers.
-pub async fn latest(db: &mut Db, stock: StockId, customers: &[&CustomerId]) -> Result<Vec<Invitation>> {
-    db.all(sql!(
-        "SELECT {} FROM invitations FORCE INDEX (one_live) WHERE stock_id = {} AND customer_id IN ({}) AND latest = 1",
+pub async fn lock_latest(tx: &mut Tx, stock: StockId, customers: &[&CustomerId]) -> Result<Vec<Invitation>> {
+    tx.all(sql!(
+        "SELECT {} FROM invitations FORCE INDEX (one_live) WHERE stock_id = {} AND customer_id IN ({}) AND latest = 1 {}",
         Invitation::columns(),
         stock,
-        List(customers)
+        List(customers),
+        Lock::Wait
     ))
     .await
 }
 
-/// A customer's last invitation must be among those `replaced`, or this is `Error::Duplicate`.
-pub async fn insert(tx: &mut Tx, new: &[&Invitation], replaced: &[InvitationId]) -> Result<()> {
-    tx.defer(sql!("UPDATE invitations FORCE INDEX (PRIMARY) SET latest = NULL WHERE id IN ({})", List(replaced)))
-        .await?;
-    let rows = new.iter().map(|new| (new.id, new.stock, &new.customer, new.expires_at));
-    tx.defer(insert_rows("invitations (id, stock_id, customer_id, expires_at)", rows)).await
+/// A customer's last invitation must be among those `replaced`, or this is `Error::Duplicate`. One of those that is
+/// still live is withdrawn.
+pub async fn insert(tx: &mut Tx, new: &[Invitation], replaced: &[InvitationId], now: Timestamp) -> Result<()> {
+    tx.defer(sql!(
+        "UPDATE invitations FORCE INDEX (PRIMARY) \
+         SET latest = NULL, withdrawn_at = COALESCE(withdrawn_at, IF(expires_at > {0}, {0}, NULL)) WHERE id IN ({1})",
+        now,
+        List(replaced)
+    ))
+    .await?;
+    let rows = new.iter().map(|new| (new.id, new.stock, &new.customer, new.expires_at, new.mail));
+    tx.defer(insert_rows("invitations (id, stock_id, customer_id, expires_at, mail)", rows)).await
 }
 
 /// The stocks of campaigns that are inviting all customers.
@@ -120,6 +200,12 @@ pub async fn start_run(db: &mut Db, stock: StockId, expires_at: Timestamp, send_
     ))
     .await
     .map(drop)
+}
+
+pub async fn stop_run(db: &mut Db, stock: StockId) -> Result<()> {
+    db.execute(sql!("UPDATE invitation_runs SET status = 'stopped' WHERE stock_id = {} AND status = 'running'", stock))
+        .await
+        .map(drop)
 }
 
 pub async fn runs(db: &mut Db, stocks: &[StockId]) -> Result<HashMap<StockId, InvitationRun>> {

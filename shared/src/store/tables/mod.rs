@@ -12,6 +12,7 @@ pub mod invitations;
 pub mod leases;
 pub mod ledger;
 pub mod outbox;
+pub mod payments;
 pub mod products;
 pub mod records;
 pub mod replicas;

@@ -87,14 +87,16 @@ pub async fn list(
     db: &mut Db,
     channel: ChannelId,
     status: Option<DeliveryStatus>,
+    only_failing: bool,
     page: &Page<DeliveryId>,
 ) -> Result<Vec<Delivery>> {
     db.all(sql!(
-        "SELECT {} FROM outbox FORCE INDEX ({}) WHERE channel = {} {} {} ORDER BY id DESC LIMIT {}",
+        "SELECT {} FROM outbox FORCE INDEX ({}) WHERE channel = {} {} AND failures >= {} {} ORDER BY id DESC LIMIT {}",
         Delivery::columns(),
         Fragment(if status.is_some() { "by_status" } else { "PRIMARY" }),
         channel,
         optional(status, |status| sql!("AND status = {}", status)),
+        only_failing,
         optional(page.after, |after| sql!("AND id < {}", after)),
         page.limit
     ))
@@ -121,7 +123,7 @@ pub async fn undelivered(db: &mut Db, channel: ChannelId, page: &Page<DeliveryId
 pub async fn retry_now(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
     db.execute(sql!(
         "UPDATE outbox FORCE INDEX (PRIMARY) SET status = 'pending', due_at = {}, failures = 0 \
-         WHERE channel = {} AND id IN ({}) AND status <> 'delivered' AND failures > 0",
+         WHERE channel = {} AND id IN ({}) AND status IN ('pending', 'failed') AND failures > 0",
         NOW,
         channel,
         List(ids)

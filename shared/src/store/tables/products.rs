@@ -1,10 +1,10 @@
-use firstcome_core::domain::{Fingerprint, Product, Sku, Stock};
+use firstcome_core::domain::{Fingerprint, Product, Sku, Stock, Timestamp};
 
 use super::{Page, stocks};
 use crate::store::db::{
-    Db, Error, Result, Tx,
+    Db, Error, NOW, Result, Tx,
     row::Columns,
-    sql::{List, Sql, optional},
+    sql::{List, Sql, contains, optional},
 };
 
 columns!(Product {
@@ -44,18 +44,39 @@ pub async fn list(db: &mut Db, only_active: bool, page: &Page<Sku>) -> Result<Ve
     db.all(select(sql!("(s.active OR NOT {}) {} ORDER BY p.sku LIMIT {}", only_active, after, page.limit))).await
 }
 
-/// The active products that were created last.
-pub async fn latest(db: &mut Db, limit: usize) -> Result<Vec<Product>> {
-    db.all(select(sql!("s.active ORDER BY p.stock_id DESC LIMIT {}", limit))).await
+/// Those whose SKU or name has this text in it, in any letter case.
+pub async fn containing(db: &mut Db, text: &str, limit: usize) -> Result<Vec<Product>> {
+    db.all(select(sql!("{} OR {} ORDER BY p.sku LIMIT {}", contains("p.sku", text), contains("p.name", text), limit)))
+        .await
 }
 
-/// Units available and sold, over all active products.
-pub async fn totals(db: &mut Db) -> Result<(i64, i64)> {
-    db.one(sql!(
-        "SELECT COALESCE(SUM(s.available), 0), COALESCE(SUM(s.sold), 0) \
-         FROM products p JOIN stocks s ON s.id = p.stock_id WHERE s.active"
+/// First those that customers have lately moved units of, then the others on sale, each by their last change.
+pub async fn busiest(db: &mut Db, since: Timestamp, limit: usize) -> Result<Vec<Product>> {
+    db.all(sql!(
+        "SELECT {0} FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id \
+         LEFT JOIN ledger l ON l.stock_id = s.id AND l.sequence = s.ledger_sequence \
+         ORDER BY l.reference IS NOT NULL AND l.created_at > {1} DESC, {2} AND s.active AND s.available > 0 DESC, \
+           l.created_at DESC LIMIT {3}",
+        Product::columns(),
+        since,
+        has_not_ended(),
+        limit
     ))
     .await
+}
+
+/// The units that are left of products whose sale has not ended, and the units sold of all.
+pub async fn totals(db: &mut Db) -> Result<(i64, i64)> {
+    db.one(sql!(
+        "SELECT COALESCE(SUM(IF({}, s.available, 0)), 0), COALESCE(SUM(s.sold), 0) \
+         FROM products p JOIN stocks s ON s.id = p.stock_id",
+        has_not_ended()
+    ))
+    .await
+}
+
+fn has_not_ended() -> Sql {
+    sql!("(s.ends_at IS NULL OR s.ends_at > {})", NOW)
 }
 
 /// A taken SKU is `Error::Duplicate`.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Backlog, Kind, Record, RecordId, RequestKey, State, Status, Stock, Timestamp},
+    domain::{Backlog, CustomerId, Kind, Record, RecordId, RequestKey, State, Status, Stock, Timestamp},
     rules::Change,
 };
 
@@ -184,4 +184,9 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
         )
     });
     statements.collect()
+}
+
+pub async fn has_any(db: &mut Db, customer: &CustomerId) -> Result<bool> {
+    let first = sql!("SELECT id FROM records FORCE INDEX (by_customer) WHERE customer_id = {} LIMIT 1", customer);
+    Ok(db.optional::<RecordId>(first).await?.is_some())
 }

@@ -15,6 +15,9 @@ pub struct Movement {
     pub opening: i64,
     pub by_kind: BTreeMap<EntryKind, i64>,
     pub closing: i64,
+    /// By how much these two counts have changed.
+    pub held: i64,
+    pub sold: i64,
 }
 
 /// For each stock, one movement for each period between neighbouring `bounds`, which ascend.
@@ -26,19 +29,23 @@ pub async fn movements(db: &mut Db, stocks: &[&Stock], bounds: &[Timestamp]) -> 
         sql!("(stock_id = {} AND sequence > {} AND sequence <= {})", stocks[index].id, start, end)
     });
     let select = sql!(
-        "SELECT g.stock_id, g.period, g.kind, g.delta, l.sequence, l.balance FROM \
-           (SELECT stock_id, INTERVAL(created_at, {}) AS period, kind, SUM(delta) AS delta, MAX(sequence) AS last \
+        "SELECT g.stock_id, g.period, g.kind, g.delta, g.held, g.sold, l.sequence, l.balance FROM \
+           (SELECT stock_id, INTERVAL(created_at, {}) AS period, kind, SUM(delta) AS delta, \
+              SUM(held_delta) AS held, SUM(sold_delta) AS sold, MAX(sequence) AS last \
             FROM ledger WHERE {} GROUP BY stock_id, period, kind) g \
          STRAIGHT_JOIN ledger l ON l.stock_id = g.stock_id AND l.sequence = g.last",
         List(bounds),
         join(" OR ", ranges)
     );
     let periods = bounds.len() - 1;
-    let mut sums: HashMap<(StockId, usize), (BTreeMap<EntryKind, i64>, Position)> = HashMap::new();
-    for ((stock, period), kind, sum, last) in db.all::<((StockId, i64), EntryKind, i64, Position)>(select).await? {
+    let mut sums: HashMap<(StockId, usize), (Movement, Position)> = HashMap::new();
+    for ((stock, period), kind, (delta, held, sold), last) in
+        db.all::<((StockId, i64), EntryKind, (i64, i64, i64), Position)>(select).await?
+    {
         // An entry lies outside only if the database's clock was once set back.
-        let (by_kind, end) = sums.entry((stock, (period as usize).clamp(1, periods) - 1)).or_default();
-        *by_kind.entry(kind).or_default() += sum;
+        let (movement, end) = sums.entry((stock, (period as usize).clamp(1, periods) - 1)).or_default();
+        *movement.by_kind.entry(kind).or_default() += delta;
+        (movement.held, movement.sold) = (movement.held + held, movement.sold + sold);
         *end = last.max(*end);
     }
 
@@ -46,13 +53,13 @@ pub async fn movements(db: &mut Db, stocks: &[&Stock], bounds: &[Timestamp]) -> 
         let mut closing = start.balance;
         let of_period = |period| {
             let opening = closing;
-            let Some((mut by_kind, end)) = sums.remove(&(stock.id, period)) else {
+            let Some((Movement { mut by_kind, held, sold, .. }, end)) = sums.remove(&(stock.id, period)) else {
                 return Movement { opening, closing, ..Movement::default() };
             };
             closing = end.balance;
             // What entries that were deleted by hand had moved. The balances still show it.
             *by_kind.entry(EntryKind::Correction).or_default() += closing - opening - by_kind.values().sum::<i64>();
-            Movement { opening, by_kind, closing }
+            Movement { opening, by_kind, closing, held, sold }
         };
         (0..periods).map(of_period).collect()
     };

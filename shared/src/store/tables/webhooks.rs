@@ -1,4 +1,4 @@
-use firstcome_core::domain::{ChannelId, EventType, Webhook, web_url};
+use firstcome_core::domain::{ChannelId, EventType, Timestamp, Webhook, web_url};
 
 use crate::store::db::{Db, NOW, Result, Tx, row::Columns, sql::Json};
 
@@ -11,13 +11,14 @@ struct Row {
     events: Result<Option<String>>,
     secret: [u8; 32],
     active: bool,
+    gone_at: Option<Timestamp>,
 }
 
-columns!(Row { id: "id", url: "url", secret: "secret", active: "active", events: "events" });
+columns!(Row { id: "id", url: "url", secret: "secret", active: "active", gone_at: "gone_at", events: "events" });
 
 /// Every sale reads the webhooks, so a damaged one must not be an error. It comes with what can be read of it.
 impl From<Row> for Webhook {
-    fn from(Row { id, url, events, secret, active }: Row) -> Self {
+    fn from(Row { id, url, events, secret, active, gone_at }: Row) -> Self {
         let names = events
             .ok()
             .and_then(|json| serde_json::from_str::<Option<Vec<String>>>(json.as_deref().unwrap_or("null")).ok());
@@ -34,7 +35,7 @@ impl From<Row> for Webhook {
             Some(_) => None,
         };
         let url = url.unwrap_or_else(|_| "about:invalid".parse().expect("it is a URL"));
-        Self { id, url, events, secret, active, damage }
+        Self { id, url, events, secret, active, gone_at, damage }
     }
 }
 
@@ -56,15 +57,14 @@ pub async fn insert(tx: &mut Tx, webhook: &Webhook) -> Result<()> {
 }
 
 pub async fn update(db: &mut Db, webhook: &Webhook) -> Result<()> {
-    let Webhook { id, url, events, active, .. } = webhook;
-    let events = events.as_ref().map(Json);
-    db.execute(sql!("UPDATE webhooks SET url = {}, events = {}, active = {} WHERE id = {}", url, events, active, id))
-        .await
-        .map(drop)
+    let Webhook { id, url, events, active, gone_at, .. } = webhook;
+    let settings =
+        sql!("url = {}, events = {}, active = {}, gone_at = {}", url, events.as_ref().map(Json), active, gone_at);
+    db.execute(sql!("UPDATE webhooks SET {} WHERE id = {}", settings, id)).await.map(drop)
 }
 
-pub async fn disable(db: &mut Db, id: ChannelId) -> Result<()> {
-    db.execute(sql!("UPDATE webhooks SET active = FALSE WHERE id = {}", id)).await.map(drop)
+pub async fn mark_gone(db: &mut Db, id: ChannelId) -> Result<()> {
+    db.execute(sql!("UPDATE webhooks SET active = FALSE, gone_at = {} WHERE id = {}", NOW, id)).await.map(drop)
 }
 
 pub async fn delete(db: &mut Db, id: ChannelId) -> Result<()> {

@@ -187,9 +187,7 @@ impl Twins {
     fn invite(&mut self, owner: usize, end: i64) -> InvitationId {
         let id = InvitationId::new(self.books.now, self.books.invitations.len() as u128);
         let (stock, customer, expires_at) = (stock(CAMPAIGN), customer(owner), moment(end));
-        self.books
-            .invitations
-            .insert(id, Invitation { id, stock, customer, expires_at, clicked_at: None, consumed_at: None });
+        self.books.invitations.insert(id, Invitation::new(id, stock, customer, expires_at));
         id
     }
 

@@ -1,15 +1,20 @@
 //! The outbox, as the workers that empty it see it.
 
+mod review;
+
 use std::time::Duration;
 
 use firstcome_core::domain::{
-    ChannelId, Delivery, DeliveryId, DeliveryStatus, DeliveryStatus::*, Sent, Task, Timestamp, Webhook,
+    ChannelId, Delivery, DeliveryId, DeliveryStatus, DeliveryStatus::*, Letter, MailStatus, Sent, Task, Timestamp,
+    Webhook,
 };
 
+pub use self::review::DeliverySearch;
+pub(super) use self::review::{list, retry};
 use super::{Service, isolation::one_by_one};
 use crate::{
     runtime::Pauses,
-    store::{Error, Result, Workload, outbox, webhooks},
+    store::{Error, Result, Workload, invitations, outbox, webhooks},
 };
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -76,13 +81,20 @@ pub async fn save_attempts(service: &Service, attempts: &[(Delivery, Sent)]) -> 
     let deliveries: Vec<_> =
         attempts.iter().map(|(delivery, sent)| delivery.clone().after(sent, now, Pauses::redelivery)).collect();
     outbox::save(&mut tx, &deliveries).await?;
+    for (status, mail) in [(Delivered, MailStatus::Sent), (Failed, MailStatus::Failed), (Dropped, MailStatus::None)] {
+        let ended = deliveries.iter().filter(|it| it.channel == ChannelId::INVITATION_MAIL && it.status == status);
+        let ids = ended.filter_map(|it| {
+            if let Letter::Invitation { invitation, .. } = it.letter()? { Some(invitation) } else { None }
+        });
+        invitations::finish_mail(&mut tx, &Vec::from_iter(ids), mail, now).await?;
+    }
     tx.commit().await?;
     Ok(deliveries)
 }
 
 /// For a receiver that has answered 410.
 pub async fn turn_off(service: &Service, webhook: ChannelId) -> Result<()> {
-    webhooks::disable(&mut service.store.connect(Workload::Change).await?, webhook).await
+    webhooks::mark_gone(&mut service.store.connect(Workload::Change).await?, webhook).await
 }
 
 /// Keeps the outbox from growing without end. Returns how many deliveries it removed.
@@ -109,7 +121,7 @@ pub(super) async fn prune_channel(service: &Service, channel: ChannelId) -> Resu
         // A commit that saw the webhook damaged may have landed after it was taken up again.
         release_kept(service, webhook).await?;
     }
-    let delivered = remove(service, channel, &[Delivered], Some(now.minus(KEEP_DELIVERED))).await?;
+    let delivered = remove(service, channel, &[Delivered, Dropped], Some(now.minus(KEEP_DELIVERED))).await?;
     Ok(delivered + remove(service, channel, &[Pending, Failed], Some(now.minus(KEEP_UNDELIVERED))).await?)
 }
 

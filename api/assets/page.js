@@ -1,0 +1,111 @@
+// Keeps a customer's page current. Every page works without it. What it puts in was rendered and escaped by the server.
+const outcome = /** @type {HTMLElement} */ (document.getElementById("outcome"));
+const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
+const FOLLOW_AFTER_MS = 4000;
+const DAY_SECONDS = 86_400;
+
+let deadline = NaN;
+let following = 0;
+let retrying = 0;
+/** @type {EventSource | undefined} */
+let events;
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement | null} */
+const find = (selector, within = outcome) => within.querySelector(selector);
+
+function shown() {
+  deadline = Date.now() + Number(find("[data-seconds]")?.dataset.seconds) * 1000;
+  find("[data-copied]")?.removeAttribute("hidden");
+  sendOnOnce();
+  tick();
+}
+
+// Whoever comes back, by the Back button or from a mail, has come to read.
+function sendOnOnce() {
+  clearTimeout(following);
+  const [url, key] = [find("[data-follow]")?.getAttribute("href"), `sent on ${find("[data-id]")?.dataset.id}`];
+  if (!url || document.hidden || localStorage.getItem(key)) return;
+  find("[data-following]")?.removeAttribute("hidden");
+  following = setTimeout(() => {
+    localStorage.setItem(key, "yes");
+    location.replace(url);
+  }, FOLLOW_AFTER_MS);
+}
+
+function tick() {
+  const timer = find("[data-seconds]");
+  if (!timer || Number.isNaN(deadline)) return;
+  const left = Math.max(0, Math.ceil((deadline - Date.now()) / 1000));
+  const [hours, minutes, seconds] = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60];
+  const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
+  if (left < DAY_SECONDS) timer.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}`;
+  // An invitation's button comes alive at the start, so that the crowd need not reload.
+  const button = find("form button");
+  button?.toggleAttribute("disabled", left > 0);
+  if (left > 0) return;
+  deadline = NaN;
+  if (button) timer.parentElement?.remove();
+  else reread();
+}
+
+/** @param {string} html */
+function show(html) {
+  offline.hidden = true;
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const card = find("[data-state]", fresh);
+  if (!card) return;
+  // A screen reader would announce the same state again.
+  if (card.dataset.state !== find("[data-state]")?.dataset.state) {
+    outcome.replaceChildren(card);
+    document.title = find("h1")?.textContent ?? "";
+    shown();
+  } else if (find("[data-seconds]", card)) {
+    deadline = Date.now() + Number(find("[data-seconds]", card)?.dataset.seconds) * 1000;
+  }
+  if (!find("[data-unfinished]")) events?.close();
+}
+
+/** @param {() => void} again */
+function lost(again) {
+  offline.hidden = false;
+  clearTimeout(retrying);
+  retrying = setTimeout(again, 2000 + Math.random() * 3000);
+}
+
+async function reread() {
+  const response = await fetch(location.href).catch(() => undefined);
+  if (response?.ok) show(await response.text());
+  else if (response?.status === 404) location.reload();
+  else lost(reread);
+}
+
+// A browser has only six connections to a host, so a hidden or finished page keeps none.
+function listen() {
+  events?.close();
+  if (document.hidden || !find("[data-unfinished]")) return;
+  const stream = (events = new EventSource(`${location.pathname}/events?language=${document.documentElement.lang}`));
+  stream.onopen = () => (offline.hidden = true);
+  stream.onmessage = ({ data }) => show(data);
+  // A browser reconnects by itself after a broken connection, but not after a 503.
+  stream.onerror = () => (stream.readyState === EventSource.CLOSED ? lost(listen) : (offline.hidden = false));
+}
+
+outcome.addEventListener("click", async ({ target }) => {
+  const [code, button] = [find(".code"), find("[data-copied]")];
+  if (target === find("[data-follow]")) localStorage.setItem(`sent on ${find("[data-id]")?.dataset.id}`, "yes");
+  if (!code || !button || target !== button) return;
+  // Without HTTPS there is no clipboard, and the code is left selected.
+  getSelection()?.selectAllChildren(code);
+  await navigator.clipboard.writeText(code.textContent ?? "");
+  button.textContent = button.dataset.copied ?? "";
+});
+
+document.addEventListener("visibilitychange", () => {
+  listen();
+  if (!document.hidden && find("[data-state]") && !find("[data-unfinished]")) reread();
+  sendOnOnce();
+});
+
+listen();
+setInterval(tick, 250);
+shown();

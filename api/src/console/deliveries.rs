@@ -1,0 +1,34 @@
+//! What the lists of mails and of a webhook's deliveries share.
+
+use firstcome_core::domain::DeliveryStatus;
+use firstcome_shared::ops::deliveries::DeliverySearch;
+
+use super::{
+    context::PageContext,
+    form::{Control::OneOf, Field},
+};
+
+pub fn filters() -> Vec<Field> {
+    let choices = [("pending", "waiting"), ("failed", "failed or being retried"), ("delivered", "delivered")];
+    vec![OneOf.field("status", "Status").choices(choices)]
+}
+
+/// Whoever looks for failures wants those that are still being tried too.
+pub fn search(page: &PageContext) -> DeliverySearch {
+    let (status, paging) = (page.query.get("status").and_then(|status| status.parse().ok()), page.paging());
+    DeliverySearch {
+        status,
+        failing: Some(status == Some(DeliveryStatus::Failed)),
+        limit: paging.limit,
+        after: paging.after,
+    }
+}
+
+pub fn stage(status: &DeliveryStatus, attempts: usize) -> &'static str {
+    match status {
+        DeliveryStatus::Pending if attempts > 0 => "retrying",
+        DeliveryStatus::Pending => "waiting",
+        DeliveryStatus::Dropped => "not_sent",
+        other => other.into(),
+    }
+}

@@ -1,0 +1,64 @@
+use askama::Template;
+use axum::{Router, routing::get};
+use firstcome_shared::ops::search::{self, Found, MAX_FOUND};
+
+use super::{answer::Answer, context::PageContext};
+use crate::http::App;
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/admin/search", get(show))
+}
+
+#[derive(Template)]
+#[template(path = "console/search.html")]
+struct Page<'a> {
+    page: &'a PageContext,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    kind: &'static str,
+    path: String,
+    name: String,
+    detail: String,
+}
+
+async fn show(page: PageContext) -> Answer {
+    let found = match page.query.get("q") {
+        Some(text) => search::everything(page.service(), &page.actor, text).await?,
+        None => Found::default(),
+    };
+    page.render(&Page { page: &page, rows: rows(found) })
+}
+
+fn rows(Found { records, customers, buyer, products, campaigns, invitation }: Found) -> Vec<Row> {
+    let mut rows = Vec::new();
+    let mut add =
+        |kind, path, name: &dyn ToString, detail| rows.push(Row { kind, path, name: name.to_string(), detail });
+    for record in records {
+        add(
+            record.kind.into(),
+            super::record::path(&record),
+            &record.id,
+            format!("{}, of {}", record.state.status, record.customer),
+        );
+    }
+    if let Some((invitation, campaign)) = invitation {
+        let path = super::invitations::path_of(campaign.id, Some(&invitation.customer));
+        add("invitation", path, &invitation.id, format!("to {}, of {}", campaign.name, invitation.customer));
+    }
+    if let Some(id) = buyer {
+        add("customer", super::customers::path(&id), &id, "has bought or claimed, and has no record".into());
+    }
+    for customer in customers {
+        let email = customer.email.map(|email| email.to_string()).unwrap_or_default();
+        add("customer", super::customers::path(&customer.id), &customer.id, email);
+    }
+    for product in products {
+        add("product", super::products::path(&product.sku), &product.name, product.sku.to_string());
+    }
+    for campaign in campaigns {
+        add("campaign", format!("/admin/campaigns/{}", campaign.id), &campaign.name, campaign.id.to_string());
+    }
+    rows
+}

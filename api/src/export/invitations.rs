@@ -1,0 +1,60 @@
+//! Invitations with their links, for a shop's own mailer.
+
+use axum::response::Response;
+use firstcome_core::domain::{Actor, CampaignId};
+use firstcome_shared::ops::{
+    Result,
+    campaigns::invitations::{self, InvitationSearch},
+};
+
+use super::{
+    Style,
+    csv::{self, optional, text},
+};
+use crate::http::App;
+
+const COLUMNS: [&str; 11] = [
+    "id",
+    "customer_id",
+    "email",
+    "locale",
+    "url",
+    "unsubscribe_url",
+    "claim_until",
+    "obstacle",
+    "mail",
+    "clicked_at",
+    "consumed_at",
+];
+
+pub async fn invitations(
+    app: App,
+    actor: Actor,
+    id: CampaignId,
+    search: InvitationSearch,
+    style: Style,
+) -> Result<Response> {
+    csv::export("invitations", &COLUMNS, move |after| {
+        let (app, actor, search) =
+            (app.clone(), actor.clone(), InvitationSearch { after, limit: csv::PAGE, ..search.clone() });
+        async move {
+            Ok(invitations::list(&app.service, &actor, id, &search).await?.map(|invitee| {
+                let invitation = &invitee.invitation;
+                vec![
+                    text(invitation.id),
+                    style.label(&invitation.customer),
+                    optional(invitee.email()),
+                    optional(invitee.customer.as_ref().and_then(|customer| customer.locale.as_ref())),
+                    text(app.links.invitation_url(invitation.id)),
+                    text(app.links.unsubscribe_url(invitation.id)),
+                    style.time(invitee.deadline()),
+                    optional(invitee.obstacle_to_mailing()),
+                    text(invitation.mail),
+                    style.time(invitation.clicked_at),
+                    style.time(invitation.consumed_at),
+                ]
+            }))
+        }
+    })
+    .await
+}

@@ -1,0 +1,60 @@
+//! Orders as the console's pages show them: a row for each line, with amounts in the currency's decimals.
+
+use firstcome_core::domain::{Currency, Record, Situation, Status};
+
+use super::{
+    Style,
+    csv::{Cell, decimal, number, optional, text},
+};
+
+pub const COLUMNS: [&str; 19] = [
+    "id",
+    "customer_id",
+    "status",
+    "reason",
+    "created_at",
+    "updated_at",
+    "sku",
+    "name",
+    "quantity",
+    "unit_price",
+    "amount",
+    "order_discount",
+    "order_total",
+    "currency",
+    "coupon_code",
+    "payment_reference",
+    "paid_at",
+    "refunded_at",
+    "restocked",
+];
+
+/// The order's discount and total stand in its first row alone, so that their columns can be summed.
+pub fn rows(order: Record, style: Style) -> Vec<Vec<Cell>> {
+    let situation = Situation::of(order, Default::default());
+    let Record { details, state, .. } = &situation.record;
+    let Some(details) = details.as_order() else {
+        let mut row = super::records::common_cells(&situation.record, style);
+        row.resize_with(COLUMNS.len(), || text(""));
+        return vec![row];
+    };
+    let currency = details.currency.parse::<Currency>().ok();
+    let money =
+        |amount: Option<i64>| currency.zip(amount).map_or(text(""), |(currency, amount)| decimal(amount, currency));
+    let refunded_at = state.updated_at.filter(|_| state.status == Status::Refunded);
+    let rows = situation.lines().enumerate().map(|(index, (name, line))| {
+        let mut row = super::records::common_cells(&situation.record, style);
+        row.extend([style.label(&line.sku), style.label(name), number(line.quantity)]);
+        row.extend([line.unit_price, line.amount()].map(|amount| money(Some(amount))));
+        row.extend([details.discount, details.total()].map(|amount| money((index == 0).then_some(amount))));
+        row.extend([
+            text(&details.currency),
+            optional(details.coupon),
+            style.label_if(state.payment_reference.as_ref()),
+        ]);
+        row.extend([style.time(state.paid_at), style.time(refunded_at)]);
+        row.push(optional(refunded_at.map(|_| if state.restocked { "yes" } else { "no" })));
+        row
+    });
+    rows.collect()
+}

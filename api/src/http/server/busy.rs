@@ -1,0 +1,48 @@
+//! The answer to a connection for which there is no place.
+
+use std::{
+    io::{Read, Write},
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::{net::TcpStream, sync::Semaphore, time::timeout};
+
+const PROBLEM: &str = r#"{"type":"about:blank","title":"Service Unavailable","status":503,"code":"unavailable","detail":"Too many connections are open."}"#;
+
+/// So many may wait a moment for their request, to tell a browser from a program. They use reserved files.
+static WAITING: Semaphore = Semaphore::const_new(32);
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Makes the page for a browser, from its `Accept-Language`.
+pub type BusyPage = Arc<dyn Fn(Option<&str>) -> String + Send + Sync>;
+
+pub fn turn_away(stream: TcpStream, page: BusyPage) {
+    let Ok(place) = WAITING.try_acquire() else { return answer(stream, &page) };
+    tokio::spawn(async move {
+        // Not `readable`, which may return before anything has come.
+        let _ = timeout(PATIENCE, stream.peek(&mut [0])).await;
+        answer(stream, &page);
+        drop(place);
+    });
+}
+
+fn answer(stream: TcpStream, page: &BusyPage) {
+    let Ok(mut stream) = stream.into_std() else { return };
+    // Closing with unread input would reset the connection before the answer is read.
+    let mut request = [0; 8192];
+    let length = stream.read(&mut request).unwrap_or(0);
+    let request = String::from_utf8_lossy(&request[..length]).to_ascii_lowercase();
+    let header = |name| request.lines().find_map(|line| line.strip_prefix(name));
+    let (media_type, body) = match header("accept:").is_some_and(|accept| accept.contains("text/html")) {
+        true => ("text/html; charset=utf-8", page(header("accept-language:"))),
+        false => ("application/problem+json", PROBLEM.into()),
+    };
+    // `refresh` makes a browser try again even if its request had not come yet.
+    let head = format!(
+        "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-type: {media_type}\r\n\
+         content-length: {}\r\nretry-after: 1\r\nrefresh: 2\r\nreferrer-policy: no-referrer\r\n\r\n",
+        body.len()
+    );
+    let _ = stream.write((head + &body).as_bytes());
+}

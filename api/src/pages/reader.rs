@@ -1,0 +1,127 @@
+//! Who a page is for, and the frame around its card.
+
+use std::convert::Infallible;
+
+use askama::Template;
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderName, StatusCode, header, request::Parts},
+    response::{Html, IntoResponse, Redirect, Response},
+};
+use firstcome_core::domain::Locale;
+use firstcome_shared::{
+    ops,
+    runtime::BadLink,
+    wording::{Language, Mood, Wording},
+};
+
+use super::card::Card;
+use crate::http::{App, Id, Problem};
+
+pub const PRIVATE: [(HeaderName, &str); 5] = [
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (HeaderName::from_static("x-robots-tag"), "noindex"),
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+];
+
+#[derive(Clone)]
+pub struct Reader {
+    pub app: App,
+    /// In the browser's language, until the customer's own is known.
+    pub wording: Wording,
+}
+
+/// How a page loads itself again.
+pub enum Refresh {
+    Never,
+    WithoutScripts(u64),
+    Always,
+}
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Page<'a> {
+    reader: &'a Reader,
+    card: Card,
+    refresh: Refresh,
+}
+
+impl FromRequestParts<App> for Reader {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(Self::new(app, parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok())))
+    }
+}
+
+impl Reader {
+    fn new(app: &App, accept_language: Option<&str>) -> Self {
+        Self { app: app.clone(), wording: app.settings.service.wording(accept_language.and_then(Language::accepted)) }
+    }
+
+    pub fn prefer(&mut self, locale: Option<&Locale>) {
+        self.wording.language = locale.and_then(Language::of).unwrap_or(self.wording.language);
+    }
+
+    pub fn show(&self, status: StatusCode, card: Card, refresh: Refresh) -> Response {
+        (status, PRIVATE, Html(self.html(card, refresh))).into_response()
+    }
+
+    fn html(&self, card: Card, refresh: Refresh) -> String {
+        Page { reader: self, card, refresh }.render().unwrap_or_default()
+    }
+
+    pub fn notice(&self, mood: Mood, headline: &str, explanation: &str) -> Card {
+        Card::new(self.wording, self.wording.notice(mood, headline, explanation))
+    }
+
+    pub fn bad_link(&self, how: BadLink) -> Response {
+        let explanation = if how == BadLink::Expired { "bad-link-expired" } else { "bad-link-broken" };
+        self.show(StatusCode::NOT_FOUND, self.notice(Mood::Bad, "bad-link", explanation), Refresh::Never)
+    }
+
+    /// What can go wrong behind a valid link is passing, so the page loads itself again.
+    pub fn busy(&self, problem: Problem) -> Response {
+        let page =
+            self.show(problem.logged().status(), self.notice(Mood::Waiting, "busy", "busy-text"), Refresh::Always);
+        ([(header::RETRY_AFTER, "1")], page).into_response()
+    }
+
+    pub fn failure(&self, error: ops::Error) -> Response {
+        match error {
+            ops::Error::NotFound(_) => self.bad_link(BadLink::Broken),
+            error => self.busy(error.into()),
+        }
+    }
+}
+
+/// For a browser that finds every connection taken.
+pub fn busy_page(app: &App, accept_language: Option<&str>) -> String {
+    let reader = Reader::new(app, accept_language);
+    reader.html(reader.notice(Mood::Waiting, "busy", "busy-text"), Refresh::Always)
+}
+
+/// The token of a link. One that has picked up the punctuation around it in a message is led to the link itself.
+pub struct Token(pub String);
+
+impl FromRequestParts<App> for Token {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Response> {
+        let given = Id::<String>::from_request_parts(parts, app).await.map(|Id(text)| text).unwrap_or_default();
+        let token =
+            given.split(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_').next().unwrap_or_default();
+        // Relative, since a proxy may have put a prefix in front.
+        match parts.uri.path().ends_with('/') {
+            true => Err((PRIVATE, Redirect::to(&format!("../{token}"))).into_response()),
+            false if token != given => Err((PRIVATE, Redirect::to(&format!("./{token}"))).into_response()),
+            false => Ok(Self(given)),
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use axum::{Json, extract::State};
+use firstcome_core::input::NoFields;
+use firstcome_shared::ops::{deliveries::DeliverySearch, mail, paging::List};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use crate::{
+    http::{Admin, App, Body, Query, Result},
+    views::{DeliveryView, Retried},
+};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(list_mails)).routes(routes!(retry_mails))
+}
+
+/// List mails, with the server's answer to each attempt, newest first
+#[utoipa::path(get, path = "/v1/mails", tag = "mail", security(("admin" = [])),
+    params(DeliverySearch), responses((status = 200, body = List<DeliveryView>)))]
+async fn list_mails(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Query(search): Query<DeliverySearch>,
+) -> Result<Json<List<DeliveryView>>> {
+    Ok(Json(mail::list(&app.service, &actor, &search).await?.map(DeliveryView::from)))
+}
+
+/// Send all failed mails again
+///
+/// Each goes to its customer's present address, and only if it is still true.
+#[utoipa::path(post, path = "/v1/mails/retry", tag = "mail", security(("admin" = [])),
+    responses((status = 200, body = Retried)))]
+async fn retry_mails(Admin(actor): Admin, State(app): State<App>, _: Body<NoFields>) -> Result<Json<Retried>> {
+    Ok(Json(Retried { retried: mail::retry(&app.service, &actor).await? }))
+}

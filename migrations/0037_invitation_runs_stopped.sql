@@ -1,0 +1,1 @@
+ALTER TABLE invitation_runs MODIFY status ENUM('running', 'done', 'stopped') NOT NULL

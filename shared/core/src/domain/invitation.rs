@@ -1,0 +1,194 @@
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    Customer, CustomerId, CustomerStatus, Email, Fingerprint, InvitationId, Offer, RecordId, Refusal, StockId,
+    Timestamp,
+};
+
+words! {
+    /// What has become of an invitation's mail.
+    pub enum MailStatus {
+        /// An earlier release made the invitation, and kept no note.
+        Unknown,
+        None,
+        Waiting,
+        Sent,
+        Failed,
+    }
+}
+
+/// One customer's right to claim from one campaign, once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Invitation {
+    pub id: InvitationId,
+    pub stock: StockId,
+    pub customer: CustomerId,
+    pub expires_at: Timestamp,
+    pub clicked_at: Option<Timestamp>,
+    pub consumed_at: Option<Timestamp>,
+    pub withdrawn_at: Option<Timestamp>,
+    /// Whether the customer has since been given another.
+    pub is_replaced: bool,
+    pub mail: MailStatus,
+    pub mailed_at: Option<Timestamp>,
+    /// The key of the address that it went to.
+    pub mailed_to: Option<Fingerprint>,
+}
+
+impl Invitation {
+    pub fn new(id: InvitationId, stock: StockId, customer: CustomerId, expires_at: Timestamp) -> Self {
+        Self {
+            id,
+            stock,
+            customer,
+            expires_at,
+            clicked_at: None,
+            consumed_at: None,
+            withdrawn_at: None,
+            is_replaced: false,
+            mail: MailStatus::None,
+            mailed_at: None,
+            mailed_to: None,
+        }
+    }
+
+    pub fn is_usable(&self, at: Timestamp) -> bool {
+        self.consumed_at.is_none() && at < self.expires_at && self.withdrawn_at.is_none_or(|end| at < end)
+    }
+
+    /// Whether it ended unused, so that the customer may be invited again.
+    pub fn has_lapsed(&self, at: Timestamp) -> bool {
+        self.consumed_at.is_none() && !self.is_usable(at)
+    }
+
+    /// Whether its link went to an address that is not the customer's any more, and so perhaps to a stranger.
+    pub fn is_misdirected(&self, present: Option<&Email>) -> bool {
+        self.consumed_at.is_none() && self.mailed_to.is_some_and(|key| Some(key) != present.map(Email::key))
+    }
+}
+
+words! {
+    /// Why an invitation cannot claim, or cannot be mailed.
+    pub enum Obstacle {
+        AlreadyClaimed,
+        Withdrawn,
+        Expired,
+        Blocked,
+        Ended,
+        Paused,
+        SoldOut,
+        NoAddress,
+        Unsubscribed,
+    }
+}
+
+impl Obstacle {
+    /// For an operator.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::AlreadyClaimed => "the customer has the coupon already",
+            Self::Withdrawn => "the invitation was withdrawn",
+            Self::Expired => "the invitation has expired",
+            Self::Blocked => "the customer is blocked",
+            Self::Ended => "the campaign has ended",
+            Self::Paused => "the campaign is paused",
+            Self::SoldOut => "all the coupons are claimed",
+            Self::NoAddress => "no address is known for this customer id",
+            Self::Unsubscribed => "the customer has unsubscribed",
+        }
+    }
+}
+
+impl Offer {
+    /// What keeps everybody from claiming, other than that it has yet to start.
+    pub fn obstacle(&self, now: Timestamp) -> Option<Obstacle> {
+        match self.campaign.check_open(now) {
+            _ if self.last_moment().is_some_and(|end| now >= end) => Some(Obstacle::Ended),
+            Err(Refusal::Inactive) => Some(Obstacle::Paused),
+            _ => (self.campaign.stock.sold >= self.campaign.quota).then_some(Obstacle::SoldOut),
+        }
+    }
+
+    fn last_moment(&self) -> Option<Timestamp> {
+        let valid_until = self.campaign.discount.as_ref().and_then(|discount| discount.valid_until);
+        self.campaign.stock.terms.ends_at.into_iter().chain(valid_until).min()
+    }
+}
+
+/// What is true of an invitation at one moment. Its page, its mail and its row in a list are made from this.
+#[derive(Clone, Debug)]
+pub struct Invitee {
+    pub invitation: Invitation,
+    pub offer: Arc<Offer>,
+    /// `None` for a customer who has no record.
+    pub customer: Option<Customer>,
+    /// The claim that won the customer their coupon, with this invitation or without.
+    pub claim: Option<RecordId>,
+    pub now: Timestamp,
+}
+
+impl Invitee {
+    pub fn email(&self) -> Option<&Email> {
+        self.customer.as_ref()?.email.as_ref()
+    }
+
+    /// When the chance to claim ends, be it with the invitation or with its campaign.
+    pub fn deadline(&self) -> Timestamp {
+        self.offer.last_moment().map_or(self.invitation.expires_at, |end| end.min(self.invitation.expires_at))
+    }
+
+    pub fn obstacle_to_claiming(&self) -> Option<Obstacle> {
+        let is_blocked = self.customer.as_ref().is_some_and(|customer| customer.status == CustomerStatus::Blocked);
+        match &self.invitation {
+            _ if self.claim.is_some() => Some(Obstacle::AlreadyClaimed),
+            Invitation { withdrawn_at: Some(_), .. } => Some(Obstacle::Withdrawn),
+            invitation if !invitation.is_usable(self.now) => Some(Obstacle::Expired),
+            _ if is_blocked => Some(Obstacle::Blocked),
+            _ => self.offer.obstacle(self.now),
+        }
+    }
+
+    pub fn obstacle_to_mailing(&self) -> Option<Obstacle> {
+        self.obstacle_to_claiming().or(match &self.customer {
+            Some(Customer { unsubscribed: true, .. }) => Some(Obstacle::Unsubscribed),
+            Some(Customer { email: Some(_), .. }) => None,
+            _ => Some(Obstacle::NoAddress),
+        })
+    }
+}
+
+words! {
+    pub enum RunStatus {
+        Running,
+        Done,
+        /// By an operator, or because nobody could claim any more.
+        Stopped,
+    }
+}
+
+/// The progress of inviting all customers.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct InvitationRun {
+    pub status: RunStatus,
+    /// New invitations so far.
+    pub invited: i64,
+    pub expires_at: Timestamp,
+    pub send_email: bool,
+    #[serde(skip)]
+    pub last_customer: Option<CustomerId>,
+}
+
+/// How far a campaign's invited customers have come, each counted by their latest invitation.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Funnel {
+    pub invited: i64,
+    pub mail_waiting: i64,
+    pub mail_sent: i64,
+    pub mail_failed: i64,
+    pub opened: i64,
+    /// Also in the shop, without the link.
+    pub claimed: i64,
+}

@@ -1,0 +1,101 @@
+//! What is true of a record at one moment. Every page and mail about it is made from this.
+
+use std::collections::HashMap;
+
+use super::{Campaign, Coupon, CouponStatus, Currency, Kind, LineView, Record, Sku, Status, Timestamp};
+
+words! {
+    /// A record's status, as its customer should take it.
+    pub enum Standing {
+        Waiting,
+        Rejected,
+        ToPay,
+        /// With nothing to pay.
+        Confirmed,
+        Paid,
+        Refunded,
+        Cancelled,
+        OrderExpired,
+        Held,
+        HoldExpired,
+        Released,
+        Ordered,
+        Coupon,
+        CouponUsed,
+        CouponLapsed,
+        Revoked,
+    }
+}
+
+/// A campaign, with what it takes to state its terms.
+#[derive(Clone, Debug)]
+pub struct Offer {
+    pub campaign: Campaign,
+    pub currency: Option<Currency>,
+    /// The names of the first few products that its discount is limited to.
+    pub products: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub record: Record,
+    pub now: Timestamp,
+    /// Of a claim that has won.
+    pub coupon: Option<(Coupon, Offer)>,
+    /// What a hold has become.
+    pub order: Option<Record>,
+    /// Today's names, for a record from before lines kept their own.
+    pub names: HashMap<Sku, String>,
+}
+
+impl Situation {
+    /// With nothing known beside the record.
+    pub fn of(record: Record, now: Timestamp) -> Self {
+        Self { record, now, coupon: None, order: None, names: HashMap::new() }
+    }
+
+    /// A deadline counts from the moment that it passes, whether or not a worker has come by.
+    pub fn standing(&self) -> Standing {
+        let Record { kind, details, state, .. } = &self.record;
+        let status = if state.is_overdue(self.now) { Status::Expired } else { state.status };
+        match status {
+            Status::Pending => Standing::Waiting,
+            Status::Rejected => Standing::Rejected,
+            Status::Confirmed if details.total() > 0 => Standing::ToPay,
+            Status::Confirmed => Standing::Confirmed,
+            Status::Paid => Standing::Paid,
+            Status::Refunded => Standing::Refunded,
+            Status::Cancelled => Standing::Cancelled,
+            Status::Expired if *kind == Kind::Order => Standing::OrderExpired,
+            Status::Expired => Standing::HoldExpired,
+            Status::Held => Standing::Held,
+            Status::Released => Standing::Released,
+            Status::Ordered => Standing::Ordered,
+            Status::Issued => match &self.coupon {
+                Some((coupon, _)) if coupon.status() == CouponStatus::Redeemed => Standing::CouponUsed,
+                Some((_, offer)) if offer.campaign.discount.as_ref().is_some_and(|it| !it.is_valid(self.now)) => {
+                    Standing::CouponLapsed
+                }
+                _ => Standing::Coupon,
+            },
+            Status::Revoked => Standing::Revoked,
+        }
+    }
+
+    /// Whether the news that the record reached `status` is still worth a mail.
+    pub fn still_tells(&self, status: Status) -> bool {
+        match status {
+            Status::Confirmed => matches!(self.standing(), Standing::ToPay | Standing::Confirmed | Standing::Paid),
+            Status::Issued => self.standing() == Standing::Coupon,
+            _ => self.record.state.status == status,
+        }
+    }
+
+    /// Each with its product's name.
+    pub fn lines(&self) -> impl Iterator<Item = (String, LineView)> {
+        LineView::all(self.record.details.lines()).into_iter().map(|line| {
+            let name = line.name.as_ref().or(self.names.get(&line.sku));
+            (name.cloned().unwrap_or_else(|| line.sku.to_string()), line)
+        })
+    }
+}

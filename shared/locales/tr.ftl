@@ -1,0 +1,134 @@
+# Turkish. Translated by a language model, and not yet reviewed by a native speaker.
+
+## Numbers, money and times
+
+decimal-mark = ,
+group-mark = .
+money = { $currency ->
+    [TRY] ₺{ $amount }
+    [USD] ${ $amount }
+    [EUR] €{ $amount }
+    [GBP] £{ $amount }
+    [JPY] ¥{ $amount }
+    [KRW] ₩{ $amount }
+   *[other] { $amount } { $currency }
+}
+time = { $day } { $month ->
+    [1] Oca
+    [2] Şub
+    [3] Mar
+    [4] Nis
+    [5] May
+    [6] Haz
+    [7] Tem
+    [8] Ağu
+    [9] Eyl
+    [10] Eki
+    [11] Kas
+   *[12] Ara
+} { $year } { $clock } ({ $zone })
+days = { $count } gün
+
+## A record: each standing has a headline and a text
+
+waiting = Sıradasınız
+waiting-text = Yeriniz ayrıldı. Sonuç bu sayfada kendiliğinden görünecek.
+rejected = Üzgünüz, bu sefer olmadı
+rejected-subject = Siparişiniz tamamlanamadı
+to-pay = Siparişiniz onaylandı
+to-pay-text = Ürünler sizin için ayrıldı.
+to-pay-by = { $time } tarihine kadar öderseniz ürünler sizin.
+confirmed = Siparişiniz onaylandı
+confirmed-text = Ürünler sizin. Ödenecek bir tutar yok.
+paid = Ödemeniz alındı
+paid-text = Teşekkür ederiz. Yapmanız gereken başka bir şey yok.
+refunded = Siparişiniz iade edildi
+refunded-text = Mağaza ödemenizi iade etti.
+cancelled = Siparişiniz iptal edildi
+cancelled-text = Sizin için ayrılmış bir ürün ve ödenecek bir tutar yok.
+order-expired = Siparişinizin süresi doldu
+order-expired-text = Ödeme zamanında yapılmadığı için ürünler artık ayrılmış değil.
+held = Sizin için ayrıldı
+held-text = Ürünler { $time } tarihine kadar sepetinizde.
+hold-expired = Rezervasyonunuzun süresi doldu
+hold-expired-text = Ürünler artık sepetinizde değil.
+released = Rezervasyonunuz kaldırıldı
+released-text = Ürünler yeniden satışta.
+ordered = Rezervasyonunuz siparişe dönüştü
+ordered-text = Siparişinizin durumunu kendi sayfasında görebilirsiniz.
+coupon = Kupon sizin
+coupon-text = Ödeme sırasında bu kodu girin.
+coupon-subject = Kuponunuz: { $campaign }
+coupon-used = Bu kupon kullanıldı
+coupon-used-text = { $time } tarihinde kullanıldı.
+coupon-lapsed = Bu kuponun süresi doldu
+coupon-lapsed-text = Kod artık geçerli değil.
+revoked = Bu kupon geri alındı
+revoked-text = Kod artık geçerli değil.
+
+## Why a request lost
+
+refusal-sold-out = Yeterli ürün kalmadı.
+refusal-limit-reached = Bu, bir müşterinin alabileceğinden fazla.
+refusal-not-started = Henüz başlamadı.
+refusal-ended = Sona erdi.
+refusal-inactive = Şu anda sunulmuyor.
+refusal-already-claimed = Bu kuponu zaten aldınız.
+refusal-invitation-invalid = Davet kullanılmış ya da süresi dolmuş.
+refusal-coupon-invalid = Kupon kullanılmış, süresi dolmuş ya da bu alışveriş için geçerli değil.
+refusal-hold-invalid = Bir rezervasyonun süresi dolmuş ya da zaten kullanılmış.
+refusal-customer-blocked = Bu hesapla sipariş verilemez ve kupon alınamaz. Lütfen mağazayla iletişime geçin.
+refusal-unknown-sku = Böyle bir ürün yok.
+refusal-internal-error = Bizim tarafımızda bir sorun oluştu. Hiçbir ürün ayrılmadı.
+
+## Facts
+
+item = { $name } × { $quantity }
+discount = Kupon
+total = Toplam
+order-number = Sipariş numarası
+campaign = Kampanya
+percent-off = %{ $percent } indirim
+amount-off = { $money } indirim
+applies-to = Geçerli ürünler
+names-and-more = { $names } ve { $count } ürün daha
+valid-until = Son kullanma
+claim-from = Başlangıç
+claim-until = Son tarih
+time-to-pay = Ödeme için kalan süre
+time-to-check-out = Sipariş için kalan süre
+time-to-start = Başlamasına kalan
+
+## Invitations
+
+invited = Davetlisiniz
+invited-subject = Davetlisiniz: { $campaign }
+invited-text = Kuponlar tükenene kadar bir kupon alabilirsiniz. Bu bağlantı yalnızca size özeldir.
+obstacle-withdrawn = Bu davet geri çekildi.
+obstacle-expired = Bu davetin süresi doldu.
+obstacle-sold-out = Tüm kuponlar tükendi.
+claim-unsure = İşleminizi tamamlayamadık. Lütfen düğmeye yeniden basın.
+unsubscribe = Davet e-postalarından çık
+unsubscribe-text = Size artık e-postayla davet gönderilmez. Siparişleriniz ve kuponlarınızla ilgili e-postalar gelmeye devam eder.
+unsubscribed = Abonelikten çıktınız
+
+## Buttons and links
+
+claim = Kuponumu al
+see-invitation = Kuponunuzu alın
+see-order = Siparişinizi görün
+see-coupon = Kuponunuzu görün
+copy = Kopyala
+copied = Kopyalandı
+continue = Mağazada devam et
+continue-soon = Birkaç saniye içinde yönlendirileceksiniz.
+back = Mağazaya dön
+
+## Trouble
+
+offline = Bağlantı koptu; bu sayfa güncel olmayabilir. Yeniden deneniyor…
+busy = Bir dakika lütfen
+busy-text = Şu anda çok yoğunuz. Bu sayfa kendiliğinden yeniden deneyecek.
+bad-link = Bu bağlantı çalışmıyor
+bad-link-broken = Bağlantının bir kısmı eksik ya da değişmiş. Lütfen bağlantının tamamını açın.
+bad-link-expired = Süresi dolmuş. Mağaza size yenisini verebilir.

@@ -1,0 +1,121 @@
+# Simplified Chinese. Translated by a language model, and not yet reviewed by a native speaker.
+
+## Numbers, money and times
+
+decimal-mark = .
+group-mark = ,
+money = { $currency ->
+    [CNY] ¥{ $amount }
+    [USD] US${ $amount }
+    [EUR] €{ $amount }
+    [GBP] £{ $amount }
+    [JPY] JP¥{ $amount }
+    [KRW] ₩{ $amount }
+   *[other] { $currency } { $amount }
+}
+time = { $year }年{ $month }月{ $day }日 { $clock }（{ $zone }）
+days = { $count }天
+
+## A record: each standing has a headline and a text
+
+waiting = 正在排队
+waiting-text = 您的位置已保留，结果会自动显示在此页面。
+rejected = 很抱歉，这次没有成功
+rejected-subject = 您的订单未能成功
+to-pay = 您的订单已确认
+to-pay-text = 商品已为您保留。
+to-pay-by = 请在{ $time }前付款，逾期商品将不再保留。
+confirmed = 您的订单已确认
+confirmed-text = 商品已归您所有，无需付款。
+paid = 您的订单已付款
+paid-text = 谢谢，您无需再进行任何操作。
+refunded = 您的订单已退款
+refunded-text = 商家已退还您的款项。
+cancelled = 您的订单已取消
+cancelled-text = 商品不再保留，您也无需付款。
+order-expired = 您的订单已过期
+order-expired-text = 由于未按时付款，商品不再为您保留。
+held = 已为您预留
+held-text = 商品将在购物车中保留至{ $time }。
+hold-expired = 您的预留已过期
+hold-expired-text = 商品已不在您的购物车中。
+released = 您的预留已取消
+released-text = 商品已重新开售。
+ordered = 您的预留已转为订单
+ordered-text = 请在订单页面查看订单状态。
+coupon = 优惠券领取成功
+coupon-text = 付款时请输入此券码。
+coupon-subject = 您的优惠券：{ $campaign }
+coupon-used = 此优惠券已使用
+coupon-used-text = 使用时间：{ $time }。
+coupon-lapsed = 此优惠券已过期
+coupon-lapsed-text = 券码已失效。
+revoked = 此优惠券已被撤回
+revoked-text = 券码已失效。
+
+## Why a request lost
+
+refusal-sold-out = 剩余数量不足。
+refusal-limit-reached = 已超过每人限购数量。
+refusal-not-started = 活动尚未开始。
+refusal-ended = 活动已结束。
+refusal-inactive = 活动目前已暂停。
+refusal-already-claimed = 您已领取过此优惠券。
+refusal-invitation-invalid = 邀请已使用或已过期。
+refusal-coupon-invalid = 优惠券已使用、已过期或不适用于此订单。
+refusal-hold-invalid = 预留已过期或已使用。
+refusal-customer-blocked = 此账户无法下单或领券，请联系商家。
+refusal-unknown-sku = 没有此商品。
+refusal-internal-error = 系统出现问题，未为您保留任何商品。
+
+## Facts
+
+item = { $name } × { $quantity }
+discount = 优惠券
+total = 合计
+order-number = 订单号
+campaign = 活动
+percent-off = 立减{ $percent }%
+amount-off = 立减{ $money }
+applies-to = 适用商品
+names-and-more = { $names }及其他{ $count }件商品
+valid-until = 有效期至
+claim-from = 开始领取
+claim-until = 领取截止
+time-to-pay = 剩余付款时间
+time-to-check-out = 剩余结算时间
+time-to-start = 距开始还有
+
+## Invitations
+
+invited = 诚邀您参加
+invited-subject = 诚邀您参加：{ $campaign }
+invited-text = 您可以领取一张优惠券，领完即止。此链接仅供您本人使用。
+obstacle-withdrawn = 此邀请已被撤回。
+obstacle-expired = 此邀请已过期。
+obstacle-sold-out = 优惠券已全部领完。
+claim-unsure = 领取未能完成，请再点一次按钮。
+unsubscribe = 退订邀请邮件
+unsubscribe-text = 您将不再收到邀请邮件，与您的订单和优惠券有关的邮件仍会发送。
+unsubscribed = 您已退订
+
+## Buttons and links
+
+claim = 领取优惠券
+see-invitation = 前往领券
+see-order = 查看订单
+see-coupon = 查看优惠券
+copy = 复制
+copied = 已复制
+continue = 前往商店继续
+continue-soon = 几秒后将自动跳转。
+back = 返回商店
+
+## Trouble
+
+offline = 连接已断开，页面内容可能不是最新的。正在重试…
+busy = 请稍候
+busy-text = 当前访问人数较多，页面将自动重试。
+bad-link = 此链接无效
+bad-link-broken = 链接不完整或已被改动，请打开完整的链接。
+bad-link-expired = 链接已过期，商家可以为您提供新的链接。

@@ -1,0 +1,52 @@
+use std::{collections::HashMap, sync::Arc};
+
+use firstcome_core::domain::{ChannelId, CustomerId, Invitation, Invitee, Letter, MailStatus, Offer, Timestamp};
+
+use crate::{
+    ops::{
+        events::{self, Message},
+        situations::read_invitees,
+    },
+    runtime::ids,
+    store::{Result, Tx, invitations},
+};
+
+/// Gives each of these distinct customers an invitation, unless they have a live or a consumed one, and mails those
+/// who have not had it. Returns them all, and how many are new.
+pub async fn issue(
+    tx: &mut Tx,
+    offer: &Arc<Offer>,
+    customers: &[&CustomerId],
+    expires_at: Timestamp,
+    send_email: bool,
+) -> Result<(Vec<Invitee>, usize)> {
+    let (stock, now) = (offer.campaign.stock.id, tx.now().await?);
+    let latest = invitations::lock_latest(tx, stock, customers).await?;
+    let mut latest: HashMap<_, _> = latest.into_iter().map(|it| (it.customer.clone(), it)).collect();
+    let fresh = customers.iter().zip(ids::ascending(now, customers.len()));
+    let fresh = fresh.map(|(&customer, id)| Invitation::new(id, stock, customer.clone(), expires_at)).collect();
+    let mut invitees = read_invitees(tx, offer, fresh).await?;
+
+    let (mut new, mut replaced, mut mailed) = (Vec::new(), Vec::new(), Vec::new());
+    for invitee in &mut invitees {
+        let is_spoilt = |old: &Invitation| old.has_lapsed(now) || send_email && old.is_misdirected(invitee.email());
+        match latest.remove(&invitee.invitation.customer) {
+            Some(old) if !is_spoilt(&old) => invitee.invitation = old,
+            old => {
+                replaced.extend(old.map(|old| old.id));
+                new.push(invitee.invitation.clone());
+            }
+        }
+        let is_unsent = matches!(invitee.invitation.mail, MailStatus::None | MailStatus::Failed);
+        if send_email && is_unsent && invitee.obstacle_to_mailing().is_none() {
+            invitee.invitation.mail = MailStatus::Waiting;
+            mailed.push(&invitee.invitation);
+        }
+    }
+    invitations::insert(tx, &new, &replaced, now).await?;
+    invitations::set_mail(tx, &Vec::from_iter(mailed.iter().map(|it| it.id)), MailStatus::Waiting).await?;
+    let letters = mailed.iter().map(|it| Letter::Invitation { customer: it.customer.clone(), invitation: it.id });
+    let letters = letters.map(|letter| Message::mail(ChannelId::INVITATION_MAIL, "invitation", &letter));
+    events::write(tx, &Vec::from_iter(letters), now).await?;
+    Ok((invitees, new.len()))
+}

@@ -1,0 +1,179 @@
+//! Inviting customers, and looking after their invitations.
+
+mod issue;
+mod links;
+mod runs;
+
+use std::sync::Arc;
+
+use firstcome_core::{
+    domain::{
+        Actor, CampaignId, CustomerId, Funnel, Invitation, InvitationId, Invitee, MailStatus, Obstacle, Offer,
+        Timestamp,
+    },
+    input::{InvitationExtension, Invitees, NewInvitations, fields::PageLimit, mail_fault},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use self::issue::issue;
+pub(in crate::ops) use self::runs::continue_run;
+pub use self::{
+    links::{claim, open, unsubscribe},
+    runs::{continue_runs, stop},
+};
+use super::CampaignFigures;
+use crate::{
+    ops::{
+        Error, Result, Service,
+        error::{require_staff, retry_conflicts},
+        paging::{List, page},
+        situations::{read_invitee, read_invitees, read_offer},
+    },
+    store::{Lock, Tx, Workload, invitations},
+};
+
+const NOT_FOUND: Error = Error::NotFound("invitation");
+/// A request to resend that comes sooner after a mail is taken for a repeat.
+const SECONDS_BETWEEN_MAILS: i64 = 60;
+
+pub enum Invited {
+    These(Vec<Invitee>),
+    /// A worker is inviting all customers.
+    Underway(Box<CampaignFigures>),
+}
+
+/// A customer keeps a live or a consumed invitation, and is mailed it once at their present address.
+pub async fn invite(service: &Service, actor: &Actor, id: CampaignId, new: &NewInvitations) -> Result<Invited> {
+    require_staff(actor)?;
+    let (offer, now) = offer_of(service, id).await?;
+    let invitees = new.check(&offer.campaign, now, service.sends_mail)?;
+    if let Some(obstacle) = offer.obstacle(now).filter(|_| new.send_email()) {
+        return Err(Error::Hindered(obstacle));
+    }
+    let Invitees::These(customers) = invitees else {
+        let stock = offer.campaign.stock.id;
+        invitations::start_run(
+            &mut service.store.connect(Workload::Change).await?,
+            stock,
+            new.expires_at,
+            new.send_email(),
+        )
+        .await?;
+        return Ok(Invited::Underway(Box::new(super::get(service, actor, id).await?)));
+    };
+    retry_conflicts(|| async {
+        let mut tx = service.store.begin(Workload::Change).await?;
+        let (invitees, _) = issue(&mut tx, &offer, &customers, new.expires_at, new.send_email()).await?;
+        tx.commit().await?;
+        Ok(Invited::These(invitees))
+    })
+    .await
+}
+
+#[derive(Clone, Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct InvitationSearch {
+    #[param(inline)]
+    pub customer_id: Option<CustomerId>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+/// Newest first.
+pub async fn list(
+    service: &Service,
+    actor: &Actor,
+    id: CampaignId,
+    search: &InvitationSearch,
+) -> Result<List<Invitee>> {
+    require_staff(actor)?;
+    let (page, (offer, _)) = (page(search.limit, search.after.as_deref())?, offer_of(service, id).await?);
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let found = invitations::list(db, offer.campaign.stock.id, search.customer_id.as_ref(), &page).await?;
+    Ok(List::of(read_invitees(db, &offer, found).await?, &page, |invitee| invitee.invitation.id))
+}
+
+pub async fn funnel(service: &Service, actor: &Actor, id: CampaignId) -> Result<Funnel> {
+    require_staff(actor)?;
+    let stock = super::read(service, id).await?.stock.id;
+    Ok(invitations::funnel(&mut service.store.connect(Workload::Report).await?, stock).await?)
+}
+
+/// Mails it again. If it went to another address before, the customer gets a new invitation in its place.
+pub async fn resend(service: &Service, actor: &Actor, id: InvitationId) -> Result<Invitee> {
+    require_staff(actor)?;
+    firstcome_core::input::Faults::check(mail_fault(service.sends_mail))?;
+    retry_conflicts(|| async {
+        let (mut tx, invitee) = lock(service, id).await?;
+        if let Some(obstacle) = invitee.obstacle_to_mailing() {
+            return Err(Error::Hindered(obstacle));
+        }
+        let Invitee { invitation, offer, now, .. } = invitee;
+        let is_recent = invitation.mailed_at.is_some_and(|then| now < then.plus_seconds(SECONDS_BETWEEN_MAILS));
+        if !is_recent && invitation.mail != MailStatus::Waiting {
+            invitations::set_mail(&mut tx, &[id], MailStatus::None).await?;
+        }
+        let (mut invitees, _) = issue(&mut tx, &offer, &[&invitation.customer], invitation.expires_at, true).await?;
+        tx.commit().await?;
+        Ok(invitees.remove(0))
+    })
+    .await
+}
+
+/// Makes it last at least until then, also if it has expired.
+pub async fn extend(
+    service: &Service,
+    actor: &Actor,
+    id: InvitationId,
+    extension: &InvitationExtension,
+) -> Result<Invitee> {
+    change(service, actor, id, |Invitee { invitation, offer, now, .. }| {
+        extension.check(&offer.campaign, *now)?;
+        if invitation.withdrawn_at.is_some() || invitation.is_replaced {
+            return Err(Error::Hindered(Obstacle::Withdrawn));
+        }
+        Ok(Invitation { expires_at: invitation.expires_at.max(extension.expires_at), ..invitation.clone() })
+    })
+    .await
+}
+
+/// Its link claims nothing from then on.
+pub async fn withdraw(service: &Service, actor: &Actor, id: InvitationId) -> Result<Invitee> {
+    change(service, actor, id, |Invitee { invitation, now, .. }| {
+        Ok(Invitation { withdrawn_at: invitation.withdrawn_at.or(Some(*now)), ..invitation.clone() })
+    })
+    .await
+}
+
+async fn change(
+    service: &Service,
+    actor: &Actor,
+    id: InvitationId,
+    changed: impl Fn(&Invitee) -> Result<Invitation>,
+) -> Result<Invitee> {
+    require_staff(actor)?;
+    let (mut tx, invitee) = lock(service, id).await?;
+    if invitee.invitation.consumed_at.is_some() {
+        return Err(Error::Hindered(Obstacle::AlreadyClaimed));
+    }
+    let invitation = changed(&invitee)?;
+    invitations::update(&mut tx, &invitation).await?;
+    tx.commit().await?;
+    Ok(Invitee { invitation, ..invitee })
+}
+
+async fn lock(service: &Service, id: InvitationId) -> Result<(Tx, Invitee)> {
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let invitation = invitations::by_id(&mut tx, id, Lock::Wait).await?.ok_or(NOT_FOUND)?;
+    let invitee = read_invitee(&mut tx, invitation).await?;
+    Ok((tx, invitee))
+}
+
+async fn offer_of(service: &Service, id: CampaignId) -> Result<(Arc<Offer>, Timestamp)> {
+    let campaign = super::read(service, id).await?;
+    let db = &mut service.store.connect(Workload::Lookup).await?;
+    Ok((Arc::new(read_offer(db, campaign).await?), db.now().await?))
+}

@@ -1,0 +1,78 @@
+//! Mail: what a letter in the outbox has to tell when its turn comes, and the outbox as an operator sees it.
+
+use firstcome_core::domain::{
+    Actor, ChannelId, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle,
+    Situation,
+};
+
+use super::{
+    Result, Service,
+    deliveries::{self, DeliverySearch},
+    error::require_staff,
+    paging::List,
+    situations::{read_invitee, read_situation},
+};
+use crate::store::{self, Db, Lock, Workload, customers, invitations, records};
+
+pub enum News {
+    Outcome(Box<Situation>),
+    Invitation(Box<Invitee>),
+}
+
+pub enum Reading {
+    Send {
+        to: Email,
+        locale: Option<Locale>,
+        news: News,
+    },
+    /// It would not be true or wanted any more, for this reason.
+    Drop(&'static str),
+}
+
+pub async fn read(service: &Service, letter: Letter) -> store::Result<Reading> {
+    let db = &mut service.store.connect(Workload::Change).await?;
+    let (to, locale) = match customers::by_ids(db, &[letter.customer()], Lock::None).await?.pop() {
+        Some(Customer { status: CustomerStatus::Blocked, .. }) => {
+            return Ok(Reading::Drop(Obstacle::Blocked.explanation()));
+        }
+        Some(Customer { email: Some(email), locale, .. }) => (email, locale),
+        _ => return Ok(Reading::Drop(Obstacle::NoAddress.explanation())),
+    };
+    Ok(read_news(db, letter).await?.map_or_else(Reading::Drop, |news| Reading::Send { to, locale, news }))
+}
+
+async fn read_news(db: &mut Db, letter: Letter) -> store::Result<Result<News, &'static str>> {
+    Ok(match letter {
+        Letter::Outcome { record, status, .. } => {
+            let record = records::by_ids(db, &[record], Lock::None).await?.pop().ok_or(store::Error::MissingRow)?;
+            let situation = read_situation(db, record).await?;
+            if situation.still_tells(status) {
+                Ok(News::Outcome(situation.into()))
+            } else {
+                Err("it is no longer true")
+            }
+        }
+        Letter::Invitation { invitation, .. } => {
+            let invitation = invitations::by_ids(db, &[invitation]).await?.pop().ok_or(store::Error::MissingRow)?;
+            let invitee = read_invitee(db, invitation).await?;
+            match (invitee.invitation.mail, invitee.obstacle_to_mailing()) {
+                (MailStatus::Sent, _) => Err("it has been sent already"),
+                (MailStatus::None, _) => Err("the mailing was stopped"),
+                (_, Some(obstacle)) => Err(obstacle.explanation()),
+                (_, None) => Ok(News::Invitation(invitee.into())),
+            }
+        }
+    })
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, search: &DeliverySearch) -> Result<List<Delivery>> {
+    require_staff(actor)?;
+    deliveries::list(service, &ChannelId::MAIL, search).await
+}
+
+/// Makes every mail that has failed at least once due now, and says how many those are.
+pub async fn retry(service: &Service, actor: &Actor) -> Result<usize> {
+    require_staff(actor)?;
+    deliveries::retry(service, &ChannelId::MAIL).await
+}

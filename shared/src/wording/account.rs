@@ -1,0 +1,201 @@
+//! How a record or an invitation stands, in a customer's words.
+
+use firstcome_core::domain::{
+    Code, Currency, Details, Invitee, Kind, Obstacle, Offer, Refusal, Situation, Standing, Timestamp,
+};
+
+use super::Wording;
+
+const DAY_SECONDS: u64 = 24 * 60 * 60;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Mood {
+    Waiting,
+    Good,
+    Bad,
+    #[default]
+    Plain,
+}
+
+#[derive(Debug, Default)]
+pub struct Account {
+    pub mood: Mood,
+    /// For a mail, or a browser's tab.
+    pub subject: String,
+    pub headline: String,
+    pub explanation: String,
+    /// What a coupon is worth.
+    pub value: Option<String>,
+    /// Only while it can be used.
+    pub code: Option<Code>,
+    /// What was bought and what it costs, as labels and amounts.
+    pub receipt: Vec<(String, String)>,
+    pub facts: Vec<(String, String)>,
+    pub countdown: Option<Countdown>,
+}
+
+#[derive(Debug)]
+pub struct Countdown {
+    pub label: String,
+    pub seconds: u64,
+    /// Whole days, or a clock on the last day.
+    pub text: String,
+}
+
+/// The catalogue's name for a word of the code's.
+fn key(word: impl ToString) -> String {
+    word.to_string().replace('_', "-")
+}
+
+fn mood(standing: Standing) -> Mood {
+    use Standing::*;
+    match standing {
+        Waiting => Mood::Waiting,
+        ToPay | Confirmed | Paid | Held | Coupon => Mood::Good,
+        Ordered | CouponUsed | Refunded | Released => Mood::Plain,
+        Rejected | Cancelled | OrderExpired | HoldExpired | CouponLapsed | Revoked => Mood::Bad,
+    }
+}
+
+impl Wording {
+    /// An account that is only a headline and a sentence, by their names in the catalogue.
+    pub fn notice(&self, mood: Mood, headline: &str, explanation: &str) -> Account {
+        let headline = self.text(headline);
+        Account { mood, subject: headline.clone(), headline, explanation: self.text(explanation), ..Account::default() }
+    }
+
+    pub fn refusal(&self, refusal: Refusal) -> String {
+        self.text(&format!("refusal-{}", key(refusal)))
+    }
+
+    pub fn record(&self, situation: &Situation) -> Account {
+        let (standing, record) = (situation.standing(), &situation.record);
+        let headline = self.text(&key(standing));
+        let mut account = Account {
+            mood: mood(standing),
+            subject: headline.clone(),
+            headline,
+            explanation: self.explanation(situation),
+            receipt: self.receipt(situation),
+            ..Account::default()
+        };
+        match (standing, record.state.deadline()) {
+            (Standing::ToPay, Some(end)) => account.countdown = Some(self.countdown("time-to-pay", situation.now, end)),
+            (Standing::Held, Some(end)) => {
+                account.countdown = Some(self.countdown("time-to-check-out", situation.now, end))
+            }
+            (Standing::Rejected, _) if record.kind == Kind::Order => account.subject = self.text("rejected-subject"),
+            (Standing::Coupon, _) => account.code = record.state.code,
+            _ => {}
+        }
+        if let Some(order) = situation.order.as_ref().or((record.kind == Kind::Order).then_some(record)) {
+            account.facts.push((self.text("order-number"), order.id.to_string()));
+        }
+        if let Some((_, offer)) = &situation.coupon {
+            account.facts.push((self.text("campaign"), offer.campaign.name.clone()));
+            account.facts.extend(self.terms(offer));
+            if standing == Standing::Coupon {
+                account.subject = self.fill("coupon-subject", [("campaign", offer.campaign.name.as_str().into())]);
+                account.value = self.value(offer);
+            }
+        }
+        account
+    }
+
+    fn explanation(&self, situation: &Situation) -> String {
+        let Situation { record, now, coupon, order, .. } = situation;
+        let at = |key, time: Option<Timestamp>| time.map(|time| self.fill(key, [("time", self.time(time).into())]));
+        let standing = situation.standing();
+        let particular = match standing {
+            Standing::Rejected => Some(self.refusal(record.state.reason.unwrap_or(Refusal::InternalError))),
+            Standing::ToPay => at("to-pay-by", record.state.deadline()),
+            Standing::Held => at("held-text", record.state.deadline()),
+            Standing::CouponUsed => at("coupon-used-text", coupon.as_ref().and_then(|(coupon, _)| coupon.redeemed_at)),
+            Standing::Ordered => order.clone().map(|order| self.text(&key(Situation::of(order, *now).standing()))),
+            _ => None,
+        };
+        particular.unwrap_or_else(|| self.text(&format!("{}-text", key(standing))))
+    }
+
+    fn receipt(&self, situation: &Situation) -> Vec<(String, String)> {
+        let (currency, order) = match &*situation.record.details {
+            Details::Order(order) => (Some(&order.currency), Some(order)),
+            Details::Hold(hold) => (hold.currency.as_ref(), None),
+            Details::Claim(_) | Details::Damaged => return Vec::new(),
+        };
+        let currency = currency.and_then(|code| code.parse::<Currency>().ok());
+        let money = |amount| currency.map(|currency| self.money(amount, currency)).unwrap_or_default();
+        let mut rows = Vec::new();
+        for (name, line) in situation.lines() {
+            let item = self.fill("item", [("name", name.into()), ("quantity", self.number(line.quantity).into())]);
+            rows.push((item, money(line.amount())));
+        }
+        if let Some(order) = order {
+            rows.extend((order.discount > 0).then(|| (self.text("discount"), format!("−{}", money(order.discount)))));
+            rows.push((self.text("total"), money(order.total())));
+        }
+        rows
+    }
+
+    /// If nobody could claim with it, it gives the reason and makes no offer.
+    pub fn invitation(&self, invitee: &Invitee) -> Account {
+        let (offer, now) = (&invitee.offer, invitee.now);
+        let name = &offer.campaign.name;
+        let named = Account { subject: name.clone(), headline: name.clone(), ..Account::default() };
+        if let Some(obstacle) = invitee.obstacle_to_claiming() {
+            return Account { mood: Mood::Bad, explanation: self.obstacle(obstacle), ..named };
+        }
+        let start = offer.campaign.stock.terms.starts_at.filter(|start| now < *start);
+        let span = [("claim-from", start), ("claim-until", Some(invitee.deadline()))];
+        let span = span.into_iter().filter_map(|(label, time)| Some((self.text(label), self.time(time?))));
+        Account {
+            subject: self.fill("invited-subject", [("campaign", name.as_str().into())]),
+            explanation: self.text("invited-text"),
+            value: self.value(offer),
+            facts: span.chain(self.terms(offer)).collect(),
+            countdown: start.map(|start| self.countdown("time-to-start", now, start)),
+            ..named
+        }
+    }
+
+    fn obstacle(&self, obstacle: Obstacle) -> String {
+        match obstacle {
+            Obstacle::AlreadyClaimed => self.refusal(Refusal::AlreadyClaimed),
+            Obstacle::Blocked => self.refusal(Refusal::CustomerBlocked),
+            Obstacle::Ended => self.refusal(Refusal::Ended),
+            Obstacle::Paused => self.refusal(Refusal::Inactive),
+            other => self.text(&format!("obstacle-{}", key(other))),
+        }
+    }
+
+    fn value(&self, offer: &Offer) -> Option<String> {
+        let discount = offer.campaign.discount.as_ref()?;
+        Some(match discount.percent {
+            Some(percent) => self.fill("percent-off", [("percent", percent.into())]),
+            None => self.fill("amount-off", [("money", self.money(discount.amount?, offer.currency?).into())]),
+        })
+    }
+
+    fn terms(&self, offer: &Offer) -> Vec<(String, String)> {
+        let Some(discount) = &offer.campaign.discount else { return Vec::new() };
+        let products =
+            discount.skus.as_ref().map(|skus| match (offer.products.join(", "), skus.len() - offer.products.len()) {
+                (names, 0) => names,
+                (names, more) => self.fill("names-and-more", [("names", names.into()), ("count", more.into())]),
+            });
+        let terms = [("applies-to", products), ("valid-until", discount.valid_until.map(|end| self.time(end)))];
+        terms.into_iter().filter_map(|(label, term)| Some((self.text(label), term?))).collect()
+    }
+
+    fn countdown(&self, label: &str, now: Timestamp, end: Timestamp) -> Countdown {
+        // Rounded up, so that the moment has truly come when a page's clock reaches zero.
+        let seconds = end.since(now).as_millis().div_ceil(1000) as u64;
+        let text = match (seconds / DAY_SECONDS, seconds / 3600, seconds / 60 % 60, seconds % 60) {
+            (_, 0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+            (0, hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+            (days, ..) => self.fill("days", [("count", days.into())]),
+        };
+        Countdown { label: self.text(label), seconds, text }
+    }
+}

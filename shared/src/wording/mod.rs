@@ -1,0 +1,65 @@
+//! All that customers read, in their language. A page and a mail about one thing show the same [`Account`].
+
+mod account;
+mod language;
+#[cfg(test)]
+mod tests;
+
+use chrono::{Datelike, Offset};
+use chrono_tz::Tz;
+use firstcome_core::domain::{Currency, Timestamp};
+use fluent_bundle::{FluentArgs, FluentValue};
+
+pub use self::{
+    account::{Account, Countdown, Mood},
+    language::Language,
+};
+
+/// How to put things for one reader.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    pub language: Language,
+    pub zone: Tz,
+}
+
+impl Wording {
+    pub fn text(&self, key: &str) -> String {
+        self.fill(key, [])
+    }
+
+    fn fill<const N: usize>(&self, key: &str, arguments: [(&str, FluentValue); N]) -> String {
+        self.language.format(key, &FluentArgs::from_iter(arguments))
+    }
+
+    fn number(&self, number: i64) -> String {
+        let (mut digits, mark) = (number.to_string(), self.text("group-mark"));
+        for place in (1..digits.len()).rev().skip(2).step_by(3) {
+            digits.insert_str(place, &mark);
+        }
+        digits
+    }
+
+    fn money(&self, minor_units: i64, currency: Currency) -> String {
+        let mut amount = self.number(minor_units / 10_i64.pow(currency.decimals()));
+        if let Some((_, fraction)) = currency.decimal(minor_units).split_once('.') {
+            amount.extend([&self.text("decimal-mark"), fraction]);
+        }
+        self.fill("money", [("amount", amount.into()), ("currency", currency.to_string().into())])
+    }
+
+    /// With its offset from UTC, which needs no translation.
+    fn time(&self, time: Timestamp) -> String {
+        let local = time.in_zone(self.zone);
+        let zone = match local.offset().fix().local_minus_utc() {
+            0 => "UTC".to_owned(),
+            seconds if seconds % 3600 == 0 => format!("UTC{:+}", seconds / 3600),
+            _ => local.format("UTC%:z").to_string(),
+        };
+        let clock = local.format("%H:%M").to_string();
+        let [year, month, day] = [local.year() as u32, local.month(), local.day()].map(FluentValue::from);
+        self.fill(
+            "time",
+            [("year", year), ("month", month), ("day", day), ("clock", clock.into()), ("zone", zone.into())],
+        )
+    }
+}

@@ -1,0 +1,158 @@
+use std::{collections::BTreeSet, sync::Arc};
+
+use firstcome_core::domain::*;
+use strum::VariantArray;
+
+use super::*;
+
+fn at(time: &str) -> Timestamp {
+    time.parse().unwrap()
+}
+
+fn wordings() -> impl Iterator<Item = Wording> {
+    Language::all().map(|language| Wording { language, zone: Tz::Asia__Seoul })
+}
+
+const NOW: &str = "2030-01-01T00:00:00Z";
+const DEADLINE: &str = "2030-01-04T00:00:30Z";
+const LATE: &str = "2030-02-01T00:00:00Z";
+
+fn offer() -> Offer {
+    let terms = Terms { active: true, starts_at: Some(at(NOW)), ends_at: Some(at(LATE)), limit: Some(1) };
+    let skus = Some(["A", "B", "C"].map(|sku| sku.parse().unwrap()).into());
+    let campaign = Campaign {
+        id: CampaignId::first_at(at(NOW)),
+        name: "Spring".into(),
+        quota: 1,
+        invitation_required: false,
+        discount: Some(Discount { percent: None, amount: Some(500), skus, valid_until: Some(at(DEADLINE)) }),
+        pool: PoolStatus::Ready,
+        opened: true,
+        stock: Stock::empty(StockId(1), terms),
+    };
+    Offer { campaign, currency: "USD".parse().ok(), products: vec!["Cap".into()] }
+}
+
+fn situation(kind: Kind, status: Status, price: i64, now: &str, is_redeemed: bool) -> Situation {
+    let line = Line { sku: "A".parse().ok(), name: Some("Cap".into()), price, ..Line::of(StockId(1), 2) };
+    let (id, customer) = (RecordId::first_at(at(NOW)), "ada".parse::<CustomerId>().unwrap());
+    let details = match kind {
+        Kind::Order => Details::Order(OrderDetails { lines: vec![line], currency: "USD".into(), ..Default::default() }),
+        Kind::Hold => Details::Hold(HoldDetails { line, currency: Some("USD".into()) }),
+        Kind::Claim => Details::Claim(ClaimDetails { line, campaign: offer().campaign.id, invitation: None }),
+    };
+    let (code, redeemed_at) = (Code::new(at(NOW), 1), is_redeemed.then(|| at(NOW)));
+    let coupon = Coupon {
+        code,
+        stock: StockId(1),
+        customer: customer.clone(),
+        claim: id,
+        issued_at: at(NOW),
+        revoked_at: None,
+        redeemed_at,
+        order: None,
+        reference: None,
+    };
+    let coupon = matches!(status, Status::Issued | Status::Revoked).then(|| (coupon, offer()));
+    let state = State { status, expires_at: Some(at(DEADLINE)), code: coupon.as_ref().map(|_| code), ..State::PENDING };
+    let record = Record {
+        id,
+        kind,
+        customer,
+        key: RequestKey([0; 24]),
+        fingerprint: Fingerprint([0; 16]),
+        details: Arc::new(details),
+        state,
+    };
+    Situation { coupon, ..Situation::of(record, at(now)) }
+}
+
+#[test]
+fn every_kind_and_status_has_words_in_every_language_and_promises_only_what_holds() {
+    let mut standings = BTreeSet::new();
+    for &kind in Kind::VARIANTS {
+        for &status in kind.statuses() {
+            for (price, now, is_redeemed) in [(100, NOW, false), (0, NOW, true), (100, LATE, false)] {
+                let situation = situation(kind, status, price, now, is_redeemed);
+                standings.insert(situation.standing());
+                let is_live = now == NOW && !(is_redeemed && kind == Kind::Claim);
+                let is_good = status == Status::Paid || status == kind.won() && is_live;
+                let accounts: Vec<_> = wordings().map(|wording| wording.record(&situation)).collect();
+                for account in &accounts {
+                    assert_eq!(account.mood == Mood::Good, is_good, "{account:?}");
+                    assert_eq!(account.code.is_some(), is_good && kind == Kind::Claim, "{account:?}");
+                    assert!(is_good || account.countdown.is_none(), "{account:?}");
+                    assert_eq!(account.receipt.first().is_some_and(|(item, _)| item == "Cap × 2"), kind != Kind::Claim);
+                }
+                assert_eq!(BTreeSet::from_iter(accounts.iter().map(|it| &it.explanation)).len(), accounts.len());
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(standings), Standing::VARIANTS);
+    for wording in wordings() {
+        assert_eq!(
+            BTreeSet::from_iter(Refusal::VARIANTS.iter().map(|&it| wording.refusal(it))).len(),
+            Refusal::VARIANTS.len()
+        );
+    }
+}
+
+#[test]
+fn an_invitation_names_its_true_span_or_why_it_cannot_claim() {
+    let invitation = Invitation::new(
+        InvitationId::first_at(at(NOW)),
+        StockId(1),
+        "ada".parse().unwrap(),
+        at("2031-01-01T00:00:00Z"),
+    );
+    let early =
+        Invitee { invitation, offer: Arc::new(offer()), customer: None, claim: None, now: at("2029-12-31T22:00:00Z") };
+    let english = wordings().next().unwrap().invitation(&early);
+    let facts = Vec::from_iter(english.facts.iter().map(|(label, fact)| format!("{label}: {fact}")));
+    assert_eq!(
+        facts[..3],
+        [
+            "Claim from: 1 Jan 2030, 09:00 (UTC+9)",
+            "Claim until: 4 Jan 2030, 09:00 (UTC+9)",
+            "Applies to: Cap and 2 more"
+        ]
+    );
+    assert_eq!((english.value.unwrap(), english.countdown.unwrap().text), ("$5.00 off".into(), "2:00:00".into()));
+
+    let changed = |change: fn(&mut Invitee)| {
+        let mut invitee = early.clone();
+        change(&mut invitee);
+        invitee
+    };
+    let hindered = [
+        changed(|it| it.claim = Some(RecordId::first_at(it.now))),
+        changed(|it| it.invitation.withdrawn_at = Some(it.now)),
+        changed(|it| it.invitation.expires_at = it.now),
+        changed(|it| it.now = at(DEADLINE)),
+        changed(|it| Arc::make_mut(&mut it.offer).campaign.stock.terms.active = false),
+        changed(|it| Arc::make_mut(&mut it.offer).campaign.stock.sold = 1),
+    ];
+    for wording in wordings() {
+        let accounts = hindered.each_ref().map(|invitee| wording.invitation(invitee));
+        assert!(accounts.iter().all(|it| it.mood == Mood::Bad && it.value.is_none()));
+        assert_eq!(BTreeSet::from_iter(accounts.iter().map(|it| &it.explanation)).len(), accounts.len());
+    }
+}
+
+#[test]
+fn money_and_times_are_written_as_each_language_does() {
+    let all = |write: &dyn Fn(Wording) -> String| Vec::from_iter(wordings().map(write));
+    let money = |amount, code: &str| all(&|wording| wording.money(amount, code.parse().unwrap()));
+    assert_eq!(money(258_000_005, "USD"), ["$2,580,000.05", "US$2,580,000.05", "US$2,580,000.05", "$2.580.000,05"]);
+    assert_eq!(money(129_000, "KRW"), ["₩129,000", "129,000원", "₩129,000", "₩129.000"]);
+    assert_eq!(money(905, "KWD"), ["KWD 0.905", "KWD 0.905", "KWD 0.905", "0,905 KWD"]);
+    let expected = [
+        "1 Feb 2030, 09:00 (UTC+9)",
+        "2030년 2월 1일 09:00 (UTC+9)",
+        "2030年2月1日 09:00（UTC+9）",
+        "1 Şub 2030 09:00 (UTC+9)",
+    ];
+    assert_eq!(all(&|wording| wording.time(at(LATE))), expected);
+    let to_pay = situation(Kind::Order, Status::Confirmed, 1, NOW, false);
+    assert_eq!(all(&|wording| wording.record(&to_pay).countdown.unwrap().text), ["3 days", "3일", "3天", "3 gün"]);
+}

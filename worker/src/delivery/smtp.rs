@@ -1,0 +1,204 @@
+//! The conversation with the mail server. lettre's own transport does not say at which step a mail was refused, and
+//! only a refused recipient is final.
+
+use std::{
+    str::FromStr,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, bail, ensure};
+use lettre::{
+    Address,
+    transport::smtp::{
+        Error,
+        authentication::{Credentials, DEFAULT_MECHANISMS},
+        client::{AsyncSmtpConnection, TlsParameters},
+        commands::{Data, Mail, Rcpt},
+        extension::{ClientId, Extension, MailParameter},
+    },
+};
+use parking_lot::Mutex;
+use percent_encoding::percent_decode_str;
+use tokio::time::timeout;
+use url::Url;
+
+/// For everything up to the mail's text.
+const ENVELOPE_TIMEOUT: Duration = Duration::from_secs(30);
+/// As RFC 5321 asks. A relay may check a mail at length after it has taken it, and sending it again would double it.
+const TEXT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
+/// Servers close idle connections, so one that has been idle for longer is not used again.
+const IDLE_LIMIT: Duration = Duration::from_secs(5);
+const MAX_ANSWER_CHARACTERS: usize = 300;
+
+/// What became of a mail, in the server's words.
+pub enum Outcome {
+    Taken(String),
+    /// This address will never take it.
+    Refused(String),
+    /// This address cannot take it now.
+    Deferred(String),
+    /// The server takes no mail now, from this sender or at this pace.
+    PushedBack(String),
+    /// The server has the text, and may have sent it.
+    Unanswered,
+}
+
+#[derive(PartialEq)]
+enum Security {
+    None,
+    StartTlsIfOffered,
+    StartTls,
+    Tls,
+}
+
+pub struct Relay {
+    host: String,
+    port: u16,
+    security: Security,
+    own_name: ClientId,
+    login: Option<Credentials>,
+    idle: Mutex<Vec<(AsyncSmtpConnection, Instant)>>,
+}
+
+impl FromStr for Relay {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        let url = Url::parse(text).ok().filter(|url| url.has_host() && url.fragment().is_none());
+        let url = url.context("must be an smtp:// or smtps:// URL")?;
+        let (security, port) = match (url.scheme(), url.query()) {
+            ("smtp", None) => (Security::None, 25),
+            ("smtp", Some("tls=opportunistic")) => (Security::StartTlsIfOffered, 587),
+            ("smtp", Some("tls=required")) => (Security::StartTls, 587),
+            ("smtps", None | Some("tls=required" | "tls=opportunistic")) => (Security::Tls, 465),
+            _ => bail!("must be an smtp:// or smtps:// URL, with no parameter but tls=required or tls=opportunistic"),
+        };
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).to_owned();
+        let decode = |part| percent_decode_str(part).decode_utf8_lossy().into_owned();
+        let login = url.password().map(|password| Credentials::new(decode(url.username()), decode(password)));
+        // Without TLS, or with TLS that the other side may decline, anyone on the way could read it.
+        let is_private = matches!(security, Security::StartTls | Security::Tls)
+            || ["localhost", "127.0.0.1", "::1"].contains(&&*host);
+        ensure!(
+            login.is_none() || is_private,
+            "has a password but does not require TLS; use smtps:// or add ?tls=required"
+        );
+        let own_name = match url.path().trim_matches('/') {
+            "" => ClientId::default(),
+            name => ClientId::Domain(name.into()),
+        };
+        Ok(Self { host, port: url.port().unwrap_or(port), security, own_name, login, idle: Mutex::default() })
+    }
+}
+
+impl Relay {
+    pub async fn send(&self, from: &Address, to: &Address, text: &[u8]) -> Outcome {
+        let mut connection = match timeout(ENVELOPE_TIMEOUT, self.send_envelope(from, to)).await {
+            Ok(Ok(connection)) => connection,
+            Ok(Err(outcome)) => return outcome,
+            Err(_) => return Outcome::PushedBack("timed out".into()),
+        };
+        match timeout(TEXT_TIMEOUT, connection.message(text)).await {
+            Ok(Ok(answer)) => {
+                self.idle.lock().push((connection, Instant::now()));
+                Outcome::Taken(shorten(format!("SMTP {} {}", answer.code(), answer.first_line().unwrap_or_default())))
+            }
+            Ok(Err(error)) => pushed_back(error),
+            Err(_) => Outcome::Unanswered,
+        }
+    }
+
+    async fn send_envelope(&self, from: &Address, to: &Address) -> Result<AsyncSmtpConnection, Outcome> {
+        let mut connection = self.connection().await.map_err(pushed_back)?;
+        let needs_utf8 = !(from.to_string() + to.as_ref()).is_ascii();
+        if needs_utf8 && !connection.server_info().supports_feature(Extension::SmtpUtfEight) {
+            return Err(Outcome::Refused("the address is not ASCII, and the server lacks SMTPUTF8".into()));
+        }
+        let parameters = Vec::from_iter(needs_utf8.then_some(MailParameter::SmtpUtfEight));
+        connection.command(Mail::new(Some(from.clone()), parameters)).await.map_err(pushed_back)?;
+        connection.command(Rcpt::new(to.clone(), Vec::new())).await.map_err(|error| match words(&error) {
+            words if !is_about_recipient(&words) => Outcome::PushedBack(words),
+            words if error.is_permanent() => Outcome::Refused(words),
+            words => Outcome::Deferred(words),
+        })?;
+        connection.command(Data).await.map_err(pushed_back)?;
+        Ok(connection)
+    }
+
+    async fn connection(&self) -> Result<AsyncSmtpConnection, Error> {
+        let reusable = {
+            let mut idle = self.idle.lock();
+            idle.retain(|(_, since)| since.elapsed() < IDLE_LIMIT);
+            idle.pop()
+        };
+        if let Some((connection, _)) = reusable {
+            return Ok(connection);
+        }
+        let (address, tls) = ((self.host.as_str(), self.port), || TlsParameters::new(self.host.clone()));
+        let from_the_start = (self.security == Security::Tls).then(tls).transpose()?;
+        let mut connection =
+            AsyncSmtpConnection::connect_tokio1(address, None, &self.own_name, from_the_start, None).await?;
+        if self.security == Security::StartTls
+            || self.security == Security::StartTlsIfOffered && connection.can_starttls()
+        {
+            connection.starttls(tls()?, &self.own_name).await?;
+        }
+        if let Some(login) = &self.login {
+            connection.auth(DEFAULT_MECHANISMS, login).await?;
+        }
+        Ok(connection)
+    }
+}
+
+fn pushed_back(error: Error) -> Outcome {
+    Outcome::PushedBack(words(&error))
+}
+
+fn words(error: &Error) -> String {
+    shorten(match (error.status(), std::error::Error::source(error)) {
+        (Some(code), Some(text)) => format!("SMTP {code} {text}"),
+        _ => error.to_string(),
+    })
+}
+
+fn shorten(answer: String) -> String {
+    answer.chars().take(MAX_ANSWER_CHARACTERS).collect()
+}
+
+/// Many servers wait for the recipient before they refuse the sender, a login or a daily limit.
+fn is_about_recipient(answer: &str) -> bool {
+    let mut words = answer.split(' ').skip(1);
+    let (code, detail) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let blames_another =
+        ["sender", "relay", "auth", "limit", "too many"].iter().any(|it| answer.to_lowercase().contains(it));
+    // The enhanced codes of RFC 3463: 1 is the address, and 2 the mailbox.
+    match Vec::from_iter(detail.split('.'))[..] {
+        ["4" | "5", "1", "1" | "2" | "3" | "4" | "6" | "10"] | ["4" | "5", "2", _] => true,
+        ["4" | "5", subject, _] if subject != "0" => false,
+        _ => ["450", "501", "550", "551", "552", "553"].contains(&code) && !blames_another,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_answer_about_the_recipient_is_taken_for_one() {
+        for (answer, expected) in [
+            ("550 5.1.1 No such user", true),
+            ("552 5.2.2 Mailbox over its limit", true),
+            ("550 Unknown user", true),
+            ("450 4.2.0 Greylisted", true),
+            ("550 5.4.5 Daily sending quota exceeded", false),
+            ("553 5.7.1 Not owned by this user", false),
+            ("550 5.1.0 Address rejected", false),
+            ("550 Sender verify failed", false),
+            ("550 relay not permitted", false),
+            ("530 Log in first", false),
+            ("421 Slow down", false),
+        ] {
+            assert_eq!(is_about_recipient(&format!("SMTP {answer}")), expected, "{answer}");
+        }
+    }
+}
