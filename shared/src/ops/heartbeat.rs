@@ -15,7 +15,7 @@ use crate::{
     store::{
         Db, Result, Workload, discrepancies,
         installation::{self, Durability},
-        outbox, records, replicas, set_aside, webhooks,
+        outbox, pending, replicas, set_aside, webhooks,
     },
 };
 
@@ -71,7 +71,7 @@ async fn read_vitals(service: &Service) -> Result<()> {
         // This program was frozen or cut off while `migrate` looked for running ones.
         service.supervisor.fail(schema.to_string());
     }
-    let backlog = records::backlog(db).await?;
+    let backlog = pending::backlog(db).await?;
     METRICS.pending.set(backlog.count);
     METRICS.oldest_pending.set(backlog.age_seconds());
 

@@ -7,7 +7,7 @@ use firstcome_core::{
 
 use super::{
     Error, Result, Service,
-    books::locked::LockedBooks,
+    books::{locked::LockedBooks, usage},
     error::require_staff,
     paging::{List, Paging},
 };
@@ -44,9 +44,12 @@ pub async fn create(service: &Service, actor: &Actor, new: NewProduct) -> Result
     commit(service, locked, product).await
 }
 
-/// Changes settings, and no count.
+/// Changes settings, and no count. A first limit takes as long as counting what has been bought before.
 pub async fn update(service: &Service, actor: &Actor, sku: &Sku, patch: ProductPatch) -> Result<Product> {
     require_staff(actor)?;
+    if patch.sets_limit() {
+        usage::count_all(service, get(service, actor, sku).await?.stock.id).await?;
+    }
     let (mut locked, product) = lock(service, sku).await?;
     let product = patch.apply(product)?;
     products::update(&mut locked.tx, &product).await?;

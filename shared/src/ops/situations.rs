@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use firstcome_core::domain::{
-    Actor, Campaign, CustomerId, Invitation, Invitee, Kind, Locale, Offer, Record, Situation, Sku, Status, Timestamp,
+    Actor, Campaign, CustomerId, Invitation, Invitee, Kind, Locale, Offer, Record, Situation, Sku, Status,
 };
 
 use super::{
@@ -67,7 +67,7 @@ pub(super) async fn read_situation(db: &mut Db, record: Record) -> store::Result
 
 /// The order was settled in the commit that last changed the hold.
 async fn order_of(db: &mut Db, hold: &Record) -> store::Result<Option<Record>> {
-    let (from, to) = (Some(hold.created_at()), Some(Timestamp::from_millis(hold.updated_at().millis() + 1)));
+    let (from, to) = (Some(hold.created_at()), Some(hold.updated_at().next()));
     let filter = search::Filter {
         kind: Kind::Order,
         status: None,

@@ -45,8 +45,7 @@ async fn read(offer: &Offer, database_url: &str) -> Result<Books> {
 
 async fn count_records(mysql: &mut MySqlConnection, stock_id: i64, status: &str) -> Result<u64> {
     let count = sqlx::query_scalar(
-        "SELECT COUNT(*) FROM record_lines JOIN records ON records.id = record_lines.record_id
-         WHERE record_lines.stock_id = ? AND records.status = ?",
+        r#"SELECT COUNT(*) FROM records WHERE LOCATE(CONCAT('{"stock":', ?, ','), details) > 0 AND status = ?"#,
     );
     let count: i64 = count.bind(stock_id).bind(status).fetch_one(mysql).await?;
     Ok(count.try_into()?)

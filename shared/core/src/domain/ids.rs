@@ -106,6 +106,13 @@ public_ulids!(
     ReplicaId
 );
 
+impl RecordId {
+    /// The first moment that has no lower id.
+    pub fn end_of_those_below(self) -> Timestamp {
+        if self == Self::first_at(self.time()) { self.time() } else { self.time().next() }
+    }
+}
+
 ulid!(
     /// A coupon's code. It is worth money, so `Debug` hides it.
     Code,

@@ -191,12 +191,12 @@ impl State {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Backlog {
     pub count: i64,
-    pub oldest: Option<RecordId>,
+    pub oldest: Option<Timestamp>,
     pub at: Timestamp,
 }
 
 impl Backlog {
     pub fn age_seconds(&self) -> f64 {
-        self.oldest.map_or(0.0, |oldest| self.at.since(oldest.time()).as_secs_f64())
+        self.oldest.map_or(0.0, |oldest| self.at.since(oldest).as_secs_f64())
     }
 }

@@ -19,12 +19,27 @@ pub struct Stock {
     pub version: i64,
     pub ledger_sequence: i64,
     pub ledger_balance: i64,
+    /// Only records that were accepted before this time count in their customers' usage, which costs each a write. It
+    /// starts at zero, and is [`Timestamp::END`] once the stock has had a limit.
+    pub usage_before: Timestamp,
     pub terms: Terms,
 }
 
 impl Stock {
     pub fn empty(id: StockId, terms: Terms) -> Self {
-        Self { id, available: 0, held: 0, sold: 0, taken: 0, version: 0, ledger_sequence: 0, ledger_balance: 0, terms }
+        let usage_before = terms.limit.map_or(Timestamp::default(), |_| Timestamp::END);
+        Self {
+            id,
+            available: 0,
+            held: 0,
+            sold: 0,
+            taken: 0,
+            version: 0,
+            ledger_sequence: 0,
+            ledger_balance: 0,
+            usage_before,
+            terms,
+        }
     }
 
     pub fn counts(&self) -> Counts {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CampaignId, ClaimDetails, Code, Details, HoldDetails, InvitationId, Kind, Line, OrderDetails, RecordId,
+    CampaignId, ClaimDetails, Code, Details, HoldDetails, InvitationId, Kind, Line, OrderDetails, RecordId, StockId,
     details::is_zero,
 };
 
@@ -64,6 +64,11 @@ impl Details {
         serde_json::to_vec(&stored).expect("details have string keys")
     }
 
+    /// What the stored form has in it exactly if it has a line of this stock. Quotes in users' text are escaped.
+    pub fn start_of_line(stock: StockId) -> String {
+        format!(r#"{{"stock":{},"#, stock.0)
+    }
+
     pub fn decode(kind: Kind, json: &[u8]) -> Result<Self, UnknownVersion> {
         let stored: Stored = serde_json::from_slice(json).unwrap_or_else(|_| Stored {
             v: serde_json::from_slice(json).ok().map(|OnlyVersion { v }| v),
@@ -112,6 +117,15 @@ mod tests {
             Details::decode(Kind::Hold, br#"{"lines":[{"stock":1,"sku":"A","quantity":2,"seconds":9}]}"#).unwrap();
         assert_eq!(hold.as_hold().unwrap().unit_price(), None);
         assert_eq!(Details::decode(Kind::Hold, &hold.encode()), Ok(hold));
+    }
+
+    #[test]
+    fn a_stock_is_found_in_the_stored_form_and_metadata_cannot_pass_for_one() {
+        let metadata = [("stock".into(), "2,".into()), ("x".into(), Details::start_of_line(StockId(3)))].into();
+        let order = OrderDetails { lines: vec![Line::of(StockId(12), 1)], metadata, ..OrderDetails::default() };
+        let stored = String::from_utf8(Details::Order(order).encode()).unwrap();
+        let found = [1, 2, 3, 12].map(|stock| stored.contains(&Details::start_of_line(StockId(stock))));
+        assert_eq!(found, [false, false, false, true]);
     }
 
     #[test]

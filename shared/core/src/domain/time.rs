@@ -11,6 +11,9 @@ use super::Invalid;
 pub struct Timestamp(i64);
 
 impl Timestamp {
+    /// Later than any id's time.
+    pub const END: Self = Self((1 << 48) - 1);
+
     pub const fn from_millis(millis: i64) -> Self {
         Self(millis)
     }
@@ -21,6 +24,11 @@ impl Timestamp {
 
     pub const fn seconds(self) -> i64 {
         self.0.div_euclid(1000)
+    }
+
+    /// A millisecond later.
+    pub const fn next(self) -> Self {
+        Self(self.0 + 1)
     }
 
     pub const fn plus_seconds(self, seconds: i64) -> Self {

@@ -89,6 +89,10 @@ impl Input for ProductPatch {
 }
 
 impl ProductPatch {
+    pub fn sets_limit(&self) -> bool {
+        matches!(self.limit_per_customer, Some(Some(_)))
+    }
+
     pub fn apply(self, old: Product) -> Result<Product, Faults> {
         let old_terms = old.stock.terms;
         let terms = Terms {

@@ -1,7 +1,7 @@
 //! Every change of a stock's counts is made here, and leaves a ledger entry.
 
 use super::{Books, Conflict, LedgerSum};
-use crate::domain::{Counts, CustomerId, EntryKind, LedgerEntry, MAX_STOCK, RecordId, Stock, StockId, Terms};
+use crate::domain::{Counts, CustomerId, EntryKind, LedgerEntry, MAX_STOCK, Record, RecordId, Stock, StockId, Terms};
 
 /// Where units are.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,6 +76,13 @@ impl Books {
         entry.reference = Some(reference);
         entry.held_delta = delta(Place::Held);
         entry.sold_delta = delta(Place::Sold);
+    }
+
+    /// Counts more or fewer of a record's units toward its customer's limit, if the stock keeps that for the record.
+    pub(super) fn count_units_of(&mut self, record: &Record, stock: StockId, units: i64) {
+        if record.created_at() < self.stocks[&stock].usage_before {
+            self.count_usage(stock, &record.customer, units);
+        }
     }
 
     /// Changes what counts toward a customer's limit on a product.

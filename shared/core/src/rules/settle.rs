@@ -82,7 +82,7 @@ impl Books {
     fn take_units(&mut self, record: &Record, to: Place, kind: EntryKind) {
         for line in record.details.lines().iter().filter(|line| line.wanted() > 0) {
             self.move_units(line.stock, line.wanted(), (Place::Available, to), kind, record.id);
-            self.count_usage(line.stock, &record.customer, line.wanted());
+            self.count_units_of(record, line.stock, line.wanted());
         }
     }
 
@@ -90,11 +90,13 @@ impl Books {
         for id in order.details.holds() {
             // Gone from the books, it is invalid for any later order of this batch.
             if let Some(hold) = self.holds.remove(id) {
+                hold.details.lines().iter().for_each(|line| self.count_units_of(&hold, line.stock, -line.quantity));
                 self.change(&hold, State { status: Status::Ordered, ..hold.state.clone() });
             }
         }
         for line in order.details.lines().iter().filter(|line| line.held > 0) {
             self.move_units(line.stock, line.held, (Place::Held, Place::Sold), EntryKind::Checkout, order.id);
+            self.count_units_of(order, line.stock, line.held);
         }
     }
 

@@ -102,7 +102,7 @@ impl Books {
             // A stock's row is missing only if it was deleted by hand.
             if self.stocks.contains_key(&line.stock) {
                 self.move_units(line.stock, line.quantity, (from, Place::Available), kind, record.id);
-                self.count_usage(line.stock, &record.customer, -line.quantity);
+                self.count_units_of(record, line.stock, -line.quantity);
             }
         }
     }

@@ -31,10 +31,10 @@ impl Inspection {
         let stock = stocks::by_ids(db, &[id], Lock::None).await?.pop().ok_or(Error::MissingRow)?;
         let mut ledger = LedgerSum::default();
         read_ledger(db, id, 0, |entry| ledger.add(entry)).await?;
-        let (recorded, usage) = audit::recorded(db, id).await?;
+        let (recorded, usage) = audit::recorded(db, &stock).await?;
         let (mut campaign, mut usage_gaps) = (None, Vec::new());
         match campaigns::by_stock(db, id).await? {
-            None => usage_gaps = audit::usage_gaps(db, id, usage, MAX_USAGE_GAPS).await?,
+            None => usage_gaps = audit::usage_gaps(db, &stock, usage, MAX_USAGE_GAPS).await?,
             Some(found) => {
                 campaign = Some(CampaignWitnesses {
                     quota: found.quota,

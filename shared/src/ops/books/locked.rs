@@ -12,7 +12,7 @@ use crate::{
     runtime::METRICS,
     store::{
         Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, deadlines, invitations, ledger, payments,
-        records, stocks, usage,
+        pending, records, stocks, usage,
     },
 };
 
@@ -107,7 +107,7 @@ impl LockedBooks {
         ledger::append(tx, &changes.ledger).await?;
         usage::add(tx, &changes.usage).await?;
         payments::add(tx, &changes.records).await?;
-        deadlines::update(tx, &changes.records).await?;
+        deadlines::add(tx, &changes.records).await?;
         coupons::insert(tx, &changes.issued_coupons).await?;
         for code in &changes.changed_coupons {
             coupons::update(tx, &books.coupons[code]).await?;
@@ -117,6 +117,7 @@ impl LockedBooks {
         let duplicates = count_by_stock(changed.filter(|claim| claim.state.reason == Some(Refusal::AlreadyClaimed)));
         campaigns::count_duplicates(tx, &duplicates).await?;
         audience.tell_outcomes(tx, &changes.records, books.now).await?;
+        pending::remove(tx, &changes.records).await?;
         Ok(Committed { stocks, records: changes.records })
     }
 }

@@ -6,6 +6,7 @@ mod inspection;
 pub mod ledger;
 pub(super) mod locked;
 pub mod report;
+pub(super) mod usage;
 
 pub use self::audit::{Audited, audit_all, audit_changed, audit_suspects};
 pub(super) use self::audit::{audit_in_full, record_repair};

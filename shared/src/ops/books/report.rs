@@ -90,7 +90,7 @@ pub async fn stock_report(service: &Service, actor: &Actor, query: &ReportQuery,
     require_staff(actor)?;
     let db = &mut service.store.connect(Workload::Report).await?;
     // The end is left out, so "now" must lie just after the entries of this millisecond.
-    let now = Timestamp::from_millis(db.now().await?.millis() + 1);
+    let now = db.now().await?.next();
     let bounds = bounds(query, now, zone)?;
     let mut page = page(query.limit, query.after.as_deref())?;
     page.limit = page.limit.min(MAX_ROWS / (bounds.len() - 1) + 1);

@@ -8,22 +8,37 @@ use super::{
 };
 use crate::{
     ops::{Service, books::locked::LockedBooks, isolation::work_through},
-    store::{Lock, Page, Result, Workload, deadlines, records, retry_conflicts},
+    store::{
+        Db, Lock, Page, Result, Workload,
+        deadlines::{self, Key},
+        records, retry_conflicts,
+    },
 };
 
 /// Returns how many it expired.
 pub async fn expire_overdue(service: &Service) -> Result<usize> {
     // The cursor steps over what another worker has in hand, and over what has to wait.
     let (mut page, mut expired) = (Page::first(MAX_SETTLED), 0);
+    let connect = || service.store.connect(Workload::Sale);
     loop {
-        let overdue = deadlines::overdue(&mut service.store.connect(Workload::Sale).await?, &page).await?;
-        let ids: Vec<_> = overdue.iter().map(|&(_, id)| id).collect();
-        expired += work_through(service, Task::Expire, &ids, |ids| expire_batch(service, ids)).await?;
-        if overdue.len() < page.limit {
-            return Ok(expired);
-        }
-        page.after = overdue.last().copied();
+        let rows = deadlines::passed(&mut connect().await?, &page).await?;
+        let Some(&(last, _)) = rows.last() else { return Ok(expired) };
+        let overdue = still_due(&mut connect().await?, &rows).await?.concat();
+        expired += work_through(service, Task::Expire, &overdue, |ids| expire_batch(service, ids)).await?;
+
+        let db = &mut connect().await?;
+        let waiting = if overdue.is_empty() { vec![Vec::new(); rows.len()] } else { still_due(db, &rows).await? };
+        let done = rows.iter().zip(waiting).filter(|(_, waiting)| waiting.is_empty());
+        deadlines::remove(db, &Vec::from_iter(done.map(|((key, _), _)| *key))).await?;
+        page.after = Some(last);
     }
+}
+
+/// For each row, those of its records that still have its deadline. The others were paid, ended or extended.
+async fn still_due(db: &mut Db, rows: &[(Key, Vec<RecordId>)]) -> Result<Vec<Vec<RecordId>>> {
+    let present = deadlines::of(db, &Vec::from_iter(rows.iter().flat_map(|(_, ids)| ids).copied())).await?;
+    let due = |((at, _), ids): &(Key, Vec<_>)| ids.iter().copied().filter(|id| present.get(id) == Some(at)).collect();
+    Ok(rows.iter().map(due).collect())
 }
 
 pub(in crate::ops) async fn expire_batch(service: &Service, ids: Vec<RecordId>) -> Result<usize> {

@@ -2,8 +2,7 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use firstcome_core::domain::{Kind, Record, RecordId, Refusal, Status, StockId, Task, Timestamp};
-use strum::VariantArray;
+use firstcome_core::domain::{Record, RecordId, Refusal, Status, StockId, Task, Timestamp};
 
 use super::batch_size::{MAX_STOCKS, Progress, in_turns, keep_what_fits};
 use crate::{
@@ -14,7 +13,7 @@ use crate::{
     },
     queue::MAX_IDS,
     runtime::METRICS,
-    store::{Class, Error, Lock, Page, Result, Workload, codes, coupons, records, retry_conflicts, stocks},
+    store::{Class, Error, Lock, Page, Result, Workload, codes, coupons, pending, records, retry_conflicts, stocks},
 };
 
 /// Records in one transaction. More would hold the stock's lock for longer than they save.
@@ -42,9 +41,12 @@ pub async fn sweep(service: &Service) -> Result<usize> {
     let before = service.store.connect(Workload::Sale).await?.now().await?.minus(LEFT_BEHIND_AFTER);
     // The cursor steps over records that have to wait.
     let (mut page, mut settled) = (Page::first(MAX_SETTLED), 0);
-    while let ids @ [.., last] = &oldest_pending(service, before, &page).await?[..] {
-        settled += work_through(service, Task::Settle, ids, |ids| settle_batch(service, ids, Source::Sweeper)).await?;
-        page.after = Some(*last);
+    loop {
+        let moments = pending::oldest(&mut service.store.connect(Workload::Sale).await?, before, &page).await?;
+        let Some(&(last, _)) = moments.last() else { break };
+        let ids = find_pending(service, &moments).await?;
+        settled += work_through(service, Task::Settle, &ids, |ids| settle_batch(service, ids, Source::Sweeper)).await?;
+        page.after = Some(last);
     }
     if settled > 0 {
         tracing::warn!(settled, "the sweeper settled requests that the queue had not delivered in time");
@@ -52,15 +54,17 @@ pub async fn sweep(service: &Service) -> Result<usize> {
     Ok(settled)
 }
 
-/// Of all kinds together, since orders and holds compete for the same units.
-async fn oldest_pending(service: &Service, before: Timestamp, page: &Page<RecordId>) -> Result<Vec<RecordId>> {
-    let db = &mut service.store.connect(Workload::Sale).await?;
-    let mut ids = Vec::new();
-    for &kind in Kind::VARIANTS {
-        ids.extend(records::pending_before(db, kind, before, page).await?);
+/// The pending records of these moments. It mends each count that says otherwise.
+async fn find_pending(service: &Service, moments: &[(Timestamp, i64)]) -> Result<Vec<RecordId>> {
+    let ids = pending::ids(&mut service.store.connect(Workload::Sale).await?, moments).await?;
+    let start = |moment| ids.partition_point(|id| id.time() < moment);
+    for &(moment, _) in
+        moments.iter().filter(|&&(moment, count)| start(moment.next()) - start(moment) != count as usize)
+    {
+        let mut tx = service.store.begin(Workload::Sale).await?;
+        pending::recount(&mut tx, moment).await?;
+        tx.commit().await?;
     }
-    ids.sort_unstable();
-    ids.truncate(page.limit);
     Ok(ids)
 }
 

@@ -6,7 +6,10 @@ use firstcome_core::domain::*;
 use serde::de::DeserializeOwned;
 use sqlx::{Column, Row as _, mysql::MySqlRow};
 
-use super::{Error, Result, sql::Sql};
+use super::{
+    Error, Result,
+    sql::{Json, Sql},
+};
 
 pub struct Row {
     columns: MySqlRow,
@@ -107,6 +110,18 @@ values! {
     DiscrepancyId => |bytes| bytes.try_into().ok().map(DiscrepancyId::from_bytes);
     ReplicaId => |bytes| bytes.try_into().ok().map(ReplicaId::from_bytes);
     Code => |bytes| bytes.try_into().ok().map(Code::from_bytes);
+}
+
+impl<T: DeserializeOwned> Read for Option<Json<T>> {
+    fn read(row: &mut Row) -> Result<Self> {
+        row.column(|bytes| json(bytes).map(Json))
+    }
+}
+
+impl<T: DeserializeOwned> Read for Json<T> {
+    fn read(row: &mut Row) -> Result<Self> {
+        row.read::<Option<Self>>()?.ok_or_else(|| row.damaged())
+    }
 }
 
 /// The kind, and then the JSON.

@@ -176,7 +176,7 @@ macro_rules! rows {
     };
 }
 
-rows!(A B C D E F G H I J);
+rows!(A B C D E F G H I J K);
 
 #[cfg(test)]
 mod tests {

@@ -1,19 +1,19 @@
 //! The sums that the audit compares, its checkpoints, and what it allows for.
 
 use firstcome_core::{
-    domain::{Counts, CustomerId, StockId, Timestamp},
+    domain::{Counts, CustomerId, RecordId, Stock, StockId, Timestamp},
     rules::{Allowances, LedgerSum, Recorded},
 };
 
+use super::lines;
 use crate::store::db::{
     Db, NOW, Result, Tx,
     row::Columns,
     sql::{Fragment, Sql, insert},
 };
 
-const IS_HELD: Fragment = Fragment("r.status = 'held'");
-const IS_SOLD: Fragment =
-    Fragment("(r.status IN ('confirmed', 'paid', 'issued') OR (r.status = 'refunded' AND NOT r.restocked))");
+/// A prime that keeps a checksum within 64 bits.
+const MODULUS: i64 = 1_000_000_000_000_000_003;
 
 columns!(LedgerSum { sequence: "sequence", counts: Counts, breaks: "breaks" });
 columns!(Counts { available: "available", held: "held", sold: "sold" });
@@ -71,51 +71,42 @@ pub async fn save_allowances(tx: &mut Tx, stock: StockId, allowances: &Allowance
 #[derive(PartialEq)]
 pub struct UsageChecksum(i64);
 
-fn checksum(customer: &'static str, units: &'static str) -> Sql {
-    sql!(
-        "COALESCE(SUM(CAST(CRC32({}) AS DECIMAL(10)) * {}) % 1000000000000000003, 0)",
-        Fragment(customer),
-        Fragment(units)
-    )
+fn checksum(customer: Fragment, units: Sql) -> Sql {
+    sql!("COALESCE(SUM(CAST(CRC32({}) AS DECIMAL(10)) * {}) % {}, 0)", customer, units, MODULUS)
 }
 
-fn live_lines(stock: StockId) -> Sql {
-    sql!(
-        "record_lines l STRAIGHT_JOIN records r ON r.id = l.record_id WHERE l.stock_id = {} AND ({} OR {})",
-        stock,
-        IS_HELD,
-        IS_SOLD
-    )
-}
-
-pub async fn recorded(db: &mut Db, stock: StockId) -> Result<(Recorded, UsageChecksum)> {
-    let select = sql!(
-        "SELECT COALESCE(SUM(IF({0}, l.quantity, 0)), 0), COALESCE(SUM(IF({0}, 0, l.quantity)), 0), {1} FROM {2}",
-        IS_HELD,
-        checksum("r.customer_id", "l.quantity"),
-        live_lines(stock)
-    );
-    let (held, sold, usage) = db.one(select).await?;
-    Ok((Recorded { held, sold }, UsageChecksum(usage)))
+pub async fn recorded(db: &mut Db, stock: &Stock) -> Result<(Recorded, UsageChecksum)> {
+    let sums = lines::live(stock.id, &(Timestamp::default()..Timestamp::END), |quantity| {
+        let counted = sql!("IF(r.id < {}, {}, 0)", RecordId::first_at(stock.usage_before), quantity);
+        sql!(
+            "COALESCE(SUM(IF(r.status = 'held', {0}, 0)), 0), COALESCE(SUM(IF(r.status = 'held', 0, {0})), 0), {1}",
+            quantity,
+            checksum(Fragment("r.customer_id"), counted)
+        )
+    });
+    let parts: Vec<(i64, i64, i64)> = db.all(sums).await?;
+    let (held, sold, usage) = parts.iter().fold((0, 0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1, sum.2 + it.2));
+    Ok((Recorded { held, sold }, UsageChecksum(usage % MODULUS)))
 }
 
 /// What each customer's stored usage lacks, for up to `limit` of them.
 pub async fn usage_gaps(
     db: &mut Db,
-    stock: StockId,
+    stock: &Stock,
     recorded: UsageChecksum,
     limit: usize,
 ) -> Result<Vec<(CustomerId, i64)>> {
-    let stored = sql!("SELECT {} FROM customer_units WHERE stock_id = {}", checksum("customer_id", "units"), stock);
-    if UsageChecksum(db.one(stored).await?) == recorded {
+    let stored = sql!("FROM customer_units WHERE stock_id = {}", stock.id);
+    let select = sql!("SELECT {} {}", checksum(Fragment("customer_id"), sql!("units")), stored);
+    if UsageChecksum(db.one(select).await?) == recorded {
         return Ok(Vec::new());
     }
+    let counted = Timestamp::default()..stock.usage_before;
     db.all(sql!(
-        "SELECT customer_id, SUM(units) FROM (SELECT r.customer_id, l.quantity AS units FROM {} \
-           UNION ALL SELECT customer_id, -units FROM customer_units WHERE stock_id = {}) both_sides \
+        "SELECT customer_id, SUM(units) FROM ({} UNION ALL SELECT customer_id, -units {}) both_sides \
          GROUP BY customer_id HAVING SUM(units) <> 0 LIMIT {}",
-        live_lines(stock),
-        stock,
+        lines::live(stock.id, &counted, |quantity| sql!("r.customer_id, {} AS units", quantity)),
+        stored,
         limit
     ))
     .await

@@ -1,7 +1,18 @@
-use firstcome_core::domain::{LedgerEntry, StockId};
+//! The ledger. A row holds a run of like entries of one commit, so a crowd's orders cost one row, which SQL can sum.
+
+use std::collections::BTreeMap;
+
+use firstcome_core::domain::{LedgerEntry, RecordId, StockId};
 
 use super::Page;
-use crate::store::db::{Db, Result, Tx, row::Columns, sql::insert};
+use crate::store::db::{
+    Db, Result, Tx,
+    row::Columns,
+    sql::{Json, insert},
+};
+
+/// The entries of a run before its last, each as its reference and its units.
+type Earlier = Json<Vec<(Option<RecordId>, i64)>>;
 
 columns!(LedgerEntry {
     sequence: "sequence",
@@ -18,23 +29,77 @@ columns!(LedgerEntry {
 
 /// Oldest first. The cursor is a sequence number.
 pub async fn list(db: &mut Db, stock: StockId, page: &Page<i64>) -> Result<Vec<LedgerEntry>> {
-    db.all(sql!(
-        "SELECT {} FROM ledger WHERE stock_id = {} AND sequence > {} ORDER BY sequence LIMIT {}",
-        LedgerEntry::columns(),
-        stock,
-        page.after.unwrap_or(0),
-        page.limit
-    ))
-    .await
+    let rows = sql!("SELECT {}, earlier FROM ledger WHERE stock_id = {}", LedgerEntry::columns(), stock);
+    let (mut entries, mut after) = (Vec::new(), page.after.unwrap_or(0));
+    // It goes round again only where entries were deleted by hand.
+    while let wanted @ 1.. = page.limit.saturating_sub(entries.len()) {
+        let end = after.saturating_add(wanted as i64);
+        let select = sql!(
+            "({0} AND sequence > {1} AND sequence < {2}) UNION ALL ({0} AND sequence >= {2} ORDER BY sequence LIMIT 1)",
+            rows,
+            after,
+            end
+        );
+        let mut runs: Vec<(LedgerEntry, Option<Earlier>)> = db.all(select).await?;
+        runs.sort_unstable_by_key(|(sum, _)| sum.sequence);
+        let last = runs.last().map_or(after, |(sum, _)| sum.sequence);
+        let found = runs.into_iter().flat_map(|(sum, earlier)| split(sum, earlier));
+        entries.extend(found.filter(|entry| entry.sequence > after));
+        if last < end || last == after {
+            break;
+        }
+        after = last;
+    }
+    entries.truncate(page.limit);
+    Ok(entries)
 }
 
 pub async fn append(tx: &mut Tx, entries: &[(StockId, LedgerEntry)]) -> Result<()> {
+    let mut by_stock: BTreeMap<StockId, Vec<&LedgerEntry>> = BTreeMap::new();
+    entries.iter().for_each(|(stock, entry)| by_stock.entry(*stock).or_default().push(entry));
+    let runs =
+        by_stock.iter().flat_map(|(stock, entries)| entries.chunk_by(are_alike).map(move |run| (stock, sum(run))));
+    let runs = Vec::from_iter(runs);
     let rows = insert(
-        "ledger (stock_id, sequence, kind, delta, balance, held_delta, sold_delta, reference, created_at, note)",
-        entries.iter().map(|(stock, entry)| {
-            let LedgerEntry { sequence, kind, delta, after, held_delta, sold_delta, reference, created_at, .. } = entry;
-            (stock, sequence, kind, delta, after, held_delta, sold_delta, reference, created_at, &entry.note)
+        "ledger (stock_id, sequence, kind, delta, balance, held_delta, sold_delta, reference, created_at, note, earlier)",
+        runs.iter().map(|(stock, (sum, earlier))| {
+            let LedgerEntry { sequence, kind, delta, after, held_delta, sold_delta, reference, created_at, .. } = sum;
+            (stock, sequence, kind, delta, after, held_delta, sold_delta, reference, created_at, &sum.note, earlier)
         }),
     );
     tx.defer(rows).await
+}
+
+fn deltas(entry: &LedgerEntry) -> [i64; 3] {
+    [entry.delta, entry.held_delta, entry.sold_delta]
+}
+
+/// Whether both move a record's units the same way.
+fn are_alike(one: &&LedgerEntry, other: &&LedgerEntry) -> bool {
+    let way = |entry: &LedgerEntry| entry.reference.map(|_| (entry.kind, deltas(entry).map(i64::signum)));
+    way(one).is_some() && way(one) == way(other)
+}
+
+fn sum(run: &[&LedgerEntry]) -> (LedgerEntry, Option<Earlier>) {
+    let (&last, earlier) = run.split_last().expect("a run has an entry");
+    let [delta, held_delta, sold_delta] = [0, 1, 2].map(|count| run.iter().map(|entry| deltas(entry)[count]).sum());
+    let units = |entry: &&LedgerEntry| (entry.reference, entry.held_delta.abs().max(entry.sold_delta.abs()));
+    let sum = LedgerEntry { delta, held_delta, sold_delta, before: run[0].before, ..last.clone() };
+    (sum, (!earlier.is_empty()).then(|| Json(earlier.iter().map(units).collect())))
+}
+
+/// The last entry gets what the others leave of the sums, so the audit sees any sum that was edited by hand.
+fn split(mut rest: LedgerEntry, earlier: Option<Earlier>) -> Vec<LedgerEntry> {
+    let earlier = earlier.map_or(Vec::new(), |Json(earlier)| earlier);
+    let (way, first) = (deltas(&rest).map(i64::signum), rest.sequence - earlier.len() as i64);
+    let mut entries = Vec::with_capacity(earlier.len() + 1);
+    for ((reference, units), sequence) in earlier.into_iter().zip(first..) {
+        let [delta, held_delta, sold_delta] = way.map(|sign| sign * units);
+        let after = rest.before + delta;
+        entries.push(LedgerEntry { sequence, reference, delta, after, held_delta, sold_delta, ..rest.clone() });
+        (rest.before, rest.delta) = (after, rest.delta - delta);
+        (rest.held_delta, rest.sold_delta) = (rest.held_delta - held_delta, rest.sold_delta - sold_delta);
+    }
+    entries.push(rest);
+    entries
 }

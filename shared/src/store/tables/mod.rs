@@ -11,8 +11,10 @@ pub mod installation;
 pub mod invitations;
 pub mod leases;
 pub mod ledger;
+pub mod lines;
 pub mod outbox;
 pub mod payments;
+pub mod pending;
 pub mod products;
 pub mod records;
 pub mod replicas;
@@ -34,4 +36,15 @@ impl<Cursor> Page<Cursor> {
     pub fn first(limit: usize) -> Self {
         Self { after: None, limit }
     }
+}
+
+/// Of rows that each stand for several items, as many of the first as it takes to have `wanted` items.
+fn enough_for<Key>(wanted: usize, mut sizes: Vec<(Key, i64)>) -> Vec<(Key, i64)> {
+    let mut missing = wanted as i64;
+    sizes.retain(|(_, size)| {
+        let is_needed = missing > 0;
+        missing -= size;
+        is_needed
+    });
+    sizes
 }

@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Backlog, CustomerId, Kind, Record, RecordId, RequestKey, State, Status, Stock, Timestamp},
+    domain::{CustomerId, Record, RecordId, RequestKey, State, Status, Stock},
     rules::Change,
 };
 
-use super::{Page, stocks};
+use super::{lines, pending, stocks};
 use crate::store::db::{
-    Db, Lock, NOW, Result, Tx,
+    Db, Lock, Result, Tx,
     row::Columns,
     sql::{Fragment, List, Sql, insert as insert_rows, join, optional},
 };
+
+/// Where each record gets a value of its own, MySQL searches the statement's whole list for every row.
+const OWN_VALUES_PER_STATEMENT: usize = 96;
 
 columns!(Record {
     id: "id",
@@ -73,7 +76,8 @@ pub async fn insert(tx: &mut Tx, records: &[&Record]) -> Result<()> {
     tx.defer(record_rows(records)).await?;
     let [lines, checkouts] = dependent_rows(records);
     tx.defer(lines).await?;
-    tx.defer(checkouts).await
+    tx.defer(checkouts).await?;
+    pending::add(tx, records).await
 }
 
 /// Stores those whose keys are free, and returns what is then stored under all their keys.
@@ -90,6 +94,7 @@ pub async fn insert_unless_present(tx: &mut Tx, records: &[&Record]) -> Result<V
     let [lines, checkouts] = dependent_rows(&own);
     tx.defer(unless_present(lines, "stock_id")).await?;
     tx.defer(unless_present(checkouts, "hold_id")).await?;
+    pending::add(tx, &own).await?;
     Ok(stored)
 }
 
@@ -99,37 +104,8 @@ fn record_rows(records: &[&Record]) -> Option<Sql> {
 }
 
 fn dependent_rows(records: &[&Record]) -> [Option<Sql>; 2] {
-    let lines = records.iter().flat_map(|it| it.details.lines().iter().map(|line| (line.stock, it.id, line.quantity)));
     let holds = records.iter().flat_map(|order| order.details.holds().iter().map(|hold| (hold, order.id)));
-    [
-        insert_rows("record_lines (stock_id, record_id, quantity)", lines),
-        insert_rows("checkouts (hold_id, order_id)", holds),
-    ]
-}
-
-pub async fn backlog(db: &mut Db) -> Result<Backlog> {
-    let select =
-        sql!("SELECT COUNT(*), MIN(id), {} FROM records FORCE INDEX (by_status) WHERE status = 'pending'", NOW);
-    let (count, oldest, at) = db.one(select).await?;
-    Ok(Backlog { count, oldest, at })
-}
-
-/// Oldest first.
-pub async fn pending_before(
-    db: &mut Db,
-    kind: Kind,
-    before: Timestamp,
-    page: &Page<RecordId>,
-) -> Result<Vec<RecordId>> {
-    db.all(sql!(
-        "SELECT id FROM records FORCE INDEX (by_status) WHERE status = 'pending' AND kind = {} AND id < {} {} \
-         ORDER BY id LIMIT {}",
-        kind,
-        RecordId::first_at(before),
-        optional(page.after, |after| sql!("AND id > {}", after)),
-        page.limit
-    ))
-    .await
+    [lines::rows(records), insert_rows("checkouts (hold_id, order_id)", holds)]
 }
 
 /// Those of the holds that a pending order checks out.
@@ -158,32 +134,38 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
         let to = &record.state;
         let settled_at = to.settled_at.filter(|_| from.settled_at.is_none());
         let expires_at = (to.expires_at != from.expires_at).then_some(to.expires_at.unwrap_or_default());
-        let payment = to.payment_reference.as_ref().zip(to.paid_at).filter(|_| from.paid_at.is_none());
+        let paid_at = to.paid_at.filter(|_| from.paid_at.is_none());
         let step = (from.status, from.version, to.status, to.reason, to.updated_at, to.restocked);
-        steps.entry((step, settled_at, expires_at, payment)).or_default().push(record);
+        steps.entry((step, settled_at, expires_at, paid_at)).or_default().push(record);
     }
-    let statements = steps.into_iter().map(|((step, settled_at, expires_at, payment), records)| {
+    let mut statements = Vec::new();
+    for ((step, settled_at, expires_at, paid_at), records) in steps {
         let (from, version, status, reason, updated_at, restocked) = step;
-        let ids = List(records.iter().map(|record| record.id));
-        let codes = List(records.iter().map(|record| record.state.code));
-        let issued = (status == Status::Issued).then_some(codes);
-        sql!(
-            "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{}{} \
-             WHERE id IN ({}) AND status = {} AND version = {}",
-            status,
-            updated_at,
-            optional(reason, |reason| sql!(", reason = {}", reason)),
-            optional(settled_at, |at| sql!(", settled_at = {}", at)),
-            optional(expires_at, |at| sql!(", expires_at = {}", at)),
-            optional(payment, |(reference, at)| sql!(", payment_reference = {}, paid_at = {}", reference, at)),
-            optional(restocked.then_some(true), |restocked| sql!(", restocked = {}", restocked)),
-            optional(issued, |codes| sql!(", code = ELT(FIELD(id, {}), {})", ids, codes)),
-            ids,
-            from,
-            version
-        )
-    });
-    statements.collect()
+        let is_issued = status == Status::Issued;
+        let per_statement = if is_issued || paid_at.is_some() { OWN_VALUES_PER_STATEMENT } else { records.len() };
+        for records in records.chunks(per_statement) {
+            let ids = List(records.iter().map(|record| record.id));
+            let codes = List(records.iter().map(|record| record.state.code));
+            let references = List(records.iter().map(|record| &record.state.payment_reference));
+            let payment = |at| sql!(", paid_at = {}, payment_reference = ELT(FIELD(id, {}), {})", at, ids, references);
+            statements.push(sql!(
+                "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{}{} \
+                 WHERE id IN ({}) AND status = {} AND version = {}",
+                status,
+                updated_at,
+                optional(reason, |reason| sql!(", reason = {}", reason)),
+                optional(settled_at, |at| sql!(", settled_at = {}", at)),
+                optional(expires_at, |at| sql!(", expires_at = {}", at)),
+                optional(paid_at, payment),
+                optional(restocked.then_some(true), |restocked| sql!(", restocked = {}", restocked)),
+                optional(is_issued.then_some(codes), |codes| sql!(", code = ELT(FIELD(id, {}), {})", ids, codes)),
+                ids,
+                from,
+                version
+            ));
+        }
+    }
+    statements
 }
 
 pub async fn has_any(db: &mut Db, customer: &CustomerId) -> Result<bool> {

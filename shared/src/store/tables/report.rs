@@ -10,6 +10,9 @@ use crate::store::db::{
     sql::{List, join},
 };
 
+/// The time to plan a union grows faster than its length.
+const PROBES_PER_STATEMENT: usize = 100;
+
 #[derive(Clone, Debug, Default)]
 pub struct Movement {
     pub opening: i64,
@@ -96,17 +99,19 @@ async fn last_before(db: &mut Db, stocks: &[&Stock], time: Timestamp) -> Result<
     }
 }
 
-/// For each stock, the entry with that number or, if it was deleted by hand, the next.
+/// For each stock, the row that holds the entry with that number or, if it was deleted by hand, the next.
 async fn entries_from(db: &mut Db, keys: &[(StockId, i64)]) -> Result<HashMap<StockId, (Position, Timestamp)>> {
-    let select = sql!("SELECT stock_id, {}, created_at FROM ledger", Position::columns());
-    let exact = sql!("{} WHERE (stock_id, sequence) IN ({})", select, List(keys));
-    let mut entries: HashMap<_, _> = db.all(exact).await?.into_iter().collect();
-    for (stock, sequence) in keys {
-        if !entries.contains_key(stock) {
-            let next =
-                sql!("{} WHERE stock_id = {} AND sequence > {} ORDER BY sequence LIMIT 1", select, stock, sequence);
-            entries.extend(db.optional::<(StockId, (Position, Timestamp))>(next).await?);
-        }
+    let first = |(stock, sequence): &(StockId, i64)| {
+        sql!(
+            "(SELECT stock_id, {}, created_at FROM ledger WHERE stock_id = {} AND sequence >= {} ORDER BY sequence LIMIT 1)",
+            Position::columns(),
+            stock,
+            sequence
+        )
+    };
+    let mut entries = HashMap::new();
+    for keys in keys.chunks(PROBES_PER_STATEMENT) {
+        entries.extend(db.all::<(StockId, (Position, Timestamp))>(join(" UNION ALL ", keys.iter().map(first))).await?);
     }
     Ok(entries)
 }

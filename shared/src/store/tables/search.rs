@@ -1,16 +1,16 @@
 //! Finds orders, holds and claims by stock, customer, status and time.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::BTreeSet};
 
-use firstcome_core::domain::{CustomerId, Kind, Record, RecordId, Status, StockId, Timestamp};
+use firstcome_core::domain::{CustomerId, Details, Kind, Record, RecordId, Status, StockId, Timestamp};
 
-use super::{Page, records};
+use super::{Page, lines, pending, records};
 use crate::store::db::{
     Db, Lock, Result,
-    sql::{Fragment, Sql, join, optional},
+    sql::{List, Sql, join, optional},
 };
 
-/// The most index entries that one statement tries.
+/// About the most records that one statement tries.
 const MAX_STRIDE: usize = 8_192;
 
 #[derive(Clone, Debug)]
@@ -31,20 +31,13 @@ pub async fn records(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Res
     let mut stride = Page { after: page.after.into_iter().chain(filter.to.map(RecordId::first_at)).min(), ..*page };
     let mut found = Vec::new();
     for index in filter.indexes().into_iter().cycle() {
-        let select = match index {
-            Index::Customer(customer) => filter.by_customer(customer, &stride),
-            Index::Stock(stock) => filter.by_stock(stock, &stride),
-            Index::Status => filter.by_status(&stride),
-        };
-        let mut tried: Vec<(RecordId, bool)> = db.all(select).await?;
-        tried.sort_unstable_by_key(|(id, _)| Reverse(*id));
-        tried.dedup();
-        tried.truncate(stride.limit);
-        found.extend(tried.iter().filter_map(|&(id, matches)| matches.then_some(id)));
-        if tried.len() < stride.limit || found.len() >= page.limit {
+        let Walked { matches, stopped_at } = filter.walk(db, index, &stride).await?;
+        found.extend(matches);
+        let goes_on = stopped_at.is_some_and(|id| filter.from.is_none_or(|from| id.time() >= from));
+        if !goes_on || found.len() >= page.limit {
             break;
         }
-        stride = Page { after: tried.last().map(|(id, _)| *id), limit: (stride.limit * 2).min(MAX_STRIDE) };
+        stride = Page { after: stopped_at, limit: (stride.limit * 2).min(MAX_STRIDE) };
     }
     found.truncate(page.limit);
     Ok(records::by_ids(db, &found, Lock::None).await?.into_iter().rev().collect())
@@ -54,74 +47,115 @@ pub async fn records(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Res
 enum Index<'a> {
     Customer(&'a CustomerId),
     Stock(StockId),
-    Status,
+    Pending,
+    Phase,
 }
 
-/// Each `by_…` selects the next ids of one index, and whether the rest of the filter holds for them.
+#[derive(Default)]
+struct Walked {
+    /// Newest first.
+    matches: Vec<RecordId>,
+    /// `None` at the end of the index.
+    stopped_at: Option<RecordId>,
+}
+
 impl Filter {
     /// The likeliest to be short comes first.
     fn indexes(&self) -> Vec<Index<'_>> {
-        let status = (self.status.is_some() || self.customer.is_none()).then_some(Index::Status);
-        [self.customer.as_ref().map(Index::Customer), self.stock.map(Index::Stock), status]
-            .into_iter()
-            .flatten()
-            .collect()
+        let status = match self.status {
+            Some(Status::Pending) => Some(Index::Pending),
+            status => (status.is_some() || self.customer.is_none()).then_some(Index::Phase),
+        };
+        let indexes = [self.customer.as_ref().map(Index::Customer), self.stock.map(Index::Stock), status];
+        indexes.into_iter().flatten().collect()
     }
 
-    fn by_customer(&self, customer: &CustomerId, stride: &Page<RecordId>) -> Sql {
-        sql!(
-            "SELECT r.id, {} AND {} FROM records r FORCE INDEX (by_customer) WHERE r.customer_id = {} AND r.kind = {} {}",
-            self.has_status(self.status),
-            self.has_stock(),
-            customer,
-            self.kind,
-            self.within(Fragment("r.id"), stride)
-        )
+    async fn walk(&self, db: &mut Db, index: Index<'_>, stride: &Page<RecordId>) -> Result<Walked> {
+        match index {
+            Index::Customer(customer) => {
+                let keys = [sql!("(by_customer) WHERE r.customer_id = {}", customer)];
+                self.walk_keys(db, keys, stride).await
+            }
+            Index::Phase => {
+                let statuses = self.status.as_ref().map_or(self.kind.statuses(), std::slice::from_ref);
+                // These two share the phase `live`.
+                let own_phase = |&status| (status != Status::Pending && status != self.kind.won()).then_some(status);
+                let phases = BTreeSet::from_iter(statuses.iter().map(own_phase)).into_iter();
+                let keys = phases.map(|phase| phase.map_or(sql!("'live'"), |status| sql!("{}", status)));
+                self.walk_keys(db, Vec::from_iter(keys.map(|it| sql!("(by_phase) WHERE r.phase = {}", it))), stride)
+                    .await
+            }
+            Index::Stock(stock) => {
+                let Some((ids, since)) = lines::newest(db, stock, stride).await? else { return Ok(Walked::default()) };
+                Self { stock: None, ..self.clone() }.try_ids(db, &ids, since, stride).await
+            }
+            Index::Pending => {
+                let moments = pending::newest(db, stride).await?;
+                let Some(&(since, _)) = moments.last() else { return Ok(Walked::default()) };
+                let ids = pending::ids(db, &moments).await?;
+                self.try_ids(db, &ids, since, stride).await
+            }
+        }
     }
 
-    fn by_stock(&self, stock: StockId, stride: &Page<RecordId>) -> Sql {
-        sql!(
-            "SELECT l.record_id, {} AND {} FROM record_lines l STRAIGHT_JOIN records r ON r.id = l.record_id \
-             WHERE l.stock_id = {} {}",
-            self.has_status(self.status),
-            self.has_customer(),
-            stock,
-            self.within(Fragment("l.record_id"), stride)
-        )
-    }
-
-    fn by_status(&self, stride: &Page<RecordId>) -> Sql {
-        let statuses = self.status.as_ref().map_or(self.kind.statuses(), std::slice::from_ref);
-        let ranges = statuses.iter().map(|&status| {
+    /// Each of `keys` names a key of `records`, and the value that it has before the kind.
+    async fn walk_keys(
+        &self,
+        db: &mut Db,
+        keys: impl IntoIterator<Item = Sql>,
+        stride: &Page<RecordId>,
+    ) -> Result<Walked> {
+        let select = |key| {
             sql!(
-                "(SELECT r.id, {} AND {} FROM records r FORCE INDEX (by_status) WHERE {} {})",
-                self.has_customer(),
-                self.has_stock(),
-                self.has_status(Some(status)),
-                self.within(Fragment("r.id"), stride)
+                "(SELECT r.id, {} FROM records r FORCE INDEX {} AND r.kind = {} {} ORDER BY r.id DESC LIMIT {})",
+                self.holds(),
+                key,
+                self.kind,
+                self.within(stride),
+                stride.limit
             )
-        });
-        join(" UNION ALL ", ranges)
+        };
+        let select = join(" UNION ALL ", keys.into_iter().map(select));
+        let mut tried: Vec<(RecordId, bool)> = db.all(select).await?;
+        tried.sort_unstable_by_key(|(id, _)| Reverse(*id));
+        tried.truncate(stride.limit);
+        Ok(Walked {
+            matches: tried.iter().filter_map(|&(id, matches)| matches.then_some(id)).collect(),
+            stopped_at: tried.get(stride.limit - 1).map(|(id, _)| *id),
+        })
     }
 
-    fn has_status(&self, status: Option<Status>) -> Sql {
-        sql!("r.kind = {} {}", self.kind, optional(status, |status| sql!("AND r.status = {}", status)))
+    /// `ids` are all that an index has back to the moment `since`.
+    async fn try_ids(
+        &self,
+        db: &mut Db,
+        ids: &[RecordId],
+        since: Timestamp,
+        stride: &Page<RecordId>,
+    ) -> Result<Walked> {
+        let select = sql!(
+            "SELECT r.id FROM records r FORCE INDEX (PRIMARY) WHERE r.id IN ({}) AND r.kind = {} AND {} {} \
+             ORDER BY r.id DESC",
+            List(ids),
+            self.kind,
+            self.holds(),
+            self.within(stride)
+        );
+        Ok(Walked { matches: db.all(select).await?, stopped_at: Some(RecordId::first_at(since)) })
     }
 
-    fn has_customer(&self) -> Sql {
-        self.customer.as_ref().map_or(sql!("TRUE"), |customer| sql!("r.customer_id = {}", customer))
+    /// Whether the record `r` has the status, the customer and the stock.
+    fn holds(&self) -> Sql {
+        sql!(
+            "TRUE {} {} {}",
+            optional(self.status, |status| sql!("AND r.status = {}", status)),
+            optional(self.customer.as_ref(), |customer| sql!("AND r.customer_id = {}", customer)),
+            optional(self.stock, |stock| sql!("AND LOCATE({}, r.details) > 0", Details::start_of_line(stock)))
+        )
     }
 
-    /// A scalar subquery, which stays one look-up a row. MariaDB may turn `EXISTS` into a copy of the whole range.
-    fn has_stock(&self) -> Sql {
-        let line =
-            |stock| sql!("(SELECT 1 FROM record_lines WHERE stock_id = {} AND record_id = r.id) IS NOT NULL", stock);
-        self.stock.map_or(sql!("TRUE"), line)
-    }
-
-    fn within(&self, id: Fragment, stride: &Page<RecordId>) -> Sql {
-        let from = optional(self.from, |from| sql!("AND {} >= {}", id, RecordId::first_at(from)));
-        let end = optional(stride.after, |end| sql!("AND {} < {}", id, end));
-        sql!("{} {} ORDER BY {} DESC LIMIT {}", from, end, id, stride.limit)
+    fn within(&self, stride: &Page<RecordId>) -> Sql {
+        let from = optional(self.from, |from| sql!("AND r.id >= {}", RecordId::first_at(from)));
+        sql!("{} {}", from, optional(stride.after, |end| sql!("AND r.id < {}", end)))
     }
 }

@@ -1,4 +1,4 @@
-use firstcome_core::domain::{CustomerId, Owner, Stock, StockId, Terms};
+use firstcome_core::domain::{CustomerId, Owner, Stock, StockId, Terms, Timestamp};
 
 use crate::store::db::{
     Db, Lock, Result, Tx,
@@ -15,6 +15,7 @@ columns!(Stock {
     version: "s.version",
     ledger_sequence: "s.ledger_sequence",
     ledger_balance: "s.ledger_balance",
+    usage_before: "s.usage_before",
     terms: Terms,
 });
 columns!(Terms { active: "s.active", starts_at: "s.starts_at", ends_at: "s.ends_at", limit: "s.customer_limit" });
@@ -47,9 +48,10 @@ pub async fn owner(db: &mut Db, id: StockId) -> Result<Owner> {
 }
 
 pub async fn insert(tx: &mut Tx, terms: Terms) -> Result<Stock> {
-    let row = (terms.active, terms.starts_at, terms.ends_at, terms.limit);
-    let insert = sql!("INSERT INTO stocks (active, starts_at, ends_at, customer_limit) VALUES {}", row);
-    Ok(Stock::empty(tx.one(sql!("{}; SELECT LAST_INSERT_ID()", insert)).await?, terms))
+    let stock = Stock::empty(StockId(0), terms);
+    let row = (terms.active, terms.starts_at, terms.ends_at, terms.limit, stock.usage_before);
+    let insert = sql!("INSERT INTO stocks (active, starts_at, ends_at, customer_limit, usage_before) VALUES {}", row);
+    Ok(Stock { id: tx.one(sql!("{}; SELECT LAST_INSERT_ID()", insert)).await?, ..stock })
 }
 
 pub async fn set_terms(tx: &mut Tx, id: StockId, terms: Terms) -> Result<()> {
@@ -63,6 +65,10 @@ pub async fn set_terms(tx: &mut Tx, id: StockId, terms: Terms) -> Result<()> {
         id
     ))
     .await
+}
+
+pub async fn set_usage_before(tx: &mut Tx, id: StockId, end: Timestamp) -> Result<()> {
+    tx.defer(sql!("UPDATE stocks SET usage_before = {} WHERE id = {}", end, id)).await
 }
 
 /// Matches a row only at the version that was read under its lock.

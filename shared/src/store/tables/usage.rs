@@ -1,10 +1,13 @@
 //! A customer's held and sold units of a product, which count toward its limit.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    ops::Range,
+};
 
-use firstcome_core::domain::{CustomerId, StockId};
+use firstcome_core::domain::{CustomerId, StockId, Timestamp};
 
-use super::stocks::pairs;
+use super::{lines, stocks::pairs};
 use crate::store::db::{Db, Result, Tx, sql::insert};
 
 pub async fn of(db: &mut Db, owners: &[(StockId, &CustomerId)]) -> Result<HashMap<(StockId, CustomerId), i64>> {
@@ -17,7 +20,21 @@ pub async fn of(db: &mut Db, owners: &[(StockId, &CustomerId)]) -> Result<HashMa
 }
 
 pub async fn add(tx: &mut Tx, deltas: &BTreeMap<(StockId, CustomerId), i64>) -> Result<()> {
-    let rows: Vec<_> = deltas.iter().map(|((stock, customer), units)| (stock, customer, units)).collect();
+    let rows: Vec<_> = deltas
+        .iter()
+        .filter(|(_, units)| **units != 0)
+        .map(|((stock, customer), units)| (stock, customer, units))
+        .collect();
     let rows = insert("customer_units (stock_id, customer_id, units)", &rows);
     tx.defer(rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE units = units + VALUES(units)", rows))).await
+}
+
+/// Adds the units of the stock's records that were accepted in this time.
+pub async fn add_records(tx: &mut Tx, stock: StockId, accepted: &Range<Timestamp>) -> Result<()> {
+    let live = lines::live(stock, accepted, |quantity| sql!("r.customer_id, {}", quantity));
+    let mut deltas = BTreeMap::new();
+    for (customer, units) in tx.all::<(CustomerId, i64)>(live).await? {
+        *deltas.entry((stock, customer)).or_default() += units;
+    }
+    add(tx, &deltas).await
 }

@@ -95,8 +95,10 @@ impl Model {
         [self.supplied[offer] - held - sold, held, sold]
     }
 
-    pub fn used(&self, offer: usize, customer: usize) -> i64 {
-        self.sum(offer, |it| it.customer == customer && (it.is_sold() || matches!(it.status, Held | Revoked)))
+    /// By the requests that were accepted before `end`.
+    pub fn used_before(&self, offer: usize, customer: usize, end: i64) -> i64 {
+        let counts = |it: &Request| it.is_sold() || matches!(it.status, Held | Revoked);
+        self.sum(offer, |it| it.customer == customer && it.accepted_at < end && counts(it))
     }
 
     pub fn held_for(&self, request: &Request, offer: usize) -> i64 {
@@ -141,7 +143,7 @@ impl Model {
     fn refusal(&self, request: &Request) -> Option<Refusal> {
         let wanted = |offer: usize| request.units[offer] - self.held_for(request, offer);
         let over_limit = |offer: usize| {
-            let total = self.used(offer, request.customer) + wanted(offer);
+            let total = self.used_before(offer, request.customer, i64::MAX) + wanted(offer);
             wanted(offer) > 0 && OFFERS[offer].limit.is_some_and(|limit| total > limit)
         };
         let is_own = |other: usize, status| {

@@ -35,6 +35,8 @@ impl Twins {
             let terms = Terms { active: true, starts_at: None, ends_at: None, limit: terms.limit };
             twins.books.stocks.insert(stock(offer), Stock::empty(stock(offer), terms));
         }
+        // As if the product without a limit were about to get one, and its usage were half counted.
+        twins.books.stocks.get_mut(&stock(1)).unwrap().usage_before = moment(5);
         (0..OFFERS.len()).for_each(|offer| twins.take(&Step::Adjust { offer, delta: [6, 6, 2][offer] }));
         twins
     }
@@ -210,12 +212,12 @@ impl Twins {
             assert_eq!(redeemed, record.kind == Kind::Claim && self.model.is_redeemed(place));
         }
         for (offer, terms) in OFFERS.iter().enumerate() {
-            let Stock { id, available, held, sold, .. } = self.books.stocks[&stock(offer)];
+            let Stock { id, available, held, sold, usage_before, .. } = self.books.stocks[&stock(offer)];
             assert!(available >= 0, "never oversold");
             assert_eq!([[available, held, sold], self.ledgers[offer].1], [self.model.counts(offer); 2]);
             for number in 0..CUSTOMERS {
                 let used = self.books.used(id, &customer(number));
-                assert_eq!(used, self.model.used(offer, number));
+                assert_eq!(used, self.model.used_before(offer, number, usage_before.seconds()));
                 assert!(terms.limit.is_none_or(|limit| used <= limit), "never over a limit");
             }
         }

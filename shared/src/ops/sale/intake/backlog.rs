@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::store::{self, Db, records};
+use crate::store::{self, Db, pending};
 
 /// How long other replicas' requests can go unseen.
 const RECOUNT_EVERY: Duration = Duration::from_secs(1);
@@ -47,7 +47,7 @@ impl Backlog {
         let mut counted = None;
         if !known.is_some_and(is_good) {
             let started = Instant::now();
-            let pending = records::backlog(db).await?.count as usize;
+            let pending = pending::backlog(db).await?.count as usize;
             counted = Some(Estimate { pending, counted_at: Instant::now(), counting_took: started.elapsed() });
         }
         let mut estimate = self.estimate.lock();

@@ -1,1 +1,0 @@
-ALTER TABLE deadlines RENAME COLUMN request_id TO record_id

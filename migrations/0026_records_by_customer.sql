@@ -1,2 +1,0 @@
--- A customer's records in order of time, so that a page of them costs a page however many they have.
-ALTER TABLE records ADD KEY by_customer (customer_id, kind)

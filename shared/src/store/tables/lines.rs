@@ -1,0 +1,82 @@
+//! Finds a stock's records. A row holds those of one batch, which were all accepted in the same millisecond.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use firstcome_core::domain::{Record, RecordId, StockId, Timestamp};
+
+use super::{Page, enough_for};
+use crate::store::db::{
+    Db, Result,
+    sql::{Fragment, Json, Sql, insert, optional},
+};
+
+/// A record's id in hexadecimal, which SQL can read, and its quantity.
+type Line = (String, i64);
+
+const IS_LIVE: Fragment =
+    Fragment("(r.status IN ('held', 'confirmed', 'paid', 'issued') OR (r.status = 'refunded' AND NOT r.restocked))");
+
+pub(super) fn rows(records: &[&Record]) -> Option<Sql> {
+    let mut batches: BTreeMap<_, BTreeMap<RecordId, i64>> = BTreeMap::new();
+    for record in records {
+        for line in record.details.lines() {
+            batches.entry((line.stock, record.created_at())).or_default().insert(record.id, line.quantity);
+        }
+    }
+    let row = |((stock, _), mut lines): ((StockId, Timestamp), BTreeMap<RecordId, i64>)| {
+        let (size, (last, quantity)) = (lines.len(), lines.pop_last()?);
+        let earlier: Vec<Line> = lines.into_iter().map(|(id, units)| (hex::encode(id.to_bytes()), units)).collect();
+        Some((stock, last, quantity, size, (size > 1).then_some(Json(earlier))))
+    };
+    let rows: Vec<_> = batches.into_iter().filter_map(row).collect();
+    insert("record_lines (stock_id, record_id, quantity, size, earlier)", &rows)
+}
+
+/// About a page of the stock's latest records below `page.after`, and the moment back to which that is all of them.
+pub(super) async fn newest(
+    db: &mut Db,
+    stock: StockId,
+    page: &Page<RecordId>,
+) -> Result<Option<(Vec<RecordId>, Timestamp)>> {
+    let end = optional(page.after, |after| sql!("AND record_id < {}", RecordId::first_at(after.end_of_those_below())));
+    let rows = sql!("FROM record_lines WHERE stock_id = {} {}", stock, end);
+    let sizes = db.all(sql!("SELECT record_id, size {} ORDER BY record_id DESC LIMIT {}", rows, page.limit)).await?;
+    let Some((oldest, _)) = enough_for::<RecordId>(page.limit, sizes).pop() else { return Ok(None) };
+
+    let select = sql!("SELECT record_id, earlier {} AND record_id >= {}", rows, RecordId::first_at(oldest.time()));
+    let mut ids = Vec::new();
+    for (last, earlier) in db.all::<(RecordId, Option<Json<Vec<Line>>>)>(select).await? {
+        let earlier = earlier.into_iter().flat_map(|Json(lines)| lines);
+        ids.extend(earlier.filter_map(|(id, _)| hex::FromHex::from_hex(id).ok()).map(RecordId::from_bytes));
+        ids.push(last);
+    }
+    Ok(Some((ids, oldest.time())))
+}
+
+/// The end of the time from `start` in which the stock got about `count` records, if it has got so many.
+pub async fn end_of_next(db: &mut Db, stock: StockId, start: Timestamp, count: usize) -> Result<Option<Timestamp>> {
+    let select = sql!(
+        "SELECT record_id, size FROM record_lines WHERE stock_id = {} AND record_id >= {} ORDER BY record_id LIMIT {}",
+        stock,
+        RecordId::first_at(start),
+        count
+    );
+    let rows: Vec<(RecordId, i64)> = enough_for(count, db.all(select).await?);
+    let has_so_many = rows.iter().map(|(_, size)| size).sum::<i64>() >= count as i64;
+    Ok(rows.last().filter(|_| has_so_many).map(|(last, _)| last.time().next()))
+}
+
+/// A query in two parts, over the stock's records `r` that were accepted in this time and hold or have bought units.
+/// `columns` is given the column of the quantity.
+pub(super) fn live(stock: StockId, accepted: &Range<Timestamp>, columns: impl Fn(Fragment) -> Sql) -> Sql {
+    let [start, end] = [accepted.start, accepted.end].map(RecordId::first_at);
+    sql!(
+        "SELECT {0} FROM record_lines l STRAIGHT_JOIN records r ON r.id = l.record_id WHERE {2} \
+         UNION ALL SELECT {1} FROM record_lines l STRAIGHT_JOIN JSON_TABLE(CONVERT(l.earlier USING utf8mb4), '$[*]' \
+           COLUMNS (id CHAR(32) PATH '$[0]', quantity INT PATH '$[1]')) e \
+         STRAIGHT_JOIN records r FORCE INDEX (PRIMARY) ON r.id = UNHEX(e.id) WHERE l.size > 1 AND {2}",
+        columns(Fragment("l.quantity")),
+        columns(Fragment("e.quantity")),
+        sql!("l.stock_id = {} AND l.record_id >= {} AND l.record_id < {} AND {}", stock, start, end, IS_LIVE)
+    )
+}

@@ -1,0 +1,92 @@
+//! Finds and counts the pending records, by the millisecond in which they were accepted.
+//!
+//! A count can be too high, after a commit whose fate was unknown, and the sweeper mends that. It is never too low.
+
+use std::collections::BTreeMap;
+
+use firstcome_core::{
+    domain::{Backlog, Record, RecordId, Status, Timestamp},
+    rules::Change,
+};
+
+use super::{Page, enough_for};
+use crate::store::db::{
+    Db, NOW, Result, Tx,
+    sql::{List, Sql, insert, join, optional},
+};
+
+pub(super) async fn add(tx: &mut Tx, records: &[&Record]) -> Result<()> {
+    tx.defer(change(&by_moment(records.iter().copied(), 1))).await
+}
+
+/// Takes out those of the records that were pending until these changes.
+pub async fn remove(tx: &mut Tx, changes: &[Change]) -> Result<()> {
+    let left = changes.iter().filter(|change| change.from.status == Status::Pending);
+    let counts = by_moment(left.map(|change| &change.record), -1);
+    tx.defer(change(&counts)).await?;
+    tx.defer((!counts.is_empty()).then(|| delete_empty(&Vec::from_iter(counts.into_keys())))).await
+}
+
+fn by_moment<'a>(records: impl Iterator<Item = &'a Record>, each: i64) -> BTreeMap<Timestamp, i64> {
+    let mut counts = BTreeMap::new();
+    records.for_each(|record| *counts.entry(record.created_at()).or_default() += each);
+    counts
+}
+
+fn change(counts: &BTreeMap<Timestamp, i64>) -> Option<Sql> {
+    let rows = insert("pending (accepted_at, size)", counts)?;
+    Some(sql!("{} ON DUPLICATE KEY UPDATE size = size + VALUES(size)", rows))
+}
+
+fn delete_empty(moments: &[Timestamp]) -> Sql {
+    sql!("DELETE p FROM pending p FORCE INDEX (PRIMARY) WHERE accepted_at IN ({}) AND size <= 0", List(moments))
+}
+
+pub async fn backlog(db: &mut Db) -> Result<Backlog> {
+    let (count, oldest, at) =
+        db.one(sql!("SELECT COALESCE(SUM(size), 0), MIN(accepted_at), {} FROM pending", NOW)).await?;
+    Ok(Backlog { count, oldest, at })
+}
+
+/// The first moments before `end`, each with its count, until they hold a page of records.
+pub async fn oldest(db: &mut Db, end: Timestamp, page: &Page<Timestamp>) -> Result<Vec<(Timestamp, i64)>> {
+    let select = sql!(
+        "SELECT accepted_at, size FROM pending WHERE accepted_at < {} {} ORDER BY accepted_at LIMIT {}",
+        end,
+        optional(page.after, |after| sql!("AND accepted_at > {}", after)),
+        page.limit
+    );
+    Ok(enough_for(page.limit, db.all(select).await?))
+}
+
+/// The latest moments in which a record below `page.after` may be pending, until they hold a page of records.
+pub(super) async fn newest(db: &mut Db, page: &Page<RecordId>) -> Result<Vec<(Timestamp, i64)>> {
+    let select = sql!(
+        "SELECT accepted_at, size FROM pending {} ORDER BY accepted_at DESC LIMIT {}",
+        optional(page.after, |after| sql!("WHERE accepted_at < {}", after.end_of_those_below())),
+        page.limit
+    );
+    Ok(enough_for(page.limit, db.all(select).await?))
+}
+
+/// The pending records of these moments, in order of arrival.
+pub async fn ids(db: &mut Db, moments: &[(Timestamp, i64)]) -> Result<Vec<RecordId>> {
+    if moments.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ranges = join(" OR ", moments.iter().map(|&(moment, _)| accepted_at(moment)));
+    db.all(sql!("SELECT id FROM records FORCE INDEX (PRIMARY) WHERE status = 'pending' AND ({}) ORDER BY id", ranges))
+        .await
+}
+
+/// Every commit that changes the count has to wait for its row, so none is missed or counted twice.
+pub async fn recount(tx: &mut Tx, moment: Timestamp) -> Result<()> {
+    tx.all::<i64>(sql!("SELECT size FROM pending WHERE accepted_at = {} FOR UPDATE", moment)).await?;
+    let count = ids(tx, &[(moment, 0)]).await?.len();
+    tx.defer(sql!("UPDATE pending SET size = {} WHERE accepted_at = {}", count, moment)).await?;
+    tx.defer(delete_empty(&[moment])).await
+}
+
+fn accepted_at(moment: Timestamp) -> Sql {
+    sql!("(id >= {} AND id < {})", RecordId::first_at(moment), RecordId::first_at(moment.next()))
+}
