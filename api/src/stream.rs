@@ -10,8 +10,10 @@ use axum::{
     },
 };
 use firstcome_core::domain::Record;
-use firstcome_shared::ops::sale::Watcher;
+use firstcome_shared::ops::journal;
 use futures_util::{StreamExt, stream};
+
+use crate::http::App;
 
 /// Below the idle timeout of common proxies.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
@@ -20,9 +22,9 @@ const LONGEST: Duration = Duration::from_secs(15 * 60);
 
 /// An event's id is the record's version. The stream ends with a status that nothing can follow.
 ///
-/// It also ends if `render` fails. The client then connects again, and gets what it missed.
+/// It also ends if `render` fails, or the journal cannot be read. The client then connects again, and gets what it missed.
 pub fn changes<F: Future<Output = Option<String>> + Send + 'static>(
-    watcher: &Watcher,
+    app: App,
     record: Record,
     headers: &HeaderMap,
     render: impl Fn(Record) -> F + Send + 'static,
@@ -32,16 +34,21 @@ pub fn changes<F: Future<Output = Option<String>> + Send + 'static>(
         // This is how a browser is told not to connect again.
         return StatusCode::NO_CONTENT.into_response();
     }
-    let present = since(seen.unwrap_or(record.state.version), record.clone());
-    let changes = stream::unfold((watcher.follow(&record), record.state), |(mut follower, known)| async move {
-        if known.status.is_last() {
-            return None;
+    let start = (app.watcher.follow(&record), seen.unwrap_or(record.state.version), Some(record), false);
+    let changes = stream::unfold(start, move |(mut follower, known, present, has_ended)| {
+        let app = app.clone();
+        async move {
+            let record = match present {
+                Some(record) => record,
+                None if has_ended => return None,
+                None => follower.next_change().await?,
+            };
+            let next = (follower, record.state.version, None, record.state.status.is_last());
+            // Boxed, since thousands of streams wait and few have missed anything.
+            Some((stream::iter(Box::pin(journal::since(&app.service, known, record)).await.ok()?), next))
         }
-        let changed = follower.next_change().await?;
-        let state = changed.state.clone();
-        Some((stream::iter(since(known.version, changed)), (follower, state)))
     });
-    let records = stream::iter(present).chain(changes.flatten()).take_until(tokio::time::sleep(LONGEST));
+    let records = changes.flatten().take_until(tokio::time::sleep(LONGEST));
     let events = records.then(move |record| {
         let (event, data) = (Event::default().id(record.state.version.to_string()), render(record));
         async { data.await.map(|data| Ok::<_, Infallible>(event.data(data))) }
@@ -49,12 +56,4 @@ pub fn changes<F: Future<Output = Option<String>> + Send + 'static>(
     let events = events.scan((), |(), event| ready(event));
     // nginx would otherwise hold the events back.
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::new().interval(KEEP_ALIVE))).into_response()
-}
-
-/// The record, after any status that came and went since `version`.
-fn since(version: i64, record: Record) -> Vec<Record> {
-    let mut states = record.earlier_states();
-    states.retain(|earlier| earlier.state.version > version);
-    states.push(record);
-    states
 }

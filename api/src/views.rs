@@ -247,8 +247,7 @@ impl From<Delivery> for DeliveryView {
     fn from(delivery: Delivery) -> Self {
         Self {
             id: delivery.webhook_id(),
-            next_attempt_at: Some(delivery.due_at)
-                .filter(|&due_at| delivery.status == DeliveryStatus::Pending && due_at != Delivery::NOT_DUE),
+            next_attempt_at: Some(delivery.due_at).filter(|_| delivery.status == DeliveryStatus::Pending),
             created_at: delivery.id.time(),
             payload: serde_json::from_str(&delivery.payload).unwrap_or_default(),
             event: delivery.event,

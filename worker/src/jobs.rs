@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use firstcome_shared::{
-    ops::{self, Service, StoreResult, books, campaigns, deliveries, leases, sale, set_aside},
+    ops::{self, Service, StoreResult, books, campaigns, deliveries, journal, leases, sale, set_aside},
     runtime::Server,
 };
 use futures_util::future::BoxFuture;
@@ -59,6 +59,9 @@ const JOBS: &[Job] = {
             pause: AtLeastMillis(5_000),
             runs_on: One,
         },
+        Job { name: "number", pass: |it| Box::pin(journal::number(it)), pause: Millis(100), runs_on: One },
+        // Seldom, so that a reader who starts among the oldest events has time to get past them.
+        Job { name: "forget", pass: |it| Box::pin(journal::prune(it)), pause: Millis(3_600_000), runs_on: One },
         Job { name: "prune", pass: |it| Box::pin(deliveries::prune(it)), pause: Millis(60_000), runs_on: One },
     ]
 };

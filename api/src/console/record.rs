@@ -81,7 +81,7 @@ async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
 }
 
 async fn act(form: Submission, kind: Kind, id: RecordId, action: Result<Action, Faults>) -> Answer {
-    let outcome = async { sale::transition(form.service(), &form.actor, kind, id, action?).await }.await;
+    let outcome = async { sale::transition(&form.app.transitions, &form.actor, kind, id, action?).await }.await;
     form.conclude(outcome, (&format!("/admin/{kind}s/{id}"), Done::Saved), |page| show(page, Id(id))).await
 }
 

@@ -3,7 +3,7 @@ use std::{net::SocketAddr, ops::Deref, sync::Arc};
 use firstcome_shared::{
     ops::{
         Service,
-        sale::{Intake, Watcher},
+        sale::{Intake, Transitions, Watcher},
     },
     queue::Publisher,
     runtime::Links,
@@ -23,6 +23,7 @@ pub struct Parts {
     pub sessions: Sessions,
     pub links: Links,
     pub intake: Intake,
+    pub transitions: Transitions,
     pub watcher: Watcher,
     pub bodies: BodyBudget,
 }
@@ -43,6 +44,7 @@ impl App {
             sessions: Sessions::new(&settings)?,
             links: Links::new(&public_url, settings.token_secret.expose()),
             intake: Intake::start(&service, publisher, settings.currency, settings.max_pending),
+            transitions: Transitions::start(&service),
             watcher: Watcher::start(&service),
             bodies: BodyBudget::default(),
             service,

@@ -57,6 +57,7 @@ fn status_of(code: ErrorCode) -> StatusCode {
         }
         CouponInvalid | HoldInvalid | InvalidState | AlreadyPaid | AlreadyRefunded => StatusCode::CONFLICT,
         AlreadyExists | InsufficientStock | VersionConflict => StatusCode::CONFLICT,
+        CursorExpired => StatusCode::GONE,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Invalid | UnknownSku | IdempotencyKeyReused => StatusCode::UNPROCESSABLE_ENTITY,
         RateLimited => StatusCode::TOO_MANY_REQUESTS,
@@ -150,6 +151,9 @@ fn detail(error: &Error) -> Cow<'static, str> {
         }
         Error::TooManyWebhooks => {
             format!("There are already {} webhooks. Delete one first.", Webhook::MAX_COUNT).into()
+        }
+        Error::CursorExpired => {
+            "Events after this cursor have been removed for their age. Catch up from the lists, and start without `after`.".into()
         }
         Error::AlreadyResolved(resolution) => format!("It is already resolved: {resolution}.").into(),
         Error::Hindered(obstacle) => format!("That cannot be done, because {}.", obstacle.explanation()).into(),

@@ -56,8 +56,7 @@ pub async fn events(
 ) -> Result<Response, Response> {
     let (actor, record) = find(&reader, &token).await?;
     reader.prefer(page.language.as_ref());
-    let watcher = reader.app.watcher.clone();
-    Ok(stream::changes(&watcher, record, &headers, move |record| {
+    Ok(stream::changes(reader.app.clone(), record, &headers, move |record| {
         let (Reader { app, wording }, actor) = (reader.clone(), actor.clone());
         async move {
             Card::of_record(&app, wording, &situations::of_record(&app.service, &actor, record).await.ok()?)

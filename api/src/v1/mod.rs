@@ -5,6 +5,7 @@ mod campaigns;
 mod claims;
 mod coupons;
 mod customers;
+mod events;
 mod holds;
 mod invitations;
 mod mails;
@@ -28,6 +29,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(claims::routes())
         .merge(coupons::routes())
         .merge(books::routes())
+        .merge(events::routes())
         .merge(webhooks::routes())
         .merge(mails::routes())
 }

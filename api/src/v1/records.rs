@@ -71,8 +71,7 @@ pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSe
 
 pub async fn follow(app: App, actor: &Actor, kind: Kind, id: RecordId, headers: &HeaderMap) -> Result<Response> {
     let record = sale::get(&app.service, actor, Some(kind), id).await?;
-    let watcher = app.watcher.clone();
-    Ok(stream::changes(&watcher, record, headers, move |record| {
+    Ok(stream::changes(app.clone(), record, headers, move |record| {
         ready(serde_json::to_string(&views::record(&app, &record)).ok())
     }))
 }
@@ -84,5 +83,5 @@ pub async fn transition(
     id: RecordId,
     action: Action,
 ) -> Result<Json<RecordView>> {
-    Ok(Json(views::record(app, &sale::transition(&app.service, actor, kind, id, action).await?)))
+    Ok(Json(views::record(app, &sale::transition(&app.transitions, actor, kind, id, action).await?)))
 }

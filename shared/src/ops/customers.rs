@@ -3,15 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Actor, Customer, CustomerId, CustomerStatus, Email},
+    domain::{Actor, ChangeType, Customer, CustomerId, CustomerStatus, Email},
     input::{CustomerBatch, CustomerFields, fields::PageLimit},
 };
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::IntoParams;
 
 use super::{
     Error, Result, Service,
     error::{require_staff, retry_conflicts},
+    journal::{self, Fact},
     paging::{List, page},
 };
 use crate::store::{self, Lock, Workload, customers};
@@ -51,19 +53,20 @@ pub async fn list(service: &Service, actor: &Actor, query: &CustomerSearch) -> R
 pub async fn save(service: &Service, actor: &Actor, id: CustomerId, fields: CustomerFields) -> Result<Customer> {
     require_staff(actor)?;
     let entries = [(id, fields)];
-    Ok(retry_conflicts(|| save_all(service, &entries, |_| "email".into())).await?.remove(0))
+    Ok(retry_conflicts(|| save_all(service, actor, &entries, |_| "email".into())).await?.remove(0))
 }
 
 /// Creates or changes all of them, or none.
 pub async fn save_batch(service: &Service, actor: &Actor, batch: CustomerBatch) -> Result<Vec<Customer>> {
     require_staff(actor)?;
     let entries = batch.check()?;
-    retry_conflicts(|| save_all(service, &entries, |index| format!("customers[{index}].email"))).await
+    retry_conflicts(|| save_all(service, actor, &entries, |index| format!("customers[{index}].email"))).await
 }
 
 /// `email_field` names the field of an entry's address.
 async fn save_all(
     service: &Service,
+    actor: &Actor,
     entries: &[(CustomerId, CustomerFields)],
     email_field: fn(usize) -> String,
 ) -> Result<Vec<Customer>> {
@@ -91,8 +94,29 @@ async fn save_all(
         return Err(Error::EmailTaken(email_field(index)));
     }
     customers::save(&mut tx, &Vec::from_iter(stored.keys()), &saved).await?;
+    let created = saved.iter().filter(|new| !stored.contains_key(&new.id)).map(fact);
+    journal::note(&mut tx, actor, ChangeType::CustomerCreated, Vec::from_iter(created)).await?;
+    let updated = saved.iter().filter_map(|new| change(stored.get(&new.id)?, new));
+    journal::note(&mut tx, actor, ChangeType::CustomerUpdated, Vec::from_iter(updated)).await?;
     tx.commit().await?;
     Ok(saved)
+}
+
+fn fact(customer: &Customer) -> Fact {
+    Fact::new(json!({ "status": customer.status })).about(&customer.id)
+}
+
+/// Names the fields that differ, if any do. Their values are personal.
+fn change(old: &Customer, new: &Customer) -> Option<Fact> {
+    let fields = [
+        ("email", old.email != new.email),
+        ("phone", old.phone != new.phone),
+        ("locale", old.locale != new.locale),
+        ("unsubscribed", old.unsubscribed != new.unsubscribed),
+        ("status", old.status != new.status),
+    ];
+    let changed: Vec<_> = fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
+    (!changed.is_empty()).then(|| fact(new).with("changed", changed))
 }
 
 /// The customers that these entries mean. An entry is an id, unless it is only known as somebody's address.

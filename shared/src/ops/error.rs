@@ -27,6 +27,8 @@ pub enum Error {
     /// Has the product's present version.
     VersionConflict(i64),
     TooManyWebhooks,
+    /// Events that follow it have been removed.
+    CursorExpired,
     AlreadyResolved(Resolution),
     /// Something stands in the way of mailing or changing an invitation.
     Hindered(Obstacle),
@@ -63,6 +65,7 @@ impl Error {
             Self::SkuTaken | Self::EmailTaken(_) => ErrorCode::AlreadyExists,
             Self::VersionConflict(_) => ErrorCode::VersionConflict,
             Self::TooManyWebhooks => ErrorCode::LimitReached,
+            Self::CursorExpired => ErrorCode::CursorExpired,
             Self::Overloaded | Self::Unavailable(_) => ErrorCode::Unavailable,
         }
     }

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use firstcome_core::domain::{ChannelId, Program, Replica};
+use firstcome_core::domain::{Program, Replica};
 use tokio::time::sleep;
 
 pub use super::service::Vitals;
 use super::{
-    Service,
+    Service, deliveries,
     migrate::{self, Schema},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     store::{
         Db, Result, Workload, discrepancies,
         installation::{self, Durability},
-        outbox, pending, replicas, set_aside, webhooks,
+        pending, replicas, set_aside,
     },
 };
 
@@ -75,8 +75,7 @@ async fn read_vitals(service: &Service) -> Result<()> {
     METRICS.pending.set(backlog.count);
     METRICS.oldest_pending.set(backlog.age_seconds());
 
-    let active = webhooks::all(db).await?.into_iter().filter(|webhook| webhook.active).map(|webhook| webhook.id);
-    let undelivered = outbox::oldest_undelivered(db, &Vec::from_iter(active.chain(ChannelId::MAIL))).await?;
+    let undelivered = deliveries::oldest_undelivered(db).await?;
     METRICS.oldest_undelivered.set(undelivered.map_or(0.0, |written| backlog.at.since(written).as_secs_f64()));
 
     let open_discrepancies = discrepancies::count_open(db).await?;

@@ -1,8 +1,7 @@
 //! Mail: what a letter in the outbox has to tell when its turn comes, and the outbox as an operator sees it.
 
 use firstcome_core::domain::{
-    Actor, ChannelId, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle,
-    Situation,
+    Actor, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle, Situation,
 };
 
 use super::{
@@ -53,7 +52,7 @@ async fn read_news(db: &mut Db, letter: Letter) -> store::Result<Result<News, &'
             }
         }
         Letter::Invitation { invitation, .. } => {
-            let invitation = invitations::by_ids(db, &[invitation]).await?.pop().ok_or(store::Error::MissingRow)?;
+            let invitation = invitations::by_id(db, invitation, Lock::None).await?.ok_or(store::Error::MissingRow)?;
             let invitee = read_invitee(db, invitation).await?;
             match (invitee.invitation.mail, invitee.obstacle_to_mailing()) {
                 (MailStatus::Sent, _) => Err("it has been sent already"),
@@ -68,11 +67,11 @@ async fn read_news(db: &mut Db, letter: Letter) -> store::Result<Result<News, &'
 /// Newest first.
 pub async fn list(service: &Service, actor: &Actor, search: &DeliverySearch) -> Result<List<Delivery>> {
     require_staff(actor)?;
-    deliveries::list(service, &ChannelId::MAIL, search).await
+    deliveries::list(service, None, search).await
 }
 
 /// Makes every mail that has failed at least once due now, and says how many those are.
 pub async fn retry(service: &Service, actor: &Actor) -> Result<usize> {
     require_staff(actor)?;
-    deliveries::retry(service, &ChannelId::MAIL).await
+    deliveries::retry(service, actor, None).await
 }

@@ -1,24 +1,48 @@
 //! Products: their settings, and adjustments of their stock.
 
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
 use firstcome_core::{
-    domain::{Actor, Fingerprint, Product, Sku},
+    domain::{Actor, ChangeType, Fingerprint, Product, Sku, Terms},
     input::{Adjustment, NewProduct, ProductPatch, StockChange},
 };
+use serde_json::json;
 
 use super::{
     Error, Result, Service,
+    batcher::{Batcher, Limits},
     books::{locked::LockedBooks, usage},
     error::require_staff,
+    journal::{self, Fact},
     paging::{List, Paging},
 };
-use crate::store::{self, Workload, products, stocks};
+use crate::{
+    runtime::Supervisor,
+    store::{self, Store, Workload, products, stocks},
+};
 
 const NOT_FOUND: Error = Error::NotFound("product");
 
 /// A customer finds only active products.
 pub async fn get(service: &Service, actor: &Actor, sku: &Sku) -> Result<Product> {
-    let product = products::by_sku(&mut service.store.connect(Workload::Lookup).await?, sku).await?;
+    let product = service.product_reads.ask(sku.clone()).await?;
     product.filter(|product| product.stock.terms.active || actor.is_staff()).ok_or(NOT_FOUND)
+}
+
+/// The whole crowd refreshes the same few products. Nothing is cached: a batch is read after all its calls came.
+pub(super) fn start_reading(supervisor: &Supervisor, store: Store) -> Batcher<Sku, Option<Product>> {
+    const LIMITS: Limits<Sku> = Limits { concurrency: 2, items: 256, weight: (256, |_| 1), waiting: 65_536 };
+    Batcher::start(supervisor, "products", LIMITS, Arc::new(store), |store, skus| Box::pin(read_all(store, skus)))
+}
+
+async fn read_all(store: &Store, skus: &[Sku]) -> store::Result<Vec<Option<Product>>> {
+    let distinct = Vec::from_iter(HashSet::<&Sku>::from_iter(skus));
+    let found = products::by_skus(&mut store.connect(Workload::Lookup).await?, &distinct).await?;
+    let found: HashMap<_, _> = found.iter().map(|product| (&product.sku, product)).collect();
+    Ok(skus.iter().map(|sku| found.get(sku).copied().cloned()).collect())
 }
 
 /// By SKU. A customer finds only active products.
@@ -41,6 +65,7 @@ pub async fn create(service: &Service, actor: &Actor, new: NewProduct) -> Result
     }
     let mut locked = LockedBooks::around(tx, vec![product.stock.clone()]).await?;
     locked.books.adjust(product.stock.id, units, None)?;
+    journal::note(&mut locked.tx, actor, ChangeType::ProductCreated, [settings(&product).with("stock", units)]).await?;
     commit(service, locked, product).await
 }
 
@@ -51,7 +76,8 @@ pub async fn update(service: &Service, actor: &Actor, sku: &Sku, patch: ProductP
         usage::count_all(service, get(service, actor, sku).await?.stock.id).await?;
     }
     let (mut locked, product) = lock(service, sku).await?;
-    let product = patch.apply(product)?;
+    let (old, product) = (settings(&product), patch.apply(product)?);
+    journal::note(&mut locked.tx, actor, ChangeType::ProductUpdated, settings(&product).since(old)).await?;
     products::update(&mut locked.tx, &product).await?;
     locked.books.set_terms(product.stock.id, product.stock.terms);
     commit(service, locked, product).await
@@ -85,8 +111,19 @@ pub async fn adjust(
         }
         StockChange::To { .. } => return Err(Error::VersionConflict(product.stock.version)),
     };
-    locked.books.adjust(product.stock.id, delta, note)?;
+    locked.books.adjust(product.stock.id, delta, note.clone())?;
+    let fact =
+        json!({ "sku": product.sku, "delta": delta, "available": product.stock.available + delta, "note": note });
+    journal::note(&mut locked.tx, actor, ChangeType::ProductAdjusted, (delta != 0).then(|| Fact::new(fact))).await?;
     commit(service, locked, product).await
+}
+
+fn settings(Product { sku, name, price, hold_seconds, payment_seconds, stock, .. }: &Product) -> Fact {
+    let Terms { active, starts_at, ends_at, limit } = stock.terms;
+    Fact::new(json!({
+        "sku": sku, "name": name, "price": price, "limit_per_customer": limit, "starts_at": starts_at,
+        "ends_at": ends_at, "active": active, "hold_seconds": hold_seconds, "payment_seconds": payment_seconds,
+    }))
 }
 
 /// Locks the product's stock, and reads the product as it then stands.

@@ -2,10 +2,11 @@ use std::{
     collections::{BTreeSet, HashSet},
     ops::Deref,
     sync::Arc,
+    time::Duration,
 };
 
 use firstcome_core::domain::{
-    Backlog, CustomerId, Locale, Program, Record, RecordId, ReplicaId, SetAside, StockId, Task,
+    Backlog, CustomerId, Locale, Product, Program, Record, RecordId, ReplicaId, SetAside, Sku, StockId, Task,
 };
 use parking_lot::{Mutex, RwLock};
 
@@ -31,7 +32,9 @@ pub struct Parts {
     /// Whether outcomes leave mail in the outbox.
     pub(super) sends_mail: bool,
     pub(super) trusts_durability: bool,
+    pub(super) keep_events: Duration,
     pub(super) record_reads: Batcher<RecordId, Option<Record>>,
+    pub(super) product_reads: Batcher<Sku, Option<Product>>,
     pub(super) locale_reads: Batcher<CustomerId, Option<Locale>>,
     /// Stocks that were part of a lock timeout. Nobody waits for them until they have been locked again.
     pub(super) stuck_stocks: Mutex<BTreeSet<StockId>>,

@@ -1,19 +1,21 @@
 //! Webhooks, and their deliveries as an operator sees them.
 
 use firstcome_core::{
-    domain::{Actor, ChannelId, Delivery, Webhook},
+    domain::{Actor, ChangeType, ChannelId, Delivery, Webhook},
     input::{NewWebhook, WebhookPatch},
 };
+use serde_json::json;
 
 use super::{
     Error, Result, Service,
     deliveries::{self, DeliverySearch},
     error::{require_staff, retry_conflicts},
+    journal::{self, Fact},
     paging::{List, Paging},
 };
 use crate::{
     runtime::{clock, ids},
-    store::{Db, Workload, webhooks},
+    store::{self, Db, Lock, Tx, Workload, subscriptions, webhooks},
 };
 
 pub async fn get(service: &Service, actor: &Actor, id: ChannelId) -> Result<Webhook> {
@@ -35,8 +37,7 @@ pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new
     require_staff(actor)?;
     let webhook = new.check(id.unwrap_or_else(|| ids::generate(clock::now())), rand::random())?;
     retry_conflicts(|| async {
-        let mut tx = service.store.begin(Workload::Change).await?;
-        webhooks::lock_all(&mut tx).await?;
+        let mut tx = lock_all(service).await?;
         let existing = webhooks::all(&mut tx).await?;
         if let Some(same) = existing.iter().find(|other| other.id == webhook.id) {
             return Ok(same.clone());
@@ -45,6 +46,8 @@ pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new
             return Err(Error::TooManyWebhooks);
         }
         webhooks::insert(&mut tx, &webhook).await?;
+        subscribe_from_now(&mut tx, &webhook).await?;
+        journal::note(&mut tx, actor, ChangeType::WebhookCreated, [fact(&webhook)]).await?;
         tx.commit().await?;
         Ok(webhook.clone())
     })
@@ -53,20 +56,45 @@ pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new
 
 pub async fn update(service: &Service, actor: &Actor, id: ChannelId, patch: WebhookPatch) -> Result<Webhook> {
     require_staff(actor)?;
-    let mut tx = service.store.begin(Workload::Change).await?;
-    webhooks::lock_all(&mut tx).await?;
-    let webhook = patch.apply(find(&mut tx, id).await?)?;
-    webhooks::update(&mut tx, &webhook).await?;
+    change(service, actor, id, |old| Ok(patch.apply(old)?)).await
+}
+
+/// For a receiver that has answered 410.
+pub async fn turn_off(service: &Service, id: ChannelId) -> Result<Webhook> {
+    change(service, &Actor::System, id, |old| {
+        Ok(Webhook { active: false, gone_at: old.gone_at.or(Some(clock::now())), ..old })
+    })
+    .await
+}
+
+async fn change(
+    service: &Service,
+    actor: &Actor,
+    id: ChannelId,
+    changed: impl FnOnce(Webhook) -> Result<Webhook>,
+) -> Result<Webhook> {
+    let mut tx = lock_all(service).await?;
+    let old = find(&mut tx, id).await?;
+    let new = changed(old.clone())?;
+    webhooks::update(&mut tx, &new).await?;
+    if (&new.events, new.active) != (&old.events, old.active) {
+        subscribe_from_now(&mut tx, &new).await?;
+    }
+    let fact = fact(&new).with("url_changed", new.url != old.url).since(fact(&old).with("url_changed", false));
+    journal::note(&mut tx, actor, ChangeType::WebhookUpdated, fact).await?;
     tx.commit().await?;
-    Ok(webhook)
+    Ok(new)
 }
 
 /// Its deliveries are removed later, by the prune job.
 pub async fn delete(service: &Service, actor: &Actor, id: ChannelId) -> Result<()> {
     require_staff(actor)?;
-    let db = &mut service.store.connect(Workload::Change).await?;
-    find(db, id).await?;
-    Ok(webhooks::delete(db, id).await?)
+    let mut tx = lock_all(service).await?;
+    let webhook = find(&mut tx, id).await?;
+    webhooks::delete(&mut tx, id).await?;
+    subscriptions::delete(&mut tx, id).await?;
+    journal::note(&mut tx, actor, ChangeType::WebhookDeleted, [fact(&webhook)]).await?;
+    Ok(tx.commit().await?)
 }
 
 /// Newest first.
@@ -77,15 +105,33 @@ pub async fn deliveries(
     search: &DeliverySearch,
 ) -> Result<List<Delivery>> {
     get(service, actor, id).await?;
-    deliveries::list(service, &[id], search).await
+    deliveries::list(service, Some(id), search).await
 }
 
 /// Makes every delivery that has failed at least once due now, and says how many those are.
 pub async fn retry(service: &Service, actor: &Actor, id: ChannelId) -> Result<usize> {
     get(service, actor, id).await?;
-    deliveries::retry(service, &[id]).await
+    deliveries::retry(service, actor, Some(id)).await
 }
 
 async fn find(db: &mut Db, id: ChannelId) -> Result<Webhook> {
     webhooks::all(db).await?.into_iter().find(|webhook| webhook.id == id).ok_or(Error::NotFound("webhook"))
+}
+
+/// All that has happened so far is numbered first, so that a change of subscription leaves it as it is.
+async fn lock_all(service: &Service) -> store::Result<Tx> {
+    journal::number(service).await?;
+    let mut tx = service.store.begin(Workload::Change).await?;
+    webhooks::lock_all(&mut tx).await?;
+    Ok(tx)
+}
+
+async fn subscribe_from_now(tx: &mut Tx, webhook: &Webhook) -> store::Result<()> {
+    let last = store::journal::end(tx, Lock::Wait).await?;
+    subscriptions::renew(tx, webhook, last).await
+}
+
+/// The rest of the URL may hold a secret of the shop's.
+fn fact(Webhook { id, url, events, active, .. }: &Webhook) -> Fact {
+    Fact::new(json!({ "id": id, "host": url.host_str(), "events": events, "active": active }))
 }

@@ -1,6 +1,7 @@
 //! What any program of Firstcome's needs in order to run.
 
 pub mod clock;
+mod files;
 pub(crate) mod health;
 pub mod ids;
 mod links;
@@ -18,6 +19,7 @@ use tracing_subscriber::EnvFilter;
 
 use self::settings::LogFormat;
 pub use self::{
+    files::spare_files,
     links::{BadLink, Links},
     metrics::METRICS,
     retry::Pauses,

@@ -122,6 +122,11 @@ pub struct ServiceSettings {
     #[arg(long, env = "FIRSTCOME_SMTP_URL", hide_env_values = true, value_name = "URL")]
     smtp_url: Option<Secret>,
 
+    /// For how many days workers keep events; operators' changes are kept for ever
+    #[arg(long, env = "FIRSTCOME_KEEP_EVENTS_DAYS", default_value = "90", value_name = "DAYS")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=36_500))]
+    pub keep_events_days: u32,
+
     /// How log lines are written; RUST_LOG chooses which
     #[arg(long, env = "FIRSTCOME_LOG_FORMAT", default_value = "text", ignore_case = true)]
     pub log_format: LogFormat,

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use firstcome_core::domain::{ChannelId, Delivery, Sent};
+use firstcome_core::domain::{Delivery, Sent};
 use firstcome_shared::ops::{
-    Service, leases,
+    Service,
+    deliveries::Bag,
+    leases,
     mail::{self, Reading},
 };
 use tokio::time::Instant;
@@ -14,9 +16,8 @@ use super::{
     pace::Pace,
     sender::Sender,
     smtp::{Outcome, Relay},
+    throttle::{Throttle, USUAL},
 };
-
-const CONCURRENCY: usize = 16;
 
 pub struct Mailer {
     pub relay: Relay,
@@ -27,8 +28,8 @@ pub struct Mailer {
 pub async fn run(service: Service, mailer: Mailer) {
     let (mailer, stop) = (Arc::new(mailer), &service.supervisor.stop);
     let window = &|| mailer.pace.window();
-    let sender = Sender { medium: "mail", channels: ChannelId::MAIL.into(), concurrency: CONCURRENCY, window };
-    let work = || sender.run(&service, stop, |delivery| mailer.clone().send(service.clone(), delivery));
+    let sender = Sender { medium: "mail", throttle: Arc::new(Throttle::new(USUAL)), window };
+    let work = || sender.run(&service, Bag::of_mail(), stop, |delivery| mailer.clone().send(service.clone(), delivery));
     leases::hold(&service, "mail", stop, work).await;
 }
 

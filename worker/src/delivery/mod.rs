@@ -1,4 +1,4 @@
-//! Empties the outbox, at least once and outside any stock's lock.
+//! Sends webhooks and mail, at least once and outside any stock's lock.
 //!
 //! Each webhook, and mail, has a sender of its own on one worker. That bounds what a receiver is sent at once, however
 //! many workers run, and a slow receiver delays nobody else.
@@ -8,6 +8,7 @@ mod mail;
 mod pace;
 mod sender;
 mod smtp;
+mod throttle;
 mod webhook;
 
 use firstcome_shared::ops::Service;

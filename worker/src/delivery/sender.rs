@@ -1,18 +1,19 @@
 //! Keeps one receiver busy with what is due, and records each attempt.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use firstcome_core::domain::{ChannelId, Delivery, DeliveryId, DeliveryStatus, Sent};
+use firstcome_core::domain::{Delivery, DeliveryStatus, Sent};
 use firstcome_shared::{
-    ops::{self, Service, StoreResult, deliveries},
+    ops::{self, Service, StoreResult, deliveries::Bag},
     runtime::{METRICS, catch_panic},
 };
 use tokio::{
-    sync::Semaphore,
     task::JoinSet,
     time::{Instant, sleep, sleep_until},
 };
 use tokio_util::sync::CancellationToken;
+
+use super::throttle::Throttle;
 
 /// How soon a new message is noticed, and how long a result waits to be saved with others.
 const TICK: Duration = Duration::from_millis(100);
@@ -22,81 +23,55 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 pub struct Sender<'a> {
     /// The metric's label.
     pub medium: &'static str,
-    /// In order of priority.
-    pub channels: Vec<ChannelId>,
-    /// Messages on their way at once.
-    pub concurrency: usize,
+    pub throttle: Arc<Throttle>,
     /// Messages in memory at once.
     pub window: &'a (dyn Fn() -> usize + Sync),
 }
 
 impl Sender<'_> {
     /// After `stop`, it finishes the attempts that have begun and starts no more.
-    pub async fn run<F>(&self, service: &Service, stop: &CancellationToken, send: impl Fn(Delivery) -> F)
+    pub async fn run<F>(&self, service: &Service, mut bag: Bag, stop: &CancellationToken, send: impl Fn(Delivery) -> F)
     where
         F: Future<Output = Sent> + Send + 'static,
     {
-        let slots = Arc::new(Semaphore::new(self.concurrency));
+        let pause_after = async |what, error| {
+            ops::log_failure(what, &error);
+            stop.run_until_cancelled(sleep(PAUSE_AFTER_FAILURE)).await;
+        };
         let mut sending = JoinSet::new();
-        let mut in_hand = HashSet::new();
-        let mut finished = Vec::new();
         while !(stop.is_cancelled() && sending.is_empty()) {
-            let due = match stop.run_until_cancelled(self.due(service, &in_hand)).await {
-                Some(Ok(due)) => due,
-                Some(Err(error)) => {
-                    ops::log_failure("could not read the outbox", &error);
-                    stop.run_until_cancelled(sleep(PAUSE_AFTER_FAILURE)).await;
-                    Vec::new()
-                }
-                None => Vec::new(),
-            };
+            let (window, mut due) = ((self.window)(), Vec::new());
+            if let Some(Err(error)) = stop.run_until_cancelled(bag.fill(service, window, &mut due)).await {
+                pause_after("could not read what is to be delivered", error).await;
+            }
             for delivery in due {
-                in_hand.insert(delivery.id);
-                let (slots, stop, attempt) = (slots.clone(), stop.clone(), send(delivery.clone()));
+                let (throttle, stop, attempt) = (self.throttle.clone(), stop.clone(), send(delivery.clone()));
                 sending.spawn(async move {
-                    let _slot = stop.run_until_cancelled(slots.acquire()).await?;
+                    let _slot = stop.run_until_cancelled(throttle.slot()).await?;
                     Some((delivery, catch_panic(attempt).await.unwrap_or_else(Sent::TryAgain)))
                 });
             }
 
             // With a full window there is more to fetch as soon as half of it is done.
-            let window = (self.window)();
-            let enough = if in_hand.len() >= window { window.div_ceil(2) } else { usize::MAX };
+            let enough = if bag.held() >= window { window.div_ceil(2) } else { usize::MAX };
             let (tick, mut done) = (Instant::now() + TICK, 0);
             while done < enough {
                 tokio::select! {
-                    Some(attempt) = sending.join_next() => finished.extend(attempt.ok().flatten()),
+                    Some(attempt) = sending.join_next() => if let Ok(Some((delivery, sent))) = attempt {
+                        bag.finish(delivery, sent);
+                    },
                     () = sleep_until(tick) => break,
                 }
                 done += 1;
             }
-            if finished.is_empty() {
-                continue;
-            }
-            match self.save(service, &finished).await {
-                Ok(()) => finished.drain(..).for_each(|(delivery, _)| _ = in_hand.remove(&delivery.id)),
-                // They stay in hand, so that an outage of MySQL does not send them again.
-                Err(error) => {
-                    ops::log_failure("could not save the results of deliveries", &error);
-                    stop.run_until_cancelled(sleep(PAUSE_AFTER_FAILURE)).await;
-                }
+            if let Err(error) = self.save(service, &mut bag).await {
+                pause_after("could not save the results of deliveries", error).await;
             }
         }
     }
 
-    async fn due(&self, service: &Service, in_hand: &HashSet<DeliveryId>) -> StoreResult<Vec<Delivery>> {
-        let except: Vec<_> = in_hand.iter().copied().collect();
-        let mut due = Vec::new();
-        for &channel in &self.channels {
-            if let room @ 1.. = (self.window)().saturating_sub(except.len() + due.len()) {
-                due.extend(deliveries::due(service, channel, &except, room).await?);
-            }
-        }
-        Ok(due)
-    }
-
-    async fn save(&self, service: &Service, finished: &[(Delivery, Sent)]) -> StoreResult<()> {
-        for Delivery { id, status, attempts, .. } in deliveries::save_attempts(service, finished).await? {
+    async fn save(&self, service: &Service, bag: &mut Bag) -> StoreResult<()> {
+        for Delivery { id, status, attempts, .. } in bag.save(service).await? {
             let result = match status {
                 DeliveryStatus::Delivered => "delivered",
                 DeliveryStatus::Dropped => "dropped",

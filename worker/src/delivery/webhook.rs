@@ -1,30 +1,47 @@
 //! Webhooks, signed as Standard Webhooks lays down.
 
-use std::{collections::HashMap, net::SocketAddr, sync::Arc, time::Duration};
+use std::{
+    collections::HashMap,
+    net::SocketAddr,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use firstcome_core::domain::{ChannelId, Delivery, Sent, Webhook, may_receive_webhooks, url_may_receive_webhooks};
 use firstcome_shared::{
-    ops::{self, Service, StoreResult, deliveries, leases},
-    runtime::{catch_panic, clock},
+    ops::{
+        self, Service,
+        deliveries::{self, Bag},
+        leases, webhooks,
+    },
+    runtime::{catch_panic, clock, spare_files},
 };
 use hmac::{Hmac, KeyInit, Mac};
 use reqwest::{
-    Client, StatusCode,
+    Client, Response, StatusCode,
     dns::{Name, Resolve, Resolving},
-    header::CONTENT_TYPE,
+    header::{CONTENT_TYPE, RETRY_AFTER},
     redirect,
 };
 use sha2::Sha256;
-use tokio::{task::JoinHandle, time::sleep};
+use tokio::{
+    task::JoinHandle,
+    time::{Instant, sleep},
+};
 use tokio_util::sync::CancellationToken;
 
-use super::sender::Sender;
+use super::{sender::Sender, throttle::Throttle};
 
-const CONCURRENCY: usize = 16;
-const WINDOW: usize = 256;
-/// For one attempt, from connecting to the answer.
-const SEND_TIMEOUT: Duration = Duration::from_secs(10);
+/// Requests under way to one receiver, where the limit on open files allows as many to each.
+const MOST_AT_ONCE: u64 = 640;
+/// Deliveries in hand beyond twice those under way, so that a quick receiver does not wait for MySQL.
+const IN_RESERVE: usize = 256;
+/// For one attempt, from connecting to the answer. Standard Webhooks advises 15 to 30 s.
+const SEND_TIMEOUT: Duration = Duration::from_secs(15);
+/// After a 429 or 503 that names no time, and the most that one may name.
+const USUAL_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60 * 60);
 /// How soon a new or changed webhook is noticed.
 const RELOAD_EVERY: Duration = Duration::from_millis(500);
 /// Of an answer's body, which is read only so that the connection can be used again.
@@ -44,6 +61,7 @@ pub fn client() -> reqwest::Result<Client> {
 /// Keeps one sender running for each active webhook.
 pub async fn run_all(service: Service, client: Client) {
     let supervisor = &service.supervisor;
+    let most = (spare_files() / Webhook::MAX_COUNT as u64).min(MOST_AT_ONCE) as usize;
     let mut running: HashMap<ChannelId, (Arc<Endpoint>, JoinHandle<()>)> = HashMap::new();
     while let Some(read) = supervisor.stop.run_until_cancelled(deliveries::receivers(&service)).await {
         if let Ok(webhooks) = read.inspect_err(|error| ops::log_failure("could not read the webhooks", error)) {
@@ -53,9 +71,14 @@ pub async fn run_all(service: Service, client: Client) {
             running.retain(|_, (_, task)| !task.is_finished());
             for webhook in webhooks {
                 running.entry(webhook.id).or_insert_with(|| {
-                    let stop = supervisor.stop.child_token();
-                    let endpoint =
-                        Arc::new(Endpoint { service: service.clone(), client: client.clone(), webhook, stop });
+                    let (stop, throttle) = (supervisor.stop.child_token(), Arc::new(Throttle::new(most)));
+                    let endpoint = Arc::new(Endpoint {
+                        service: service.clone(),
+                        client: client.clone(),
+                        webhook,
+                        throttle,
+                        stop,
+                    });
                     (endpoint.clone(), supervisor.tasks.spawn(endpoint.run()))
                 });
             }
@@ -68,14 +91,19 @@ struct Endpoint {
     service: Service,
     client: Client,
     webhook: Webhook,
+    throttle: Arc<Throttle>,
     stop: CancellationToken,
 }
 
 impl Endpoint {
     async fn run(self: Arc<Self>) {
-        let sender =
-            Sender { medium: "webhook", channels: vec![self.webhook.id], concurrency: CONCURRENCY, window: &|| WINDOW };
-        let work = || sender.run(&self.service, &self.stop, |delivery| self.clone().send(delivery));
+        let window = &|| 2 * self.throttle.limit() + IN_RESERVE;
+        let sender = Sender { medium: "webhook", throttle: self.throttle.clone(), window };
+        let work = || {
+            sender.run(&self.service, Bag::of_webhook(self.webhook.id), &self.stop, |delivery| {
+                self.clone().send(delivery)
+            })
+        };
         let name = format!("webhook {}", self.webhook.id);
         if let Err(message) = catch_panic(leases::hold(&self.service, &name, &self.stop, work)).await {
             self.service.supervisor.fail(format!("the loop of {name} has died: {message}"));
@@ -93,32 +121,57 @@ impl Endpoint {
             .header("webhook-id", id)
             .header("webhook-timestamp", timestamp)
             .body(delivery.payload);
+        let began = Instant::now();
         let response = match request.send().await {
             Ok(response) => response,
-            Err(error) if error.is_timeout() => return Sent::TryAgain("timed out".into()),
-            // The URL may hold a secret of the shop's.
-            Err(error) => return Sent::TryAgain(anyhow::Error::from(error.without_url()).root_cause().to_string()),
+            Err(error) => {
+                self.throttle.pushed_back(began, Duration::ZERO);
+                return Sent::TryAgain(match error.is_timeout() {
+                    true => "timed out".into(),
+                    // The URL may hold a secret of the shop's.
+                    false => anyhow::Error::from(error.without_url()).root_cause().to_string(),
+                });
+            }
         };
-        let status = response.status();
+        let (status, pause) = (response.status(), asked_pause(&response));
         if response.content_length().is_some_and(|length| length <= MAX_BODY_BYTES) {
             let _ = response.bytes().await;
         }
         let result = format!("HTTP {}", status.as_u16());
-        match status {
-            _ if status.is_success() => Sent::Delivered(result),
-            StatusCode::GONE if self.disable().await.is_ok() => Sent::GiveUp(result),
-            _ => Sent::TryAgain(result),
+        match (status, pause) {
+            _ if status.is_success() => {
+                self.throttle.succeeded(began);
+                Sent::Delivered(result)
+            }
+            (StatusCode::GONE, _) if self.disable().await.is_ok() => Sent::GiveUp(result),
+            (_, Some(pause)) => {
+                self.throttle.pushed_back(began, pause);
+                Sent::TryAfter(result, pause)
+            }
+            (_, None) => Sent::TryAgain(result),
         }
     }
 
-    async fn disable(&self) -> StoreResult<()> {
+    async fn disable(&self) -> ops::Result<()> {
         if !self.stop.is_cancelled() {
-            deliveries::turn_off(&self.service, self.webhook.id).await?;
+            webhooks::turn_off(&self.service, self.webhook.id).await?;
             tracing::warn!(webhook = %self.webhook.id, "disabled a webhook that answered 410");
             self.stop.cancel();
         }
         Ok(())
     }
+}
+
+/// How long the receiver wants to be left alone, if it says that it has too much to do.
+fn asked_pause(response: &Response) -> Option<Duration> {
+    let named = response.headers().get(RETRY_AFTER).and_then(|value| {
+        let text = value.to_str().ok()?.trim();
+        let until =
+            || Some(httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
+        text.parse().ok().map(Duration::from_secs).or_else(until)
+    });
+    let is_busy = matches!(response.status(), StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE);
+    named.or(is_busy.then_some(USUAL_PAUSE)).map(|pause| pause.min(LONGEST_PAUSE))
 }
 
 fn sign(secret: &[u8], id: &str, timestamp: i64, payload: &str) -> String {

@@ -12,14 +12,13 @@ use std::{
 };
 
 use axum::Router;
-use firstcome_shared::runtime::{METRICS, Supervisor};
+use firstcome_shared::runtime::{METRICS, Supervisor, spare_files};
 use futures_util::TryFutureExt;
 use hyper::{
     server::conn::http1,
     service::{Service, service_fn},
 };
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use tokio::{
     net::{TcpListener, TcpSocket},
     time::sleep,
@@ -30,14 +29,8 @@ use self::{busy::BusyPage, places::Places};
 const MAX_HEADER_BYTES: usize = 32 * 1024;
 /// A sale opens with thousands of connections at once.
 const ACCEPT_BACKLOG: u32 = 8_192;
-/// Open files that customers cannot take, so that MySQL, Redis and RabbitMQ can always be reached.
-const RESERVED_FILES: u64 = 128;
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    // The usual soft limit of 1,024 open files is far below a crowd.
-    let (_, most) = getrlimit(Resource::RLIMIT_NOFILE)?;
-    let _ = setrlimit(Resource::RLIMIT_NOFILE, most.min(1 << 20), most);
-
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
     // Connections inherit it. Without it, a client that stops reading keeps its place and its buffers for ever.
@@ -107,10 +100,9 @@ pub async fn serve(
 
 /// Idle connections give way only at the limit, so it must be reached before the open files run out.
 fn within_file_limit(wanted: u64) -> u64 {
-    let files = getrlimit(Resource::RLIMIT_NOFILE).map_or(u64::MAX, |(files, _)| files);
-    let possible = files - RESERVED_FILES.min(files / 2);
+    let possible = spare_files();
     if possible < wanted {
-        tracing::warn!("the limit of {files} open files lowers FIRSTCOME_MAX_CONNECTIONS to {possible}");
+        tracing::warn!("the limit of open files lowers FIRSTCOME_MAX_CONNECTIONS to {possible}");
     }
     wanted.min(possible)
 }

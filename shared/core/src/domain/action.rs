@@ -18,12 +18,14 @@ impl Action {
         matches!(self, Self::Cancel | Self::Release)
     }
 
+    /// Whether this is meant to put units back on sale.
+    pub fn returns_units(&self) -> bool {
+        !matches!(self, Self::Pay { .. } | Self::Extend { .. } | Self::Refund { restock: false })
+    }
+
     /// Whether doing this to the record can return units, and so needs their stocks locked.
     pub fn needs_stock(&self, record: &Record) -> bool {
-        match (self, record.state.status) {
-            (Self::Pay { .. } | Self::Extend { .. }, _) => false,
-            (Self::Refund { restock }, status) => *restock && status == Status::Paid,
-            (_, status) => status == record.kind.won(),
-        }
+        let has_units = if let Self::Refund { .. } = self { Status::Paid } else { record.kind.won() };
+        self.returns_units() && record.state.status == has_units
     }
 }

@@ -28,6 +28,8 @@ pub struct Attempt {
 pub enum Sent {
     Delivered(String),
     TryAgain(String),
+    /// The receiver has asked for a pause of this length.
+    TryAfter(String, Duration),
     GiveUp(String),
     Dropped(String),
 }
@@ -47,10 +49,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// The `due_at` of one that waits for its webhook to be mended.
-    pub const NOT_DUE: Timestamp = Timestamp::from_millis(i64::MAX);
-
-    /// Stands in for one whose row cannot be read, so that the failure can be recorded.
+    /// One without a message, that is due and has had no attempt.
     pub fn blank(channel: ChannelId, id: DeliveryId) -> Self {
         let (event, payload, status) = (String::new(), String::new(), DeliveryStatus::Pending);
         Self { channel, id, event, payload, status, due_at: id.time(), failures: 0, attempts: Vec::new() }
@@ -58,17 +57,20 @@ impl Delivery {
 
     /// As it stands after one more attempt. `pause` says how long to wait after so many failures, if at all.
     pub fn after(mut self, sent: &Sent, now: Timestamp, pause: impl FnOnce(usize) -> Option<Duration>) -> Self {
-        let (Sent::Delivered(result) | Sent::TryAgain(result) | Sent::GiveUp(result) | Sent::Dropped(result)) = sent;
+        use Sent::*;
+        let (Delivered(result) | TryAgain(result) | TryAfter(result, _) | GiveUp(result) | Dropped(result)) = sent;
         self.attempts.push(Attempt { at: now, result: result.clone() });
         self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
-        match sent {
-            Sent::Delivered(_) => return Self { status: DeliveryStatus::Delivered, due_at: now, ..self },
-            Sent::Dropped(_) => return Self { status: DeliveryStatus::Dropped, due_at: now, ..self },
-            Sent::TryAgain(_) | Sent::GiveUp(_) => {}
-        }
+        let shortest_pause = match sent {
+            Delivered(_) => return Self { status: DeliveryStatus::Delivered, due_at: now, ..self },
+            Dropped(_) => return Self { status: DeliveryStatus::Dropped, due_at: now, ..self },
+            TryAgain(_) => Some(Duration::ZERO),
+            TryAfter(_, asked) => Some(*asked),
+            GiveUp(_) => None,
+        };
         self.failures += 1;
-        match pause(self.failures as usize).filter(|_| matches!(sent, Sent::TryAgain(_))) {
-            Some(pause) => Self { due_at: now.plus(pause), ..self },
+        match pause(self.failures as usize).zip(shortest_pause) {
+            Some((pause, shortest)) => Self { due_at: now.plus(pause.max(shortest)), ..self },
             None => Self { status: DeliveryStatus::Failed, due_at: now, ..self },
         }
     }

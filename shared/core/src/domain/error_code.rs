@@ -11,6 +11,7 @@ words! {
         NotFound,
         MethodNotAllowed,
         Timeout,
+        CursorExpired,
         TooLarge,
         SoldOut,
         LimitReached,

@@ -102,6 +102,8 @@ public_ulids!(
     ChannelId,
     DeliveryId,
     DiscrepancyId,
+    /// Stands for a customer in one event.
+    MentionId,
     /// One run of one program.
     ReplicaId
 );

@@ -51,6 +51,7 @@ mod details;
 mod discrepancy;
 mod email;
 mod error_code;
+mod event;
 mod ids;
 mod invitation;
 mod keys;
@@ -70,8 +71,9 @@ mod time;
 
 pub use self::{
     action::*, actor::*, address::*, campaign::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*,
-    email::*, error_code::*, ids::*, invitation::*, keys::*, locale::*, money::*, notification::*, product::*,
-    record::*, record_view::*, replica::*, request::*, situation::*, stock::*, stored_details::*, task::*, time::*,
+    email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, locale::*, money::*, notification::*,
+    product::*, record::*, record_view::*, replica::*, request::*, situation::*, stock::*, stored_details::*, task::*,
+    time::*,
 };
 
 /// Why a text is not a value of its type, worded to follow the field's name.

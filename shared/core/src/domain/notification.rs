@@ -60,16 +60,8 @@ pub struct Webhook {
 }
 
 impl Webhook {
-    /// Each endpoint adds a row to every outcome's commit.
+    /// Each has a sender of its own, with its connections.
     pub const MAX_COUNT: usize = 20;
-
-    pub fn wants(&self, event: EventType) -> bool {
-        self.active && (self.damage.is_some() || self.subscribes_to(event))
-    }
-
-    pub fn subscribes_to(&self, event: EventType) -> bool {
-        self.events.as_ref().is_none_or(|events| events.contains(&event))
-    }
 
     /// As Standard Webhooks libraries take it.
     pub fn secret_text(&self) -> String {

@@ -123,28 +123,6 @@ impl Record {
     pub fn coupon(&self) -> Option<Code> {
         self.details.coupon().or(self.state.code)
     }
-
-    /// The statuses that it has passed through on the way to its present one, as it stood in each.
-    pub fn earlier_states(&self) -> Vec<Record> {
-        let State { status, version, settled_at, paid_at, .. } = self.state;
-        let mut earlier = Vec::new();
-        if settled_at.is_some() && status != self.kind.won() && status != Status::Rejected {
-            earlier.push(State {
-                status: self.kind.won(),
-                version: 2,
-                updated_at: settled_at,
-                settled_at,
-                expires_at: settled_at.zip(self.details.lasts_seconds()).map(|(at, seconds)| at.plus_seconds(seconds)),
-                code: self.state.code,
-                ..State::PENDING
-            });
-        }
-        if status == Status::Refunded {
-            let (status, version) = (Status::Paid, version - 1);
-            earlier.push(State { status, version, updated_at: paid_at, restocked: false, ..self.state.clone() });
-        }
-        earlier.into_iter().map(|state| Record { state, ..self.clone() }).collect()
-    }
 }
 
 /// The part of a record that changes.

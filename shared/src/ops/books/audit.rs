@@ -11,9 +11,8 @@ use super::inspection::{self, Inspection};
 use crate::{
     ops::{
         Database, Service,
-        events::Audience,
         isolation::{attempt, one_by_one},
-        migrate,
+        journal, migrate,
     },
     runtime::ids,
     store::{Class, Error, Lock, Result, Store, Workload, audit, discrepancies, retry_conflicts, stocks},
@@ -138,7 +137,7 @@ async fn record(store: &Store, found: &Inspection, differences: &[Difference]) -
     }
     for discrepancy in &new {
         discrepancies::insert(&mut tx, discrepancy).await?;
-        Audience::read(&mut tx, &[]).await?.tell_discrepancy(&mut tx, discrepancy).await?;
+        journal::note_discrepancy(&mut tx, discrepancy).await?;
     }
     // One that was opened since the snapshot comes from a later audit, which knows better.
     let is_gone = |seen: &&(_, _)| open.contains(seen) && differences.iter().all(|it| it.subject != seen.1);
@@ -165,7 +164,7 @@ pub(in crate::ops) async fn record_repair(service: &Service, stock: StockId, dif
         ..Discrepancy::open(ids::generate(now), stock, owner, difference)
     };
     discrepancies::insert(&mut tx, &repaired).await?;
-    Audience::read(&mut tx, &[]).await?.tell_discrepancy(&mut tx, &repaired).await?;
+    journal::note_discrepancy(&mut tx, &repaired).await?;
     tx.commit().await?;
     tracing::warn!(id = %repaired.id, "repaired the gate of {}: {difference}", repaired.owner);
     Ok(())

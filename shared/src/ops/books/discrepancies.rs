@@ -1,10 +1,11 @@
 //! What the audit and the gate's repair have found, and an operator's ruling on it.
 
 use firstcome_core::{
-    domain::{Actor, Discrepancy, DiscrepancyId, Subject},
+    domain::{Actor, ChangeType, Discrepancy, DiscrepancyId, Subject},
     input::{Ruling, fields::PageLimit},
 };
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::IntoParams;
 
 use super::{
@@ -17,6 +18,7 @@ use crate::{
         Error, Result, Service,
         campaigns::save_fitted,
         error::{log_failure, require_staff},
+        journal::{self, Fact},
         paging::{List, page},
     },
     store::{self, Lock, Workload, audit, campaigns, codes, discrepancies, retry_conflicts},
@@ -65,7 +67,7 @@ pub async fn resolve(service: &Service, actor: &Actor, id: DiscrepancyId, ruling
     if discrepancy.resolution.is_none() {
         // The long part needs no lock. Under the lock, only the entries made meanwhile are left to read.
         let found = Inspection::of(&service.store, discrepancy.stock).await?;
-        retry_conflicts(|| correct(service, id, &found, ruling)).await?;
+        retry_conflicts(|| correct(service, actor, id, &found, ruling)).await?;
         discrepancy = read(service, id).await?;
     }
     match discrepancy.resolution {
@@ -80,7 +82,13 @@ async fn read(service: &Service, id: DiscrepancyId) -> Result<Discrepancy> {
 }
 
 /// Does nothing if the discrepancy is no longer open.
-async fn correct(service: &Service, id: DiscrepancyId, found: &Inspection, ruling: &Ruling) -> store::Result<()> {
+async fn correct(
+    service: &Service,
+    actor: &Actor,
+    id: DiscrepancyId,
+    found: &Inspection,
+    ruling: &Ruling,
+) -> store::Result<()> {
     let (mut witnesses, stock) = (found.witnesses.clone(), found.witnesses.stock.id);
     let mut locked = LockedBooks::of_stock(service, stock, Workload::Report).await?;
     let open: Vec<_> =
@@ -109,5 +117,8 @@ async fn correct(service: &Service, id: DiscrepancyId, found: &Inspection, rulin
     }
     audit::save_allowances(&mut locked.tx, stock, &allowances).await?;
     discrepancies::close(&mut locked.tx, &open, ruling.trust.into(), Some(&ruling.note.0), locked.books.now).await?;
+    let fact = Fact::new(&found.owner).with("id", id.to_string()).with("trust", ruling.trust.to_string());
+    let fact = fact.with("note", ruling.note.0.clone()).with("counts", json!(counts));
+    journal::note(&mut locked.tx, actor, ChangeType::DiscrepancyResolved, [fact]).await?;
     locked.commit(service).await.map(drop)
 }

@@ -1,18 +1,18 @@
 //! Every change of stock goes this way: lock the rows, let the rules decide, and write it all in one commit.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Kind, Record, Refusal, Status, Stock, StockId},
+    domain::{Author, CustomerId, Kind, Record, RecordId, Refusal, Status, Stock, StockId},
     rules::{Books, Committed},
 };
 
 use crate::{
-    ops::{Service, events::Audience},
+    ops::{Service, journal, letters},
     runtime::METRICS,
     store::{
-        Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, deadlines, invitations, ledger, payments,
-        pending, records, stocks, usage,
+        Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, customers, deadlines, invitations, ledger,
+        payments, pending, records, stocks, usage,
     },
 };
 
@@ -22,10 +22,18 @@ pub struct LockedBooks {
     pub tx: Tx,
     /// The stocks that were wanted, and that another transaction does not let go of.
     pub stuck: BTreeSet<StockId>,
-    pub audience: Audience,
+    /// Who asked for each record's change, where that is not the system.
+    pub authors: HashMap<RecordId, Author>,
+    /// Those of the records' customers who can be mailed.
+    mailable: HashSet<CustomerId>,
 }
 
 impl LockedBooks {
+    /// For books whose rows this transaction has locked.
+    pub fn new(tx: Tx, books: Books) -> Self {
+        Self { books, tx, stuck: BTreeSet::new(), authors: HashMap::new(), mailable: HashSet::new() }
+    }
+
     /// Locks one stock, to change its count or its settings.
     pub async fn of_stock(service: &Service, id: StockId, workload: Workload) -> Result<Self> {
         let mut tx = service.store.begin(workload).await?;
@@ -40,20 +48,15 @@ impl LockedBooks {
     pub async fn around(mut tx: Tx, stocks: Vec<Stock>) -> Result<Self> {
         let books =
             Books { stocks: stocks.into_iter().map(|stock| (stock.id, stock)).collect(), ..Books::at(tx.now().await?) };
-        Ok(Self { books, tx, stuck: BTreeSet::new(), audience: Audience::default() })
-    }
-
-    /// For a change to a locked record that moves no units.
-    pub async fn without_stock(mut tx: Tx, books: Books) -> Result<Self> {
-        let audience = Audience::read(&mut tx, &[]).await?;
-        Ok(Self { books, tx, stuck: BTreeSet::new(), audience })
+        Ok(Self::new(tx, books))
     }
 
     /// Locks all that these records, themselves locked, could take or give back. Removes from `batch` those whose
     /// rows are stuck in another transaction.
     pub async fn of_records(service: &Service, mut tx: Tx, batch: &mut Vec<Record>, lock: Lock) -> Result<Self> {
         let to_mail: Vec<_> = batch.iter().filter(|_| service.sends_mail).map(|record| &record.customer).collect();
-        let audience = Audience::read(&mut tx, &to_mail).await?;
+        // Before any stock is locked, to keep that lock short.
+        let mailable = customers::mailable_among(&mut tx, &to_mail).await?;
         let mut books = Books::default();
 
         let hold_ids: Vec<_> = pending(batch).flat_map(|order| order.details.holds()).copied().collect();
@@ -78,7 +81,7 @@ impl LockedBooks {
 
         read_under_stock_locks(&mut tx, &mut books, batch).await?;
         books.now = tx.now().await?;
-        Ok(Self { books, tx, stuck, audience })
+        Ok(Self { stuck, mailable, ..Self::new(tx, books) })
     }
 
     /// Writes all that the rules have decided, and tells Redis.
@@ -97,7 +100,7 @@ impl LockedBooks {
     }
 
     async fn write(&mut self) -> Result<Committed> {
-        let Self { books, tx, audience, .. } = self;
+        let Self { books, tx, authors, mailable, .. } = self;
         let changes = std::mem::take(&mut books.changes);
         let stocks: Vec<_> = changes.stocks.iter().filter_map(|id| books.stocks.remove(id)).collect();
         if !records::update_with_stocks(tx, &changes.records, &stocks).await? {
@@ -116,7 +119,8 @@ impl LockedBooks {
         let changed = changes.records.iter().map(|change| &change.record);
         let duplicates = count_by_stock(changed.filter(|claim| claim.state.reason == Some(Refusal::AlreadyClaimed)));
         campaigns::count_duplicates(tx, &duplicates).await?;
-        audience.tell_outcomes(tx, &changes.records, books.now).await?;
+        journal::note_steps(tx, &changes.records, authors, books.now).await?;
+        letters::tell_outcomes(tx, &changes.records, mailable, authors, books.now).await?;
         pending::remove(tx, &changes.records).await?;
         Ok(Committed { stocks, records: changes.records })
     }

@@ -1,13 +1,15 @@
 use firstcome_core::{
-    domain::{Actor, Campaign, Code, Coupon},
+    domain::{Actor, Campaign, ChangeType, Code, Coupon},
     input::Redemption,
     rules::Books,
 };
+use serde_json::json;
 
 use crate::{
     ops::{
         Error, Result, Service,
         error::{require_staff, retry_conflicts},
+        journal::{self, Fact},
     },
     store::{Db, Lock, Workload, campaigns, codes, coupons},
 };
@@ -38,7 +40,13 @@ pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &R
         let mut books = Books::at(tx.now().await?);
         books.coupons.extend(coupon.map(|coupon| (code, coupon)));
         books.redeem(code, &redemption.reference.0, campaign.discount.as_ref())?;
-        coupons::update(&mut tx, &books.coupons[&code]).await?;
+        if books.changes.changed_coupons.contains(&code) {
+            let coupon = &books.coupons[&code];
+            coupons::update(&mut tx, coupon).await?;
+            let fact = json!({ "campaign_id": campaign.id, "claim_id": coupon.claim, "reference": coupon.reference });
+            journal::note(&mut tx, actor, ChangeType::CouponRedeemed, [Fact::new(fact).about(&coupon.customer)])
+                .await?;
+        }
         tx.commit().await?;
         Ok(FoundCode { code, campaign, coupon: books.coupons.remove(&code) })
     })

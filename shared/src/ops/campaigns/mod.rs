@@ -7,10 +7,11 @@ mod pool;
 use std::collections::HashSet;
 
 use firstcome_core::{
-    domain::{Actor, Campaign, CampaignId, InvitationRun, PoolStatus, Sku},
+    domain::{Actor, Campaign, CampaignId, ChangeType, InvitationRun, PoolStatus, Sku},
     input::{CampaignPatch, NewCampaign, fields::PageLimit},
 };
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::IntoParams;
 
 pub use self::pool::grow_pools;
@@ -19,6 +20,7 @@ use super::{
     Error, Result, Service,
     books::locked::LockedBooks,
     error::require_staff,
+    journal::{self, Fact},
     paging::{List, page},
 };
 use crate::{
@@ -93,6 +95,7 @@ pub async fn create(
     let mut campaign = new.check(id, &known)?;
     campaign.stock = stocks::insert(&mut tx, campaign.stock.terms).await?;
     campaigns::insert(&mut tx, &campaign).await?;
+    journal::note(&mut tx, actor, ChangeType::CampaignCreated, [settings(&campaign)]).await?;
     match tx.commit().await {
         Ok(()) => Ok(CampaignFigures { duplicates_blocked: Some(0), ..campaign.into() }),
         Err(store::Error::Duplicate(_)) => get(service, actor, id).await,
@@ -103,15 +106,26 @@ pub async fn create(
 pub async fn update(service: &Service, actor: &Actor, id: CampaignId, patch: CampaignPatch) -> Result<CampaignFigures> {
     require_staff(actor)?;
     let known = known_skus(&mut service.store.connect(Workload::Change).await?, patch.skus()).await?;
-    let (locked, old) = lock(service, id).await?;
-    save(service, locked, patch.apply(&old, &known)?).await
+    let (mut locked, old) = lock(service, id).await?;
+    let new = patch.apply(&old, &known)?;
+    journal::note(&mut locked.tx, actor, ChangeType::CampaignUpdated, settings(&new).since(settings(&old))).await?;
+    save(service, locked, new).await
 }
 
 /// Has a worker write the campaign's codes, up to its quota. A repeat adds none.
 pub async fn generate_pool(service: &Service, actor: &Actor, id: CampaignId) -> Result<CampaignFigures> {
     require_staff(actor)?;
-    let (locked, campaign) = lock(service, id).await?;
+    let (mut locked, campaign) = lock(service, id).await?;
+    let fact = (campaign.pool == PoolStatus::None).then(|| Fact::new(json!({ "id": id, "quota": campaign.quota })));
+    journal::note(&mut locked.tx, actor, ChangeType::PoolRequested, fact).await?;
     save(service, locked, Campaign { pool: PoolStatus::Generating, ..campaign }).await
+}
+
+fn settings(Campaign { id, name, quota, invitation_required, discount, stock, .. }: &Campaign) -> Fact {
+    Fact::new(json!({
+        "id": id, "name": name, "quota": quota, "invitation_required": invitation_required, "discount": discount,
+        "starts_at": stock.terms.starts_at, "ends_at": stock.terms.ends_at, "active": stock.terms.active,
+    }))
 }
 
 async fn read(service: &Service, id: CampaignId) -> Result<Campaign> {

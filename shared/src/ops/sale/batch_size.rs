@@ -10,27 +10,19 @@ use crate::store::Result;
 const MAX_LINES: usize = 2_048;
 /// Each stock is a lock, and a script in Redis.
 pub const MAX_STOCKS: usize = 1_024;
-/// Of what webhooks repeat: each of up to twenty gets a copy in the same commit.
-const MAX_BYTES: usize = 512 * 1024;
-/// A record as JSON without its lines and metadata, and one line.
-const RECORD_BYTES: usize = 400;
-const LINE_BYTES: usize = 120;
 
 /// Keeps the first records that fit one transaction. Returns the ids of the others, in batches that each fit one.
 pub fn keep_what_fits(records: &mut Vec<Record>) -> Vec<Vec<RecordId>> {
     let mut batches = vec![Vec::new()];
-    let (mut lines, mut bytes, mut stocks) = (0, 0, HashSet::new());
+    let (mut lines, mut stocks) = (0, HashSet::new());
     for record in records.iter() {
         let own_lines = record.details.lines().len() + record.details.holds().len();
-        let metadata = record.details.as_order().into_iter().flat_map(|order| &order.metadata);
-        let own_bytes =
-            RECORD_BYTES + own_lines * LINE_BYTES + metadata.map(|(key, value)| key.len() + value.len()).sum::<usize>();
         stocks.extend(record.stocks());
-        if lines + own_lines > MAX_LINES || bytes + own_bytes > MAX_BYTES || stocks.len() > MAX_STOCKS {
+        if lines + own_lines > MAX_LINES || stocks.len() > MAX_STOCKS {
             batches.push(Vec::new());
-            (lines, bytes, stocks) = (0, 0, record.stocks().collect());
+            (lines, stocks) = (0, record.stocks().collect());
         }
-        (lines, bytes) = (lines + own_lines, bytes + own_bytes);
+        lines += own_lines;
         batches.last_mut().expect("it starts with one").push(record.id);
     }
     records.truncate(batches.remove(0).len());

@@ -22,6 +22,6 @@ pub use self::{
     read::get,
     repair::repair_gates,
     settle::{MAX_SETTLED, settle_queued, sweep},
-    transition::transition,
+    transition::{Transitions, transition},
     watcher::{Follower, Watcher},
 };

@@ -1,65 +1,170 @@
-//! Pays, extends, cancels, refunds, releases or revokes one record. Each is safe to do again.
+//! Pays, extends, cancels, refunds, releases and revokes, a batch at a time. Each is safe to do again.
+//!
+//! What needs a stock's lock goes in batches of its own, so that a payment never waits behind cancels.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use firstcome_core::{
     domain::{Action, Actor, Kind, Record, RecordId},
-    rules::{Books, Conflict},
+    rules::Books,
 };
+use futures_util::FutureExt;
 
-use super::settle::can_move;
+use super::{batch_size::keep_what_fits, settle::can_move};
 use crate::{
-    ops::{Error, Result, Service, books::locked::LockedBooks, campaigns::mint_missing},
+    ops::{
+        Error, Result, Service,
+        batcher::{Batcher, Limits},
+        books::locked::LockedBooks,
+        campaigns::mint_missing,
+    },
     store::{self, Lock, Workload, records, retry_conflicts},
 };
 
-/// Returns the record as it then stands.
-pub async fn transition(service: &Service, actor: &Actor, kind: Kind, id: RecordId, action: Action) -> Result<Record> {
-    let record = super::get(service, actor, Some(kind), id).await?;
-    if !(actor.is_staff() || action.is_open_to_customers() && actor.speaks_for(&record.customer)) {
-        return Err(Error::Forbidden);
-    }
-    // In a task of its own, so that Redis hears of the commit even if the client has left.
-    let (own, is_own_doing) = (service.clone(), !actor.is_staff());
-    let done = service
-        .supervisor
-        .tasks
-        .spawn(async move { retry_conflicts(|| transition_once(&own, id, &action, is_own_doing)).await });
-    let answer = done.await.map_err(|panic| store::Error::Panic(panic.to_string()))??;
-    Ok(answer?)
+/// With two at once, one batch is read while another commits.
+const LIMITS: Limits<Asked> = Limits { concurrency: 2, items: 256, weight: (256, |_| 1), waiting: 4_096 };
+
+pub struct Transitions {
+    service: Service,
+    payments: Batcher<Asked, Outcome>,
+    returns: Batcher<Asked, Outcome>,
 }
 
-/// Even a conflict may come with a commit: an overdue order is expired on the spot, so that "expired" in the answer
-/// is true from then on.
-async fn transition_once(
-    service: &Service,
+#[derive(Clone)]
+struct Asked {
+    actor: Actor,
+    kind: Kind,
     id: RecordId,
-    action: &Action,
-    is_own_doing: bool,
-) -> store::Result<Result<Record, Conflict>> {
-    let mut tx = service.store.begin(Workload::Change).await?;
-    let mut batch = records::by_ids(&mut tx, &[id], Lock::Wait).await?;
-    let record = batch.first().cloned().ok_or(store::Error::MissingRow)?;
-    let now = tx.now().await?;
-    let is_overdue = record.kind == Kind::Order && record.state.is_overdue(now);
-    let step = if is_overdue { &Action::Expire } else { action };
+    action: Action,
+}
 
-    let mut locked = match step.needs_stock(&record) {
-        true if !can_move(service, &record) => return Err(store::Error::StockSetAside),
-        true => LockedBooks::of_records(service, tx, &mut batch, Lock::Wait).await?,
-        false => LockedBooks::without_stock(tx, Books::at(now)).await?,
-    };
-    if batch.is_empty() {
-        return Err(store::Error::Locked);
-    }
-    locked.audience.is_own_doing = is_own_doing;
-    let mut answer = locked.books.apply(&record, step);
-    if is_overdue {
-        answer = answer.and_then(|expired| locked.books.apply(&expired, action));
-    }
-    if *action == Action::Revoke {
-        for stock in locked.books.stocks.values() {
-            mint_missing(&mut locked.tx, stock, now).await?;
+#[derive(Clone)]
+enum Outcome {
+    Answered(Result<Record>),
+    /// An order that was to be paid or extended has run out, and its units must go back.
+    NeedsStock,
+    /// The record is unknown, or it or something that it needs is in another's hands.
+    Passed,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// Locks no stock.
+    Payments,
+    Returns,
+    /// For one record that a batch has passed over. Only this waits for a record's lock.
+    Alone,
+}
+
+impl Transitions {
+    pub fn start(service: &Service) -> Self {
+        let start = |name, way| {
+            Batcher::start(
+                &service.supervisor,
+                name,
+                LIMITS,
+                Arc::new((service.clone(), way)),
+                |(service, way), batch| take(service, batch, *way).boxed(),
+            )
+        };
+        Self {
+            service: service.clone(),
+            payments: start("payments", Way::Payments),
+            returns: start("returns", Way::Returns),
         }
     }
+}
+
+/// Returns the record as it then stands.
+pub async fn transition(via: &Transitions, actor: &Actor, kind: Kind, id: RecordId, action: Action) -> Result<Record> {
+    let asked = Asked { actor: actor.clone(), kind, id, action };
+    let mut outcome = match asked.action.returns_units() {
+        true => Outcome::NeedsStock,
+        false => via.payments.ask(asked.clone()).await?,
+    };
+    if let Outcome::NeedsStock = outcome {
+        outcome = via.returns.ask(asked.clone()).await?;
+    }
+    if let Outcome::Passed = outcome {
+        // An unknown id costs only a share of a batched read.
+        super::get(&via.service, actor, Some(kind), id).await?;
+        // In a task of its own, so that Redis hears of the commit even if the client has left.
+        let service = via.service.clone();
+        let alone = via.service.supervisor.tasks.spawn(async move { take(&service, &[asked], Way::Alone).await });
+        outcome = alone.await.map_err(|panic| store::Error::Panic(panic.to_string()))??.remove(0);
+    }
+    if let Outcome::Answered(answer) = outcome { answer } else { Err(store::Error::Locked.into()) }
+}
+
+/// Runs as many transactions as the batch needs.
+async fn take(service: &Service, batch: &[Asked], way: Way) -> store::Result<Vec<Outcome>> {
+    let mut outcomes = vec![None; batch.len()];
+    while let open @ [_, ..] = &Vec::from_iter((0..batch.len()).filter(|&place| outcomes[place].is_none()))[..] {
+        // A record changes once in a commit, so a second request for it waits for the next.
+        let mut ids = HashSet::new();
+        let places: Vec<_> = open.iter().copied().filter(|&place| ids.insert(batch[place].id)).collect();
+        let asked: Vec<_> = places.iter().map(|&place| &batch[place]).collect();
+        let mut found = retry_conflicts(|| take_once(service, &asked, way)).await?;
+        places.into_iter().for_each(|place| outcomes[place] = found.remove(&batch[place].id));
+    }
+    Ok(outcomes.into_iter().flatten().collect())
+}
+
+/// Gives an outcome to all that fit one transaction. Even a conflict may come with a change: an overdue order is
+/// expired on the spot, so that "expired" in the answer is true from then on.
+async fn take_once(service: &Service, batch: &[&Asked], way: Way) -> store::Result<HashMap<RecordId, Outcome>> {
+    let asked: HashMap<_, _> = batch.iter().map(|asked| (asked.id, *asked)).collect();
+    let mut outcomes: HashMap<_, _> = batch.iter().map(|asked| (asked.id, Outcome::Passed)).collect();
+    let lock = if way == Way::Alone { Lock::Wait } else { Lock::Skip };
+    let mut tx = service.store.begin(if way == Way::Payments { Workload::Sale } else { Workload::Change }).await?;
+    let found = records::by_ids(&mut tx, &Vec::from_iter(asked.keys().copied()), lock).await?;
+    let now = tx.now().await?;
+    let is_overdue = |record: &Record| record.kind == Kind::Order && record.state.is_overdue(now);
+
+    let (mut plain, mut with_stock) = (Vec::new(), Vec::new());
+    for record in found {
+        let needs_stock = is_overdue(&record) || asked[&record.id].action.needs_stock(&record);
+        match asked[&record.id].check(&record) {
+            Err(error) => _ = outcomes.insert(record.id, Outcome::Answered(Err(error))),
+            Ok(()) if !needs_stock => plain.push(record),
+            Ok(()) if way == Way::Payments => _ = outcomes.insert(record.id, Outcome::NeedsStock),
+            Ok(()) if can_move(service, &record) => with_stock.push(record),
+            Ok(()) => _ = outcomes.insert(record.id, Outcome::Answered(Err(store::Error::StockSetAside.into()))),
+        }
+    }
+    keep_what_fits(&mut with_stock).concat().iter().for_each(|id| _ = outcomes.remove(id));
+    let mut locked = match with_stock.is_empty() {
+        true => LockedBooks::new(tx, Books::at(now)),
+        false => LockedBooks::of_records(service, tx, &mut with_stock, lock).await?,
+    };
+
+    for record in plain.iter().chain(&with_stock) {
+        let (Asked { actor, action, .. }, books) = (asked[&record.id], &mut locked.books);
+        let answer = match is_overdue(record) {
+            true => books.apply(record, &Action::Expire).and_then(|expired| books.apply(&expired, action)),
+            false => books.apply(record, action),
+        };
+        locked.authors.extend((!is_overdue(record)).then(|| (record.id, actor.into())));
+        outcomes.insert(record.id, Outcome::Answered(answer.map_err(Error::from)));
+    }
+    let pools: HashSet<_> = with_stock.iter().filter(|it| it.kind == Kind::Claim).flat_map(Record::stocks).collect();
+    for stock in pools.iter().filter_map(|id| locked.books.stocks.get(id)) {
+        mint_missing(&mut locked.tx, stock, now).await?;
+    }
     locked.commit(service).await?;
-    Ok(answer)
+    Ok(outcomes)
+}
+
+impl Asked {
+    fn check(&self, record: &Record) -> Result<()> {
+        let Self { actor, kind, action, .. } = self;
+        if record.kind != *kind || !actor.may_see(record) {
+            return Err(Error::NotFound(kind.into()));
+        }
+        let may_act = actor.is_staff() || action.is_open_to_customers() && actor.speaks_for(&record.customer);
+        if may_act { Ok(()) } else { Err(Error::Forbidden) }
+    }
 }

@@ -93,7 +93,7 @@ macro_rules! values {
 
 values! {
     i64, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
-    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus => parsed;
+    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author => parsed;
     Discount, Choices, Task => json;
     Email => |bytes| parsed(bytes).map(Email::from_stored);
     bool => |bytes| Some(bytes != b"0");
@@ -108,6 +108,7 @@ values! {
     ChannelId => |bytes| bytes.try_into().ok().map(ChannelId::from_bytes);
     DeliveryId => |bytes| bytes.try_into().ok().map(DeliveryId::from_bytes);
     DiscrepancyId => |bytes| bytes.try_into().ok().map(DiscrepancyId::from_bytes);
+    MentionId => |bytes| bytes.try_into().ok().map(MentionId::from_bytes);
     ReplicaId => |bytes| bytes.try_into().ok().map(ReplicaId::from_bytes);
     Code => |bytes| bytes.try_into().ok().map(Code::from_bytes);
 }

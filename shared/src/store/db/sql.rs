@@ -119,9 +119,9 @@ literals! {
     StockId => |id, f| id.0.write(f);
     Timestamp => |time, f| time.millis().write(f);
     CustomerId => |id, f| id.as_str().write(f);
-    Email, Locale, url::Url => |address, f| address.to_string().write(f);
+    Email, Locale, url::Url, Topic, Author => |address, f| address.to_string().write(f);
     RequestKey, Fingerprint => |hash, f| hash.0[..].write(f);
-    RecordId, CampaignId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, ReplicaId, Code =>
+    RecordId, CampaignId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId, Code =>
         |id, f| id.to_bytes()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.

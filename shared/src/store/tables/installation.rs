@@ -51,7 +51,8 @@ pub async fn durability(db: &mut Db) -> Result<Durability> {
 pub async fn try_writing(db: &mut Db) -> Result<()> {
     db.execute(sql!(
         "UPDATE records SET version = version WHERE FALSE; UPDATE stocks SET version = version WHERE FALSE; \
-         UPDATE ledger SET delta = delta WHERE FALSE"
+         UPDATE ledger SET delta = delta WHERE FALSE; UPDATE journal SET size = size WHERE FALSE; \
+         UPDATE pending SET size = size WHERE FALSE"
     ))
     .await
     .map(drop)

@@ -1,4 +1,4 @@
-//! Webhook deliveries and mails. Each is written in the commit of what it tells, and only if someone will hear it.
+//! Mails, each written in the commit of what it tells, and the webhook deliveries that did not succeed at once.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::store::db::{
     sql::{Fragment, Json, List, insert as insert_rows, join, optional},
 };
 
-/// Keeps a statement of the largest orders for every webhook below MariaDB's default packet limit.
+/// Keeps a statement of the largest orders below MariaDB's default packet limit.
 const ROWS_PER_STATEMENT: usize = 128;
 
 columns!(Delivery {
@@ -25,18 +25,12 @@ columns!(Delivery {
     attempts: "attempts",
 });
 
-pub struct NewDelivery<'a> {
-    pub channel: ChannelId,
-    pub id: DeliveryId,
-    pub event: &'a str,
-    pub payload: &'a str,
-    pub due_at: Timestamp,
-}
-
-pub async fn insert(tx: &mut Tx, deliveries: &[NewDelivery<'_>]) -> Result<()> {
+pub async fn insert(tx: &mut Tx, deliveries: &[Delivery]) -> Result<()> {
     for chunk in deliveries.chunks(ROWS_PER_STATEMENT) {
-        let rows: Vec<_> = chunk.iter().map(|new| (new.channel, new.id, new.event, new.payload, new.due_at)).collect();
-        tx.defer(insert_rows("outbox (channel, id, event, payload, due_at)", &rows)).await?;
+        let rows = chunk.iter().map(|Delivery { channel, id, event, payload, status, due_at, failures, attempts }| {
+            (channel, id, event, payload, status, due_at, failures, (!attempts.is_empty()).then_some(Json(attempts)))
+        });
+        tx.defer(insert_rows("outbox (channel, id, event, payload, status, due_at, failures, attempts)", rows)).await?;
     }
     Ok(())
 }
@@ -136,52 +130,27 @@ pub async fn prune(
     db: &mut Db,
     channel: ChannelId,
     of: &[DeliveryStatus],
-    before: Option<Timestamp>,
+    before: Timestamp,
     limit: usize,
 ) -> Result<usize> {
     // Found unlocked and removed by exact id, so that nothing waits on a settling transaction's inserts.
     let select = sql!(
-        "SELECT id FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status IN ({}) {} LIMIT {}",
+        "SELECT id FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status IN ({}) AND due_at < {} LIMIT {}",
         channel,
         List(of),
-        optional(before, |before| sql!("AND due_at < {}", before)),
+        before,
         limit
     );
     let ids: Vec<DeliveryId> = db.all(select).await?;
-    delete(db, channel, &ids).await
-}
-
-pub async fn delete(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
     if ids.is_empty() {
         return Ok(0);
     }
     db.execute(sql!(
         "DELETE o FROM outbox o FORCE INDEX (PRIMARY) WHERE channel = {} AND id IN ({})",
         channel,
-        List(ids)
+        List(&ids)
     ))
     .await
-}
-
-/// Up to `limit` deliveries that were kept while their webhook was damaged, with their events.
-pub async fn not_due(db: &mut Db, channel: ChannelId, limit: usize) -> Result<Vec<(DeliveryId, String)>> {
-    db.all(sql!(
-        "SELECT id, event FROM outbox FORCE INDEX (by_due) WHERE channel = {} AND status = 'pending' AND due_at = {} LIMIT {}",
-        channel,
-        Delivery::NOT_DUE,
-        limit
-    ))
-    .await
-}
-
-pub async fn make_due(db: &mut Db, channel: ChannelId, ids: &[DeliveryId]) -> Result<usize> {
-    let update = sql!(
-        "UPDATE outbox FORCE INDEX (PRIMARY) SET due_at = {} WHERE channel = {} AND id IN ({})",
-        NOW,
-        channel,
-        List(ids)
-    );
-    db.execute(update).await
 }
 
 /// When the oldest message that still waits for one of these channels was written.

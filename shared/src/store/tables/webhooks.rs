@@ -2,7 +2,7 @@ use firstcome_core::domain::{ChannelId, EventType, Timestamp, Webhook, web_url};
 
 use crate::store::db::{Db, NOW, Result, Tx, row::Columns, sql::Json};
 
-/// Longer than any transaction that may still write a delivery for a webhook that it saw before the deletion.
+/// Longer than its sender may go on saving deliveries after the deletion.
 const LINGER_MILLIS: i64 = 60_000;
 
 struct Row {
@@ -16,7 +16,7 @@ struct Row {
 
 columns!(Row { id: "id", url: "url", secret: "secret", active: "active", gone_at: "gone_at", events: "events" });
 
-/// Every sale reads the webhooks, so a damaged one must not be an error. It comes with what can be read of it.
+/// A damaged one must not keep the others from being read. It comes with what can be read of it.
 impl From<Row> for Webhook {
     fn from(Row { id, url, events, secret, active, gone_at }: Row) -> Self {
         let names = events
@@ -61,10 +61,6 @@ pub async fn update(db: &mut Db, webhook: &Webhook) -> Result<()> {
     let settings =
         sql!("url = {}, events = {}, active = {}, gone_at = {}", url, events.as_ref().map(Json), active, gone_at);
     db.execute(sql!("UPDATE webhooks SET {} WHERE id = {}", settings, id)).await.map(drop)
-}
-
-pub async fn mark_gone(db: &mut Db, id: ChannelId) -> Result<()> {
-    db.execute(sql!("UPDATE webhooks SET active = FALSE, gone_at = {} WHERE id = {}", NOW, id)).await.map(drop)
 }
 
 pub async fn delete(db: &mut Db, id: ChannelId) -> Result<()> {

@@ -1,10 +1,17 @@
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use firstcome_core::domain::{ChannelId, CustomerId, Invitation, Invitee, Letter, MailStatus, Offer, Timestamp};
+use firstcome_core::domain::{
+    Actor, CampaignId, ChangeType, ChannelId, CustomerId, Invitation, Invitee, Letter, MailStatus, Offer, Timestamp,
+};
+use serde_json::json;
 
 use crate::{
     ops::{
-        events::{self, Message},
+        journal::{self, Fact},
+        letters,
         situations::read_invitees,
     },
     runtime::ids,
@@ -12,9 +19,10 @@ use crate::{
 };
 
 /// Gives each of these distinct customers an invitation, unless they have a live or a consumed one, and mails those
-/// who have not had it. Returns them all, and how many are new.
+/// who have not had it. Returns them all, and how many are new. What an `operator` has asked for is journalled.
 pub async fn issue(
     tx: &mut Tx,
+    operator: Option<&Actor>,
     offer: &Arc<Offer>,
     customers: &[&CustomerId],
     expires_at: Timestamp,
@@ -46,7 +54,17 @@ pub async fn issue(
     invitations::insert(tx, &new, &replaced, now).await?;
     invitations::set_mail(tx, &Vec::from_iter(mailed.iter().map(|it| it.id)), MailStatus::Waiting).await?;
     let letters = mailed.iter().map(|it| Letter::Invitation { customer: it.customer.clone(), invitation: it.id });
-    let letters = letters.map(|letter| Message::mail(ChannelId::INVITATION_MAIL, "invitation", &letter));
-    events::write(tx, &Vec::from_iter(letters), now).await?;
+    letters::write(tx, letters.map(|it| (ChannelId::INVITATION_MAIL, "invitation".into(), it)).collect(), now).await?;
+    if let Some(actor) = operator {
+        let (campaign, new_ids) = (offer.campaign.id, HashSet::<_>::from_iter(new.iter().map(|it| it.id)));
+        let resent = mailed.iter().filter(|it| !new_ids.contains(&it.id)).map(|it| fact(campaign, it));
+        journal::note(tx, actor, ChangeType::InvitationResent, Vec::from_iter(resent)).await?;
+        let created = new.iter().map(|it| fact(campaign, it));
+        journal::note(tx, actor, ChangeType::InvitationCreated, Vec::from_iter(created)).await?;
+    }
     Ok((invitees, new.len()))
+}
+
+pub fn fact(campaign: CampaignId, Invitation { id, customer, expires_at, .. }: &Invitation) -> Fact {
+    Fact::new(json!({ "id": id, "campaign_id": campaign, "expires_at": expires_at })).about(customer)
 }

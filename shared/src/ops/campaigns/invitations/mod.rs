@@ -8,15 +8,16 @@ use std::sync::Arc;
 
 use firstcome_core::{
     domain::{
-        Actor, CampaignId, CustomerId, Funnel, Invitation, InvitationId, Invitee, MailStatus, Obstacle, Offer,
-        Timestamp,
+        Actor, CampaignId, ChangeType, CustomerId, Funnel, Invitation, InvitationId, Invitee, MailStatus, Obstacle,
+        Offer, Timestamp,
     },
     input::{InvitationExtension, Invitees, NewInvitations, fields::PageLimit, mail_fault},
 };
 use serde::Deserialize;
+use serde_json::json;
 use utoipa::IntoParams;
 
-use self::issue::issue;
+use self::issue::{fact, issue};
 pub(in crate::ops) use self::runs::continue_run;
 pub use self::{
     links::{claim, open, unsubscribe},
@@ -27,6 +28,7 @@ use crate::{
     ops::{
         Error, Result, Service,
         error::{require_staff, retry_conflicts},
+        journal::{self, Fact},
         paging::{List, page},
         situations::{read_invitee, read_invitees, read_offer},
     },
@@ -52,19 +54,16 @@ pub async fn invite(service: &Service, actor: &Actor, id: CampaignId, new: &NewI
         return Err(Error::Hindered(obstacle));
     }
     let Invitees::These(customers) = invitees else {
-        let stock = offer.campaign.stock.id;
-        invitations::start_run(
-            &mut service.store.connect(Workload::Change).await?,
-            stock,
-            new.expires_at,
-            new.send_email(),
-        )
-        .await?;
+        let mut tx = service.store.begin(Workload::Change).await?;
+        invitations::start_run(&mut tx, offer.campaign.stock.id, new.expires_at, new.send_email()).await?;
+        let fact = Fact::new(json!({ "id": id, "expires_at": new.expires_at, "send_email": new.send_email() }));
+        journal::note(&mut tx, actor, ChangeType::AllInvited, [fact]).await?;
+        tx.commit().await?;
         return Ok(Invited::Underway(Box::new(super::get(service, actor, id).await?)));
     };
     retry_conflicts(|| async {
         let mut tx = service.store.begin(Workload::Change).await?;
-        let (invitees, _) = issue(&mut tx, &offer, &customers, new.expires_at, new.send_email()).await?;
+        let (invitees, _) = issue(&mut tx, Some(actor), &offer, &customers, new.expires_at, new.send_email()).await?;
         tx.commit().await?;
         Ok(Invited::These(invitees))
     })
@@ -116,7 +115,8 @@ pub async fn resend(service: &Service, actor: &Actor, id: InvitationId) -> Resul
         if !is_recent && invitation.mail != MailStatus::Waiting {
             invitations::set_mail(&mut tx, &[id], MailStatus::None).await?;
         }
-        let (mut invitees, _) = issue(&mut tx, &offer, &[&invitation.customer], invitation.expires_at, true).await?;
+        let (mut invitees, _) =
+            issue(&mut tx, Some(actor), &offer, &[&invitation.customer], invitation.expires_at, true).await?;
         tx.commit().await?;
         Ok(invitees.remove(0))
     })
@@ -130,7 +130,7 @@ pub async fn extend(
     id: InvitationId,
     extension: &InvitationExtension,
 ) -> Result<Invitee> {
-    change(service, actor, id, |Invitee { invitation, offer, now, .. }| {
+    change(service, actor, id, ChangeType::InvitationExtended, |Invitee { invitation, offer, now, .. }| {
         extension.check(&offer.campaign, *now)?;
         if invitation.withdrawn_at.is_some() || invitation.is_replaced {
             return Err(Error::Hindered(Obstacle::Withdrawn));
@@ -142,7 +142,7 @@ pub async fn extend(
 
 /// Its link claims nothing from then on.
 pub async fn withdraw(service: &Service, actor: &Actor, id: InvitationId) -> Result<Invitee> {
-    change(service, actor, id, |Invitee { invitation, now, .. }| {
+    change(service, actor, id, ChangeType::InvitationWithdrawn, |Invitee { invitation, now, .. }| {
         Ok(Invitation { withdrawn_at: invitation.withdrawn_at.or(Some(*now)), ..invitation.clone() })
     })
     .await
@@ -152,6 +152,7 @@ async fn change(
     service: &Service,
     actor: &Actor,
     id: InvitationId,
+    what: ChangeType,
     changed: impl Fn(&Invitee) -> Result<Invitation>,
 ) -> Result<Invitee> {
     require_staff(actor)?;
@@ -161,6 +162,8 @@ async fn change(
     }
     let invitation = changed(&invitee)?;
     invitations::update(&mut tx, &invitation).await?;
+    let fact = (invitation != invitee.invitation).then(|| fact(invitee.offer.campaign.id, &invitation));
+    journal::note(&mut tx, actor, what, fact).await?;
     tx.commit().await?;
     Ok(Invitee { invitation, ..invitee })
 }

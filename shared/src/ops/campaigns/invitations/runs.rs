@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use firstcome_core::domain::{Actor, CampaignId, CustomerStatus, InvitationRun, MailStatus, RunStatus, StockId, Task};
+use firstcome_core::domain::{
+    Actor, CampaignId, ChangeType, CustomerStatus, InvitationRun, MailStatus, RunStatus, StockId, Task,
+};
+use serde_json::json;
 
 use super::issue::issue;
 use crate::{
@@ -11,6 +14,7 @@ use crate::{
         campaigns::{CampaignFigures, get, read},
         error::require_staff,
         isolation::one_by_one,
+        journal::{self, Fact},
         situations::read_offer,
     },
     store::{self, Page, Workload, campaigns, customers, invitations, retry_conflicts},
@@ -45,7 +49,7 @@ pub(in crate::ops) async fn continue_run(service: &Service, stock: StockId) -> s
             let active = customers::Filter { status: Some(CustomerStatus::Active), ..Default::default() };
             let chunk = customers::list(&mut tx, &active, &Page { after: run.last_customer, limit: CHUNK }).await?;
             let ids: Vec<_> = chunk.iter().map(|customer| &customer.id).collect();
-            let (_, invited) = issue(&mut tx, &offer, &ids, run.expires_at, run.send_email).await?;
+            let (_, invited) = issue(&mut tx, None, &offer, &ids, run.expires_at, run.send_email).await?;
             run = InvitationRun {
                 status: if ids.len() < CHUNK { RunStatus::Done } else { RunStatus::Running },
                 invited: run.invited + invited as i64,
@@ -68,7 +72,10 @@ pub async fn stop(service: &Service, actor: &Actor, id: CampaignId) -> Result<Ca
     require_staff(actor)?;
     let stock = read(service, id).await?.stock.id;
     retry_conflicts(|| async {
-        invitations::stop_run(&mut service.store.connect(Workload::Change).await?, stock).await
+        let mut tx = service.store.begin(Workload::Change).await?;
+        invitations::stop_run(&mut tx, stock).await?;
+        journal::note(&mut tx, actor, ChangeType::InvitationsStopped, [Fact::new(json!({ "id": id }))]).await?;
+        tx.commit().await
     })
     .await?;
     let take_back = || async {

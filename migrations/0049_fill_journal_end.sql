@@ -1,0 +1,1 @@
+INSERT IGNORE INTO journal_end VALUES (1, 0, 0)

@@ -1,0 +1,224 @@
+//! What has happened, as the journal keeps it. Whatever is personal or secret is joined to it on reading.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use strum::VariantArray;
+
+use super::{
+    Actor, ChannelId, DeliveryId, EventType, Invalid, Kind, MentionId, Record, RecordId, State, Status, TimedId,
+    Timestamp,
+};
+
+/// What an operator has changed. These are kept for ever, and go to no webhook.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
+pub enum ChangeType {
+    #[strum(serialize = "order.extended")]
+    OrderExtended,
+    #[strum(serialize = "product.created")]
+    ProductCreated,
+    #[strum(serialize = "product.updated")]
+    ProductUpdated,
+    #[strum(serialize = "product.adjusted")]
+    ProductAdjusted,
+    #[strum(serialize = "campaign.created")]
+    CampaignCreated,
+    #[strum(serialize = "campaign.updated")]
+    CampaignUpdated,
+    #[strum(serialize = "campaign.pool_requested")]
+    PoolRequested,
+    #[strum(serialize = "campaign.all_invited")]
+    AllInvited,
+    #[strum(serialize = "campaign.invitations_stopped")]
+    InvitationsStopped,
+    #[strum(serialize = "invitation.created")]
+    InvitationCreated,
+    #[strum(serialize = "invitation.resent")]
+    InvitationResent,
+    #[strum(serialize = "invitation.extended")]
+    InvitationExtended,
+    #[strum(serialize = "invitation.withdrawn")]
+    InvitationWithdrawn,
+    #[strum(serialize = "coupon.redeemed")]
+    CouponRedeemed,
+    #[strum(serialize = "customer.created")]
+    CustomerCreated,
+    #[strum(serialize = "customer.updated")]
+    CustomerUpdated,
+    #[strum(serialize = "webhook.created")]
+    WebhookCreated,
+    #[strum(serialize = "webhook.updated")]
+    WebhookUpdated,
+    #[strum(serialize = "webhook.deleted")]
+    WebhookDeleted,
+    #[strum(serialize = "webhook.retried")]
+    WebhookRetried,
+    #[strum(serialize = "mail.retried")]
+    MailRetried,
+    #[strum(serialize = "discrepancy.resolved")]
+    DiscrepancyResolved,
+}
+
+/// The type of any event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// What webhooks tell too.
+    Outcome(EventType),
+    Change(ChangeType),
+}
+
+impl Topic {
+    pub fn all() -> impl Iterator<Item = Self> {
+        EventType::all().map(Self::Outcome).chain(ChangeType::VARIANTS.iter().copied().map(Self::Change))
+    }
+
+    /// Of a record that has just left the state `from`. Only an extension keeps the status.
+    pub fn of(from: &State, record: &Record) -> Self {
+        match record.state.status {
+            status if status == from.status => Self::Change(ChangeType::OrderExtended),
+            status => Self::Outcome(EventType::Record(record.kind, status)),
+        }
+    }
+
+    /// The status that a record has after it.
+    fn status(self) -> Option<Status> {
+        match self {
+            Self::Outcome(EventType::Record(_, status)) => Some(status),
+            Self::Change(ChangeType::OrderExtended) => Some(Kind::Order.won()),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Topic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Outcome(outcome) => outcome.fmt(f),
+            Self::Change(change) => change.fmt(f),
+        }
+    }
+}
+
+impl FromStr for Topic {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let change = || text.trim().to_ascii_lowercase().parse().map(Self::Change);
+        let topic = text.parse().map(Self::Outcome).or_else(|_| change());
+        topic.map_err(|_| Invalid("must be the type of an event, such as order.paid or product.updated"))
+    }
+}
+
+json_string!(Topic, |schema| schema.enum_values(Some(Topic::all().map(|topic| topic.to_string()))));
+
+words! {
+    /// Who brought an event about.
+    pub enum Author {
+        Customer,
+        System,
+        Admin,
+    }
+}
+
+impl From<&Actor> for Author {
+    fn from(actor: &Actor) -> Self {
+        match actor {
+            Actor::Admin => Self::Admin,
+            Actor::System => Self::System,
+            Actor::Customer(_) | Actor::StatusLink(_) | Actor::InvitationLink(_) => Self::Customer,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Event {
+    /// From 1, without gaps, in the order in which events became readable.
+    pub number: i64,
+    /// The latest `at` up to this event. Unlike that, it never falls as the number rises.
+    pub listed_at: Timestamp,
+    pub at: Timestamp,
+    pub topic: Topic,
+    pub author: Author,
+    pub about: About,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum About {
+    Step(Step),
+    Note(Note),
+}
+
+/// One change of a record: its id, its new version, its deadline, and when it had last changed before. All else that
+/// a state has is set only once, and so is still in the record. It is a list, since a commit holds a thousand.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Step(RecordId, i64, Option<i64>, Option<i64>);
+
+impl Step {
+    pub fn new(from: &State, Record { id, state, .. }: &Record) -> Self {
+        Self(*id, state.version, state.expires_at.map(Timestamp::millis), from.updated_at.map(Timestamp::millis))
+    }
+
+    pub fn record(&self) -> RecordId {
+        self.0
+    }
+
+    pub fn version(&self) -> i64 {
+        self.1
+    }
+
+    pub fn previous_at(&self) -> Option<Timestamp> {
+        self.3.map(Timestamp::from_millis)
+    }
+}
+
+/// What an event that is no record's tells.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Note {
+    pub data: Map<String, Value>,
+    /// Leads to the customer whom it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mention: Option<MentionId>,
+}
+
+/// A delivery's id has the event's number in so many bits, and part of the webhook's id above them.
+const NUMBER_BITS: u32 = 48;
+
+impl Event {
+    pub fn step(&self) -> Option<&Step> {
+        if let About::Step(step) = &self.about { Some(step) } else { None }
+    }
+
+    /// The record of its step, as that left it.
+    pub fn record_then(&self, present: &Record) -> Option<Record> {
+        let (&Step(_, version, expires_at, _), status) = (self.step()?, self.topic.status()?);
+        let is_paid = matches!(status, Status::Paid | Status::Refunded);
+        let state = State {
+            status,
+            version,
+            updated_at: Some(self.at),
+            expires_at: expires_at.map(Timestamp::from_millis),
+            paid_at: present.state.paid_at.filter(|_| is_paid),
+            payment_reference: present.state.payment_reference.clone().filter(|_| is_paid),
+            restocked: present.state.restocked && status == Status::Refunded,
+            ..present.state
+        };
+        Some(Record { state, ..present.clone() })
+    }
+
+    /// The same whichever worker makes it. One webhook's ids are in the order of their events.
+    pub fn delivery_id(&self, webhook: ChannelId) -> DeliveryId {
+        DeliveryId::new(self.listed_at, mark_of(webhook) << NUMBER_BITS | self.number as u128)
+    }
+
+    /// `None` for a delivery that did not come from the journal.
+    pub fn number_in(id: DeliveryId, webhook: ChannelId) -> Option<i64> {
+        let bits = u128::from_be_bytes(id.to_bytes());
+        ((bits >> NUMBER_BITS) as u32 == mark_of(webhook) as u32).then_some((bits % (1 << NUMBER_BITS)) as i64)
+    }
+}
+
+fn mark_of(webhook: ChannelId) -> u128 {
+    u128::from(u128::from_be_bytes(webhook.to_bytes()) as u32)
+}

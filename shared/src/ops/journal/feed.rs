@@ -1,0 +1,115 @@
+//! The feed of all events, for a reader that must miss nothing and see nothing twice.
+
+use std::{fmt, str::FromStr};
+
+use firstcome_core::{
+    domain::{Actor, Author, Event, Timestamp, Topic},
+    input::{Faults, fields::PageLimit},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{EventData, join, number};
+use crate::{
+    ops::{
+        Error, Result, Service,
+        error::{log_failure, require_staff},
+        paging::{List, page},
+    },
+    store::{
+        Lock, Workload,
+        journal::{self, Order},
+    },
+};
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct FeedQuery {
+    /// The `cursor` of the last event that you have. Without it, the feed starts with the oldest that is kept.
+    pub after: Option<String>,
+    #[serde(rename = "type")]
+    #[param(inline)]
+    pub topic: Option<Topic>,
+    /// 100 by default.
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Event)]
+pub struct FeedEvent {
+    /// Pass it as `after` to get what follows.
+    pub cursor: String,
+    #[serde(rename = "type")]
+    pub topic: Topic,
+    pub timestamp: Timestamp,
+    pub actor: Author,
+    /// The record as it stood then, or what was changed.
+    #[schema(value_type = Object)]
+    pub data: EventData,
+}
+
+/// Operators' changes outlast the events around them. So a cursor among them also says how much had been removed when
+/// it was given, which its reader never expected to get.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    number: i64,
+    pruned: i64,
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.pruned > self.number { write!(f, "{}-{}", self.number, self.pruned) } else { self.number.fmt(f) }
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = Faults;
+
+    fn from_str(text: &str) -> Result<Self, Faults> {
+        let (number, pruned) = text.trim().split_once('-').unwrap_or((text.trim(), "0"));
+        let [number, pruned] = [number, pruned].map(|digits| digits.parse().ok().filter(|number| *number >= 0));
+        let cursor = number.zip(pruned).map(|(number, pruned)| Self { number, pruned });
+        cursor.ok_or_else(|| Faults::on("after", "must be the `cursor` of an event"))
+    }
+}
+
+/// Oldest first. It has all that had committed before the call.
+pub async fn feed(service: &Service, actor: &Actor, query: &FeedQuery) -> Result<List<FeedEvent>> {
+    require_staff(actor)?;
+    let after: Option<Cursor> = query.after.as_deref().map(str::parse).transpose()?;
+    let (start, limit) = (after.unwrap_or_default().number, page::<i64>(query.limit, None)?.limit);
+    if let Err(error) = number(service).await {
+        log_failure("the feed lacks its latest events", &error);
+    }
+
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let end = journal::end(db, Lock::None).await?;
+    if start > end {
+        return Err(Faults::on(
+            "after",
+            "lies beyond the last event; it is another database's, or newer than a restored backup",
+        )
+        .into());
+    }
+    let topics = query.topic.as_ref().map(std::slice::from_ref);
+    let mut events = journal::read(db, topics, start + 1..=end, Order::OldestFirst, limit).await?;
+    // Read last, so that nothing can have gone unnoticed.
+    let pruned = journal::pruned(db, query.topic).await?;
+    if after.is_some_and(|after| after.number.max(after.pruned) < pruned) {
+        return Err(Error::CursorExpired);
+    }
+
+    let has_more = events.len() == limit;
+    events.truncate(limit - 1);
+    let view = |(event, data): (&Event, EventData)| FeedEvent {
+        cursor: Cursor { number: event.number, pruned }.to_string(),
+        topic: event.topic,
+        timestamp: event.at,
+        actor: event.author,
+        data,
+    };
+    let data: Vec<_> = events.iter().zip(join(db, &events).await?).map(view).collect();
+    Ok(List { next: data.last().filter(|_| has_more).map(|last| last.cursor.clone()), data })
+}

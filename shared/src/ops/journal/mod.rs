@@ -1,0 +1,16 @@
+//! The journal. Each commit writes its events into it, and the feed, streams and webhooks read them from there.
+
+mod feed;
+mod reading;
+mod upkeep;
+mod writing;
+
+pub use self::{
+    feed::{FeedEvent, FeedQuery, feed},
+    reading::{EventData, since},
+    upkeep::{number, prune},
+};
+pub(super) use self::{
+    reading::join,
+    writing::{Fact, note, note_discrepancy, note_steps},
+};

@@ -1,0 +1,64 @@
+//! Joins events with what the journal leaves out, and finds a record's history.
+
+use firstcome_core::domain::{About, Event, Record, RecordView, Step};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::{
+    ops::Service,
+    store::{Db, Lock, Result, Workload, journal, records},
+};
+
+/// The most missed changes that a stream is told of. Only extensions can make more than three.
+const MAX_MISSED: usize = 100;
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum EventData {
+    Record(Box<RecordView>),
+    Other(Map<String, Value>),
+}
+
+/// What each event tells, in order.
+pub async fn join(db: &mut Db, events: &[Event]) -> Result<Vec<EventData>> {
+    let ids: Vec<_> = events.iter().filter_map(Event::step).map(Step::record).collect();
+    let records = records::by_ids(db, &ids, Lock::None).await?;
+    let mention = |event: &Event| if let About::Note(note) = &event.about { note.mention } else { None };
+    let customers = journal::mentioned(db, &Vec::from_iter(events.iter().filter_map(mention))).await?;
+
+    let data = |event: &Event| match &event.about {
+        About::Step(step) => {
+            let place = records.binary_search_by_key(&step.record(), |record| record.id).ok();
+            match place.and_then(|place| event.record_then(&records[place])) {
+                Some(record) => EventData::Record(RecordView::new(&record, None).into()),
+                // Only a hand can delete a record.
+                None => EventData::Other(Map::from_iter([("id".into(), json!(step.record()))])),
+            }
+        }
+        About::Note(note) => {
+            let customer = note.mention.map(|id| ("customer_id".into(), json!(customers.get(&id))));
+            EventData::Other(note.data.clone().into_iter().chain(customer).collect())
+        }
+    };
+    Ok(events.iter().map(data).collect())
+}
+
+/// The record as it stood after each change since `version` that the journal still has, and last as it is given.
+pub async fn since(service: &Service, version: i64, record: Record) -> Result<Vec<Record>> {
+    let mut states = Vec::new();
+    // Each step names the time of the one before, so the way back needs no index on records.
+    let (mut wanted, mut at) = (record.state.version, record.state.updated_at);
+    if wanted > version.saturating_add(1) {
+        let db = &mut service.store.connect(Workload::Lookup).await?;
+        while let Some(moment) = at.filter(|_| wanted > version && states.len() < MAX_MISSED) {
+            let events = journal::of_record(db, record.id, moment).await?;
+            let is_wanted = |event: &&Event| event.step().is_some_and(|step| step.version() == wanted);
+            let Some(event) = events.iter().find(is_wanted) else { break };
+            states.extend(event.record_then(&record).filter(|_| wanted < record.state.version));
+            (wanted, at) = (wanted - 1, event.step().and_then(Step::previous_at));
+        }
+    }
+    states.reverse();
+    states.push(record);
+    Ok(states)
+}

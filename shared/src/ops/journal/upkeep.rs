@@ -1,0 +1,46 @@
+//! Numbers events once they have committed, and removes them once they are old.
+
+use firstcome_core::domain::{EventType, Topic};
+
+use crate::{
+    ops::{Service, deliveries::KEEP_UNDELIVERED},
+    store::{
+        Result, Workload,
+        journal::{self, ROWS_AT_A_TIME},
+        subscriptions,
+    },
+};
+
+/// Numbers all that has committed, and says how many rows that was. Anyone may do this at any time.
+pub async fn number(service: &Service) -> Result<usize> {
+    let mut numbered = 0;
+    while journal::has_unnumbered(&mut service.store.connect(Workload::Change).await?).await? {
+        let mut tx = service.store.begin(Workload::Change).await?;
+        let count = journal::number_more(&mut tx).await?;
+        tx.commit().await?;
+        numbered += count;
+        if count < ROWS_AT_A_TIME {
+            break;
+        }
+    }
+    Ok(numbered)
+}
+
+/// Removes the events that are older than they are kept for, except operators' changes and what a webhook is still to get.
+pub async fn prune(service: &Service) -> Result<usize> {
+    let (keep, mut pruned) = (service.keep_events, 0);
+    for topic in EventType::all().map(Topic::Outcome) {
+        loop {
+            let mut tx = service.store.begin(Workload::Change).await?;
+            let (now, told) = (tx.now().await?, subscriptions::lowest_position(&mut tx).await?);
+            let is_old = |number, at| at < now.minus(if number <= told { keep } else { keep.max(KEEP_UNDELIVERED) });
+            let count = journal::prune(&mut tx, topic, is_old).await?;
+            tx.commit().await?;
+            pruned += count;
+            if count < ROWS_AT_A_TIME {
+                break;
+            }
+        }
+    }
+    Ok(pruned)
+}

@@ -1,0 +1,83 @@
+//! Writes events, in the commit of what they tell.
+
+use std::collections::HashMap;
+
+use firstcome_core::{
+    domain::{Actor, Author, ChangeType, CustomerId, Discrepancy, EventType, Note, RecordId, Step, Timestamp, Topic},
+    rules::Change,
+};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    runtime::{clock, ids},
+    store::{
+        Result, Tx,
+        journal::{self, Subjects},
+    },
+};
+
+/// What is told of an operator's change. Its fields are kept for ever, so none may be personal or secret.
+pub struct Fact {
+    data: Map<String, Value>,
+    customer: Option<CustomerId>,
+}
+
+impl Fact {
+    pub fn new(fields: impl Serialize) -> Self {
+        let Ok(Value::Object(data)) = serde_json::to_value(fields) else { panic!("a fact has named fields") };
+        Self { data, customer: None }
+    }
+
+    /// Readers get it as `customer_id`.
+    pub fn about(self, customer: &CustomerId) -> Self {
+        Self { customer: Some(customer.clone()), ..self }
+    }
+
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.data.insert(name.into(), value.into());
+        self
+    }
+
+    /// Adds what the fields that differ were before, as `previous`. `None` if none does.
+    pub fn since(self, Self { data: mut previous, .. }: Self) -> Option<Self> {
+        previous.retain(|name, value| self.data.get(name) != Some(value));
+        (!previous.is_empty()).then(|| self.with("previous", previous))
+    }
+}
+
+/// One event for each fact.
+pub async fn note(tx: &mut Tx, actor: &Actor, change: ChangeType, facts: impl IntoIterator<Item = Fact>) -> Result<()> {
+    let (mut notes, mut mentions) = (Vec::new(), Vec::new());
+    for Fact { data, customer } in facts {
+        let mention = customer.map(|customer| mentions.push_mut((ids::generate(clock::now()), customer)).0);
+        notes.push(Note { data, mention });
+    }
+    journal::add_mentions(tx, &mentions).await?;
+    journal::append(tx, None, &[(Topic::Change(change), actor.into(), Subjects::Notes(notes))]).await
+}
+
+pub async fn note_discrepancy(tx: &mut Tx, discrepancy: &Discrepancy) -> Result<()> {
+    let notes = Subjects::Notes(vec![Note { data: Fact::new(discrepancy).data, mention: None }]);
+    let row = (Topic::Outcome(EventType::DiscrepancyFound), Author::System, notes);
+    journal::append(tx, Some(discrepancy.created_at), &[row]).await
+}
+
+/// A record that `authors` does not name was changed by the system.
+pub async fn note_steps(
+    tx: &mut Tx,
+    changes: &[Change],
+    authors: &HashMap<RecordId, Author>,
+    now: Timestamp,
+) -> Result<()> {
+    let mut rows: Vec<(_, Vec<Step>)> = Vec::new();
+    for Change { from, record } in changes {
+        let key = (Topic::of(from, record), authors.get(&record.id).copied().unwrap_or(Author::System));
+        match rows.iter_mut().find(|(other, _)| *other == key) {
+            Some((_, steps)) => steps.push(Step::new(from, record)),
+            None => rows.push((key, vec![Step::new(from, record)])),
+        }
+    }
+    let rows = rows.into_iter().map(|((topic, author), steps)| (topic, author, Subjects::Steps(steps)));
+    journal::append(tx, Some(now), &Vec::from_iter(rows)).await
+}

@@ -1,0 +1,210 @@
+//! The journal: writing events, numbering them once they have committed, reading them and removing old ones.
+
+use std::{collections::HashMap, ops::RangeInclusive};
+
+use firstcome_core::domain::{About, Author, CustomerId, Event, MentionId, Note, RecordId, Step, Timestamp, Topic};
+use serde::{Deserialize, Serialize};
+
+use super::enough_for;
+use crate::store::db::{
+    Db, Lock, NOW, Result, Tx,
+    row::Columns,
+    sql::{Json, List, Sql, insert, join},
+};
+
+/// Rows whose size is looked at, or that are numbered, in one statement.
+pub const ROWS_AT_A_TIME: usize = 256;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subjects {
+    Steps(Vec<Step>),
+    Notes(Vec<Note>),
+}
+
+struct Row {
+    number: i64,
+    listed_at: Timestamp,
+    at: Timestamp,
+    topic: Topic,
+    author: Author,
+    subjects: StoredSubjects,
+}
+
+type StoredSubjects = Json<Subjects>;
+
+columns!(Row {
+    number: "number",
+    listed_at: "listed_at",
+    at: "created_at",
+    topic: "type",
+    author: "actor",
+    subjects: "subjects",
+});
+
+impl Row {
+    fn events(self) -> impl Iterator<Item = Event> {
+        let Self { number: last, listed_at, at, topic, author, subjects: Json(subjects) } = self;
+        let subjects: Vec<_> = match subjects {
+            Subjects::Steps(steps) => steps.into_iter().map(About::Step).collect(),
+            Subjects::Notes(notes) => notes.into_iter().map(About::Note).collect(),
+        };
+        let numbers = last + 1 - subjects.len() as i64..;
+        numbers.zip(subjects).map(move |(number, about)| Event { number, listed_at, at, topic, author, about })
+    }
+}
+
+/// Without a time, they have that of the statement.
+pub async fn append(tx: &mut Tx, at: Option<Timestamp>, rows: &[(Topic, Author, Subjects)]) -> Result<()> {
+    let at = at.map_or(sql!("{}", NOW), |at| sql!("{}", at));
+    let size = |subjects: &Subjects| match subjects {
+        Subjects::Steps(steps) => steps.len(),
+        Subjects::Notes(notes) => notes.len(),
+    };
+    let rows = rows.iter().map(|(topic, author, subjects)| (topic, author, &at, size(subjects), Json(subjects)));
+    tx.defer(insert("journal (type, actor, created_at, size, subjects)", rows.filter(|row| row.3 > 0))).await
+}
+
+/// The number of the last event that has one.
+pub async fn end(db: &mut Db, lock: Lock) -> Result<i64> {
+    db.one(sql!("SELECT number FROM journal_end WHERE id = 1 {}", lock)).await
+}
+
+pub async fn has_unnumbered(db: &mut Db) -> Result<bool> {
+    let first = sql!("SELECT id FROM journal FORCE INDEX (by_number) WHERE number = 0 LIMIT 1");
+    Ok(db.optional::<i64>(first).await?.is_some())
+}
+
+/// Numbers the first rows that have committed, and says how many. A record's later change starts only after its
+/// earlier one has committed, so it has the higher id, and gets the higher number.
+pub async fn number_more(tx: &mut Tx) -> Result<usize> {
+    let (mut number, mut listed_at): (i64, Timestamp) =
+        tx.one(sql!("SELECT number, listed_at FROM journal_end WHERE id = 1 FOR UPDATE")).await?;
+    let select = sql!(
+        "SELECT id, size, created_at FROM journal FORCE INDEX (by_number) WHERE number = 0 ORDER BY id LIMIT {}",
+        ROWS_AT_A_TIME
+    );
+    let (mut ids, mut numbers, mut times) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, size, at) in tx.all::<(i64, i64, Timestamp)>(select).await? {
+        (number, listed_at) = (number + size, listed_at.max(at));
+        ids.push(id);
+        numbers.push(number);
+        times.push(listed_at);
+    }
+    if !ids.is_empty() {
+        tx.defer(sql!(
+            "UPDATE journal FORCE INDEX (PRIMARY) SET number = ELT(FIELD(id, {0}), {1}), listed_at = ELT(FIELD(id, {0}), {2}) \
+             WHERE id IN ({0}); UPDATE journal_end SET number = {3}, listed_at = {4} WHERE id = 1",
+            List(&ids),
+            List(&numbers),
+            List(&times),
+            number,
+            listed_at
+        ))
+        .await?;
+    }
+    Ok(ids.len())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    OldestFirst,
+    NewestFirst,
+}
+
+/// The first `limit` events with these numbers, of these topics or with `None` of all.
+pub async fn read(
+    db: &mut Db,
+    topics: Option<&[Topic]>,
+    numbers: RangeInclusive<i64>,
+    order: Order,
+    limit: usize,
+) -> Result<Vec<Event>> {
+    // A row has the number of its last event, so the one that holds the last that is wanted may lie beyond.
+    let beyond = sql!("SELECT MIN(number) FROM journal WHERE number >= {}", numbers.end());
+    let mut rows = *numbers.start().max(&1)..=db.one::<Option<i64>>(beyond).await?.unwrap_or(*numbers.end());
+    let mut events = Vec::new();
+    while events.len() < limit && !numbers.is_empty() {
+        let wanted = limit - events.len();
+        let sizes = db.all(sizes(topics, &rows, order, wanted.min(ROWS_AT_A_TIME))).await?;
+        let needed = enough_for::<(i64, i64)>(wanted, sizes);
+        let Some(&((_, last), _)) = needed.last() else { break };
+        let ids = List(needed.iter().map(|((id, _), _)| id));
+        let mut found = Vec::from_iter(select(db, sql!("(PRIMARY) WHERE id IN ({})", ids)).await?);
+        found.retain(|event| numbers.contains(&event.number));
+        found.sort_unstable_by_key(|event| if order == Order::OldestFirst { event.number } else { -event.number });
+        events.extend(found);
+        rows = if order == Order::OldestFirst { last + 1..=*rows.end() } else { *rows.start()..=last - 1 };
+    }
+    events.truncate(limit);
+    Ok(events)
+}
+
+/// The id, number and size of the first rows. Each topic is a range of its own, so a rare one is found at once.
+fn sizes(topics: Option<&[Topic]>, rows: &RangeInclusive<i64>, order: Order, limit: usize) -> Sql {
+    let direction = if order == Order::OldestFirst { sql!("ASC") } else { sql!("DESC") };
+    let first = sql!("ORDER BY number {} LIMIT {}", direction, limit);
+    let select = |key: Sql| {
+        let (start, end) = (rows.start(), rows.end());
+        sql!("SELECT id, number, size FROM journal FORCE INDEX {} number BETWEEN {} AND {} {}", key, start, end, first)
+    };
+    let of_topic = |topic| sql!("({})", select(sql!("(by_type) WHERE type = {} AND", topic)));
+    match topics {
+        None => select(sql!("(by_number) WHERE")),
+        Some(topics) => sql!("SELECT * FROM ({}) t {}", join(" UNION ALL ", topics.iter().map(of_topic)), first),
+    }
+}
+
+/// The record's events of this moment, whether they have their numbers or not.
+pub async fn of_record(db: &mut Db, record: RecordId, at: Timestamp) -> Result<Vec<Event>> {
+    let rows = sql!("(by_time) WHERE created_at = {} AND LOCATE({}, subjects) > 0", at, record.to_string());
+    Ok(select(db, rows).await?.filter(|event| event.step().is_some_and(|step| step.record() == record)).collect())
+}
+
+/// A row that was damaged by hand is passed over, or every reader would stop at it for good.
+async fn select(db: &mut Db, key: Sql) -> Result<impl Iterator<Item = Event> + use<>> {
+    let select = sql!("SELECT id, {} FROM journal FORCE INDEX {}", Row::columns(), key);
+    let rows: Vec<(i64, Result<Row>)> = db.all(select).await?;
+    let readable = |(id, row): (i64, Result<Row>)| {
+        row.inspect_err(|error| tracing::error!(id, %error, "passing over a row of the journal")).ok()
+    };
+    Ok(rows.into_iter().filter_map(readable).flat_map(Row::events))
+}
+
+/// Removes the first rows of a topic for as long as `is_old` holds of their number and time, and says how many.
+pub async fn prune(tx: &mut Tx, topic: Topic, is_old: impl Fn(i64, Timestamp) -> bool) -> Result<usize> {
+    let select = sql!(
+        "SELECT id, number, created_at FROM journal FORCE INDEX (by_type) WHERE type = {} AND number > 0 \
+         ORDER BY number LIMIT {}",
+        topic,
+        ROWS_AT_A_TIME
+    );
+    let rows: Vec<(i64, i64, Timestamp)> = tx.all(select).await?;
+    let old = Vec::from_iter(rows.into_iter().take_while(|&(_, number, at)| is_old(number, at)));
+    let Some((_, last, _)) = old.last() else { return Ok(0) };
+    tx.defer(sql!(
+        "DELETE j FROM journal j FORCE INDEX (PRIMARY) WHERE id IN ({}); \
+         INSERT INTO journal_pruned VALUES {} ON DUPLICATE KEY UPDATE number = GREATEST(number, VALUES(number))",
+        List(old.iter().map(|(id, ..)| id)),
+        (topic, last)
+    ))
+    .await?;
+    Ok(old.len())
+}
+
+/// The number of the last event that was removed, of this topic or with `None` of any.
+pub async fn pruned(db: &mut Db, topic: Option<Topic>) -> Result<i64> {
+    db.one(sql!("SELECT COALESCE(MAX(number), 0) FROM journal_pruned WHERE type = COALESCE({}, type)", topic)).await
+}
+
+pub async fn add_mentions(tx: &mut Tx, mentions: &[(MentionId, CustomerId)]) -> Result<()> {
+    tx.defer(insert("mentions (id, customer_id)", mentions)).await
+}
+
+pub async fn mentioned(db: &mut Db, ids: &[MentionId]) -> Result<HashMap<MentionId, CustomerId>> {
+    if ids.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let select = sql!("SELECT id, customer_id FROM mentions FORCE INDEX (PRIMARY) WHERE id IN ({})", List(ids));
+    Ok(db.all(select).await?.into_iter().collect())
+}
