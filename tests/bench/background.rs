@@ -9,13 +9,13 @@ use std::{
 
 use firstcome_core::domain::Code;
 use firstcome_shared::runtime::{clock, ids};
-use firstcome_tests::Shop;
+use firstcome_tests::{Reply, Shop, cart};
 use serde_json::json;
 use sqlx::AssertSqlSafe;
 use tokio::time::sleep;
 
 use crate::{
-    HOT, Yardsticks, hot_order,
+    HOT, Yardsticks, drain, hot_order,
     load::{Load, Request},
     median, peak_megabytes, peak_memory, per_second, row, sale_rate, shop_with, times,
 };
@@ -81,7 +81,7 @@ pub async fn expiry(yardsticks: &Yardsticks) {
     let shop = shop_with(2).await;
     let hold = json!({ "sku": HOT, "quantity": 1 }).to_string();
     Load::exactly(shop.apis[0].port, HOLDS).send(|| Request::post("/v1/holds", &hold)).await;
-    shop.drain().await;
+    drain(&shop).await;
     assert_eq!(shop.counts(HOT).await[1], HOLDS as i64);
 
     // The holds took seconds to place, so their deadlines are moved to one moment.
@@ -102,16 +102,21 @@ pub async fn growth() {
     let fill_to = async |orders: i64| {
         let missing = orders - shop.counts(HOT).await[2];
         Load::exactly(shop.apis[0].port, missing as usize).send(hot_order).await;
-        shop.drain().await;
+        drain(&shop).await;
     };
+    shop.add_product("RARE", 1, json!({})).await;
+    let oldest = shop.customer("first").post("/v1/orders?wait=30", cart(&[(HOT, 1), ("RARE", 1)])).await;
     fill_to(100_000).await;
-    let small = median(async || audit(&shop).await.0).await;
+    let small = median(async || run_command(&shop, "audit").await.0).await;
     fill_to(1_000_000).await;
-    let (large, megabytes) = (median(async || audit(&shop).await.0).await, audit(&shop).await.1);
+    let (large, megabytes) =
+        (median(async || run_command(&shop, "audit").await.0).await, run_command(&shop, "audit").await.1);
     let measured = format!("{large:.2} s, {small:.2} s, {megabytes:.0} MB");
     row("A full audit of 1,000,000 entries, against 100,000; its peak memory", measured, times(large / small));
 
     fill_to(2_000_000).await;
+    let millis = slowest_list(&shop, &oldest).await;
+    row("The slowest list by status, product and customer, with 2,000,000 stored", format!("{millis:.0} ms"), "");
     let full = sale_rate(&shop, hot_order).await;
     let memory = format!("{}, {}", peak_memory(&shop.apis), peak_memory(&shop.workers));
     shop.close().await;
@@ -123,16 +128,30 @@ pub async fn growth() {
     row("Peak memory over those 2,000,000: API, worker", memory, "");
 }
 
-/// Its seconds and its peak megabytes.
-async fn audit(shop: &Shop) -> (f64, f64) {
+/// Milliseconds for the slowest of some first pages, among them those of a status that only the oldest order has.
+async fn slowest_list(shop: &Shop, oldest: &Reply) -> f64 {
+    shop.admin().post(&oldest.action("cancel"), json!({})).await.expect(200);
+    let mut slowest = Duration::ZERO;
+    for status in ["", "pending", "confirmed", "cancelled", "paid"] {
+        for filter in ["", "&sku=HOT", "&sku=RARE", "&customer_id=first", "&sku=HOT&customer_id=first"] {
+            let started = Instant::now();
+            shop.admin().get(&format!("/v1/orders?status={status}{filter}")).await.expect(200);
+            slowest = slowest.max(started.elapsed());
+        }
+    }
+    slowest.as_secs_f64() * 1000.0
+}
+
+/// The seconds and the peak megabytes of a worker's command.
+pub async fn run_command(shop: &Shop, name: &str) -> (f64, f64) {
     let started = Instant::now();
-    let mut command = tokio::process::Command::from(shop.command(&["worker", "audit"]));
-    let mut child = command.stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    let mut command = tokio::process::Command::from(shop.command(&["worker", name]));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
     let (pid, mut megabytes) = (child.id().unwrap(), 0.0);
     loop {
         tokio::select! {
             status = child.wait() => {
-                assert!(status.unwrap().success(), "the books differ");
+                assert!(status.unwrap().success(), "{name} failed");
                 return (started.elapsed().as_secs_f64(), megabytes);
             }
             () = sleep(Duration::from_millis(50)) => megabytes = peak_megabytes(pid).unwrap_or(megabytes),

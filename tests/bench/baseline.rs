@@ -175,7 +175,10 @@ async fn write_order(tx: &mut MySqlConnection, order: &Order, stock: i64, price:
     );
     let request = request.bind(id).bind(customer).bind(&order.key.0[..]).bind(&order.fingerprint.0[..]);
     request.bind(details.encode()).bind(now).bind(now).execute(&mut *tx).await?;
-    query("INSERT INTO record_lines VALUES (?, ?, 1)").bind(stock).bind(id).execute(&mut *tx).await?;
-    let usage = query("INSERT INTO customer_units VALUES (?, ?, 1) ON DUPLICATE KEY UPDATE units = units + 1");
-    usage.bind(stock).bind(customer).execute(&mut *tx).await.map(drop)
+    let line = query("INSERT INTO record_lines (stock_id, record_id, quantity) VALUES (?, ?, 1)");
+    line.bind(stock).bind(id).execute(&mut *tx).await?;
+    let event = query(
+        "INSERT INTO journal (type, actor, created_at, size, subjects) VALUES ('order.confirmed', 'system', ?, 1, ?)",
+    );
+    event.bind(now).bind(format!(r#"{{"steps":[["{}",1,null,null]]}}"#, order.id)).execute(&mut *tx).await.map(drop)
 }

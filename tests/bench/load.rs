@@ -9,7 +9,7 @@ use std::{
 };
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use firstcome_tests::TOKEN_SECRET;
+use firstcome_tests::{ADMIN_KEY, TOKEN_SECRET};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use hmac::{Hmac, KeyInit, Mac};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -30,8 +30,8 @@ pub fn allow_many_connections() {
 
 #[derive(Clone)]
 pub struct Request {
-    /// Random, so that indexes on it are not flattered by ascending keys.
-    pub customer: u64,
+    /// Random, so that indexes on it are not flattered by ascending keys. Without one, the admin asks.
+    pub customer: Option<u64>,
     pub path: String,
     /// A `GET` without one.
     pub body: Option<String>,
@@ -40,7 +40,16 @@ pub struct Request {
 impl Request {
     /// By a new customer.
     pub fn post(path: impl Into<String>, body: impl Into<String>) -> Self {
-        Self { customer: rand::random(), path: path.into(), body: Some(body.into()) }
+        Self { body: Some(body.into()), ..Self::get(path) }
+    }
+
+    /// By a new customer.
+    pub fn get(path: impl Into<String>) -> Self {
+        Self { customer: Some(rand::random()), path: path.into(), body: None }
+    }
+
+    pub fn by_admin(self) -> Self {
+        Self { customer: None, ..self }
     }
 
     pub fn order(skus: &[impl AsRef<str>]) -> Self {
@@ -55,16 +64,9 @@ impl Request {
     }
 
     fn write_to(&self, bytes: &mut Vec<u8>) {
-        static KEY: LazyLock<Hmac<Sha256>> = LazyLock::new(|| Hmac::new_from_slice(TOKEN_SECRET.as_bytes()).unwrap());
-        static HEADER: LazyLock<String> =
-            LazyLock::new(|| URL_SAFE_NO_PAD.encode(r#"{"typ":"JWT","alg":"HS256"}"#) + ".");
         let Self { customer, path, body } = self;
-        let mut token = HEADER.clone();
-        URL_SAFE_NO_PAD.encode_string(format!(r#"{{"sub":"{customer:016x}","exp":32503680000}}"#), &mut token);
-        let signature = URL_SAFE_NO_PAD.encode(KEY.clone().chain_update(&token).finalize().into_bytes());
-        let method = if body.is_some() { "POST" } else { "GET" };
-        write!(bytes, "{method} {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}.{signature}\r\n")
-            .unwrap();
+        let (method, token) = (if body.is_some() { "POST" } else { "GET" }, customer.map_or(ADMIN_KEY.into(), token));
+        write!(bytes, "{method} {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}\r\n").unwrap();
         match body {
             Some(body) => {
                 let (key, length) = (rand::random::<u128>(), body.len());
@@ -74,6 +76,17 @@ impl Request {
             None => bytes.extend(b"\r\n"),
         }
     }
+}
+
+fn token(customer: u64) -> String {
+    static KEY: LazyLock<Hmac<Sha256>> = LazyLock::new(|| Hmac::new_from_slice(TOKEN_SECRET.as_bytes()).unwrap());
+    static HEADER: LazyLock<String> = LazyLock::new(|| URL_SAFE_NO_PAD.encode(r#"{"typ":"JWT","alg":"HS256"}"#) + ".");
+    let mut token = HEADER.clone();
+    URL_SAFE_NO_PAD.encode_string(format!(r#"{{"sub":"{customer:016x}","exp":32503680000}}"#), &mut token);
+    let signature = KEY.clone().chain_update(&token).finalize().into_bytes();
+    token.push('.');
+    URL_SAFE_NO_PAD.encode_string(signature, &mut token);
+    token
 }
 
 pub struct Answer<'a> {

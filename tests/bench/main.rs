@@ -1,14 +1,16 @@
 //! `cargo bench`, or `cargo bench -- orders claims` for some parts. `docs/performance.md` explains each figure.
 
+mod after_orders;
 mod background;
 mod baseline;
 mod latency;
 mod load;
+mod migration;
 mod throughput;
 
 use std::{fmt::Display, time::Instant};
 
-use firstcome_tests::{Program, Setup, Shop};
+use firstcome_tests::{Program, Setup, Shop, until};
 use serde_json::json;
 
 use self::{
@@ -19,10 +21,14 @@ use self::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 15] = [
+const PARTS: [&str; 22] = [
     "designs",
     "orders",
+    "limited",
     "claims",
+    "payments",
+    "cancels",
+    "flood",
     "catalogue",
     "wide",
     "reads",
@@ -30,11 +36,14 @@ const PARTS: [&str; 15] = [
     "push",
     "workers",
     "webhooks",
+    "receiver",
+    "feed",
     "streams",
     "overload",
     "pools",
     "expiry",
     "growth",
+    "migration",
 ];
 /// A rate is the median of this many rounds, after one to warm up.
 const ROUNDS: usize = 3;
@@ -72,6 +81,13 @@ async fn run(parts: impl Iterator<Item = &str>) {
         match part {
             "designs" => baseline::other_designs(&yardsticks).await,
             "claims" => throughput::claims(&yardsticks).await,
+            "limited" => throughput::limited_product(&yardsticks).await,
+            "payments" => after_orders::payments(&yardsticks).await,
+            "cancels" => after_orders::cancels(&yardsticks).await,
+            "flood" => after_orders::flood(&yardsticks).await,
+            "receiver" => after_orders::slow_receiver().await,
+            "feed" => after_orders::feed(&yardsticks).await,
+            "migration" => migration::of_stored_orders().await,
             "catalogue" => throughput::catalogue(&yardsticks).await,
             "wide" => throughput::wide_orders().await,
             "reads" => throughput::reads(&yardsticks).await,
@@ -112,13 +128,18 @@ fn hot_order() -> Request {
     Request::order(&[HOT])
 }
 
+/// Waits until nothing is pending, without reading every record as `Shop::drain` does.
+async fn drain(shop: &Shop) {
+    until("nothing is pending", async || shop.number("SELECT COUNT(*) FROM pending").await == 0).await;
+}
+
 /// Orders confirmed or claims issued in MySQL, over the time from the first request until nothing is pending.
 async fn winners_per_second(shop: &Shop, load: Load, request: impl Fn() -> Request) -> f64 {
     let last_id = shop.sql("SELECT HEX(COALESCE(MAX(id), x'00')) FROM records").await;
     let last_id: String = sqlx::Row::get_unchecked(&last_id[0], 0);
     let started = Instant::now();
     load.send(request).await;
-    shop.drain().await;
+    drain(shop).await;
     let seconds = started.elapsed().as_secs_f64();
     let won = format!("SELECT COUNT(*) FROM records WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued')");
     shop.number(&won).await as f64 / seconds

@@ -1,14 +1,14 @@
 //! How much goes through, flat out.
 
-use std::cell::RefCell;
-
 use firstcome_tests::{Behaviour, Receiver, Shop};
 use futures_util::{StreamExt, stream};
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
 use crate::{
-    Yardsticks, hot_order,
+    HOT, Yardsticks,
+    after_orders::place,
+    hot_order,
     load::{Load, Request},
     median, peak_memory, per_second, row, sale_rate, shop_with, times,
 };
@@ -28,6 +28,14 @@ pub async fn hot_product(baseline: f64) -> f64 {
     );
     shop.close().await;
     rate
+}
+
+pub async fn limited_product(yardsticks: &Yardsticks) {
+    let shop = shop_with(2).await;
+    shop.add_product("LIMITED", 1_000_000_000, json!({ "limit_per_customer": 2, "payment_seconds": 900 })).await;
+    let rate = sale_rate(&shop, || Request::order(&["LIMITED"])).await;
+    row("The same with a limit of 2 and a payment deadline", per_second(rate), times(rate / yardsticks.baseline));
+    shop.close().await;
 }
 
 pub async fn claims(yardsticks: &Yardsticks) {
@@ -67,23 +75,17 @@ pub async fn wide_orders() {
 pub async fn reads(yardsticks: &Yardsticks) {
     let shop = shop_with(2).await;
     let port = shop.apis[0].port;
-    let polls = RefCell::new(Vec::new());
-    let place = Load::exactly(port, POLLED).run(async |connection| {
-        let order = hot_order();
-        let answer = connection.call(&order).await;
-        polls.borrow_mut().push(order.read_back(&answer, ""));
-        answer.status
-    });
-    place.await;
-    shop.drain().await;
+    let polls = place(&shop, POLLED).await;
     shop.add_product("GONE", 0, json!({})).await;
 
     let rate = median(async || Load::flat_out(port).send(|| Request::order(&["GONE"])).await.per_second(409)).await;
     row("Sold-out answers", per_second(rate), times(rate / yardsticks.baseline));
-    let polls = polls.into_inner();
     let any_poll = || polls[rand::random_range(0..polls.len())].clone();
     let rate = median(async || Load::flat_out(port).send(any_poll).await.per_second(200)).await;
     row("Status polls", per_second(rate), times(rate / yardsticks.baseline));
+    let product = format!("/v1/products/{HOT}");
+    let rate = median(async || Load::flat_out(port).send(|| Request::get(&product)).await.per_second(200)).await;
+    row("A customer's read of a product", per_second(rate), times(rate / yardsticks.baseline));
     shop.close().await;
 }
 

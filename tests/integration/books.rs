@@ -14,7 +14,7 @@ fn stock_of(sku: &str) -> String {
 
 /// Of 10 units, 5 are available, 2 held and 3 sold.
 async fn add_busy_product(shop: &Shop, sku: &str) {
-    shop.add_product(sku, 10, json!({})).await;
+    shop.add_product(sku, 10, json!({ "limit_per_customer": 9 })).await;
     let customer = shop.customer(sku);
     assert_eq!([customer.hold(sku, 2).await.outcome(), customer.order(sku, 3).await.outcome()], ["held", "confirmed"]);
 }

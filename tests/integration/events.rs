@@ -50,18 +50,21 @@ async fn holds_and_claims_are_followed_like_orders() {
 #[tokio::test]
 async fn a_client_that_reconnects_hears_what_it_missed_and_is_told_when_to_stop() {
     let shop = Shop::open().await;
-    shop.add_product("shoe", 1, json!({})).await;
+    shop.add_product("shoe", 1, json!({ "payment_seconds": 600 })).await;
     let ada = shop.customer("ada");
     let order = format!("/v1/orders/{}", ada.order("shoe", 1).await.id());
+    let extended = shop.admin().post(&format!("{order}/extend"), json!({ "seconds": 6000 })).await;
     shop.admin().post(&format!("{order}/pay"), json!({ "reference": "p-1" })).await.expect(200);
     shop.admin().post(&format!("{order}/refund"), json!({ "restock": false })).await.expect(200);
 
     let after = |version: u32| ada.request(Method::GET, &format!("{order}/events")).header("last-event-id", version);
     let mut events = Events::of(after(1)).await;
-    for status in ["confirmed", "paid", "refunded"] {
+    assert_eq!(events.next_status().await, "confirmed");
+    assert_eq!(events.next().await.unwrap().data, extended.text);
+    for status in ["paid", "refunded"] {
         assert_eq!(events.next_status().await, status);
     }
-    Reply::to(after(4)).await.expect(204);
+    Reply::to(after(5)).await.expect(204);
     shop.close().await;
 }
 

@@ -85,12 +85,13 @@ async fn a_panic_sets_aside_only_the_request_that_causes_it() {
 
 #[tokio::test]
 async fn a_damaged_webhook_waits_alone_and_then_gets_what_it_missed() {
-    let shop = Shop::open().await;
+    let mut shop = Shop::without_workers().await;
     let subscribe = || Receiver::subscribe(&shop, json!(["order.confirmed"]), Behaviour::Answer(200));
     let (damaged, sound) = (subscribe().await, subscribe().await);
     let id = damaged.webhook["id"].as_str().unwrap();
     let row = format!("id = x'{:032x}'", u128::from(id.parse::<ulid::Ulid>().unwrap()));
     shop.sql(&format!(r#"UPDATE webhooks SET events = '["order.teleported"]' WHERE {row}"#)).await;
+    shop.add_worker().await;
     assert_others_sell_and_expire(&shop).await;
     until("the sound one has heard", async || sound.received().len() == 1).await;
     await_set_aside(&shop, &format!("delivering to webhook {id}")).await;

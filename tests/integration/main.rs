@@ -2,6 +2,7 @@
 
 mod access;
 mod bad_input;
+mod batches;
 mod books;
 mod broker;
 #[cfg(feature = "browser")]
@@ -17,6 +18,7 @@ mod example;
 mod expiry;
 mod exports;
 mod fault_run;
+mod feed;
 mod gate;
 mod holds;
 mod idempotency;
@@ -50,6 +52,7 @@ mod telemetry;
 mod topologies;
 mod upgrade;
 mod walkthrough;
+mod webhook_flow;
 mod webhooks;
 mod wide_orders;
 mod windows;

@@ -47,7 +47,7 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             if let Some(body) = operation.pointer("/requestBody/content/application~1json/schema") {
                 request = request.json(&schema(&document, body)["examples"][0]);
             }
-            if path.ends_with("/events") {
+            if path.ends_with("}/events") {
                 assert_eq!(request.send().await.unwrap().status(), 200);
                 continue;
             }

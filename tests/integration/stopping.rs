@@ -76,7 +76,7 @@ async fn a_request_that_is_resent_after_the_api_was_killed_has_one_effect_and_on
     assert_eq!(order.outcome(), "confirmed");
     let pay = format!("/v1/orders/{}/pay", order.id());
     let payment = || admin.request(Method::POST, &pay).json(&json!({ "reference": "p-1" }));
-    assert_eq!(kill_and_resend(&shop, "outbox", payment).await.outcome(), "paid");
+    assert_eq!(kill_and_resend(&shop, "payments", payment).await.outcome(), "paid");
 
     assert_eq!(ada.get("/v1/orders").await.json["data"].as_array().unwrap().len(), 1);
     assert_eq!(shop.counts("shoe").await, [0, 0, 1]);

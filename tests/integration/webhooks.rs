@@ -114,7 +114,9 @@ async fn a_delivery_that_has_used_up_its_attempts_stays_visible_and_can_be_sent_
     assert_eq!(retry().await["retried"], 0);
 
     // Stands in for the day after. A worker prunes when it starts.
-    shop.sql("UPDATE outbox SET due_at = 0").await;
+    shop.sell_out("boot", 1).await;
+    until("one is delivered at once", async || deliveries(&shop, &receiver, "delivered").await.len() == 2).await;
+    shop.sql("UPDATE outbox SET due_at = 0; UPDATE receipts SET delivered_at = 0").await;
     shop.workers[0].restart().await;
     until("it is pruned", async || deliveries(&shop, &receiver, "delivered").await.is_empty()).await;
     shop.close().await;

@@ -11,8 +11,19 @@ const PRODUCTS: usize = 3_000;
 const ORDERS: usize = 1_000;
 const LINES: usize = 50;
 /// A plan for any of these may be a scan, since they hold a few rows whatever is sold.
-const SMALL_TABLES: [&str; 7] =
-    ["installation", "leases", "migrations", "replicas", "set_aside", "webhooks", "invitation_runs"];
+const SMALL_TABLES: [&str; 11] = [
+    "installation",
+    "leases",
+    "migrations",
+    "replicas",
+    "set_aside",
+    "webhooks",
+    "invitation_runs",
+    "journal_end",
+    "journal_pruned",
+    "pending",
+    "subscriptions",
+];
 
 /// Copies the product `P-0`, since making thousands through the API would take most of the test's time.
 async fn add_products(shop: &Shop) {

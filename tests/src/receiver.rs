@@ -1,6 +1,9 @@
 //! A shop's webhook endpoint, on loopback.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use axum::{
     Router,
@@ -18,6 +21,10 @@ use crate::Shop;
 #[derive(Clone, Copy)]
 pub enum Behaviour {
     Answer(u16),
+    /// With 200, after so long.
+    Take(Duration),
+    /// With 429, and these seconds.
+    RetryAfter(u32),
     NeverAnswer,
     /// To another path of its own.
     Redirect,
@@ -93,6 +100,10 @@ impl Receiver {
         *self.state.behaviour.lock() = behaviour;
     }
 
+    pub fn count(&self) -> usize {
+        self.state.received.lock().len()
+    }
+
     /// Every request so far, whatever it was answered.
     pub fn received(&self) -> Vec<Received> {
         self.state.received.lock().clone()
@@ -104,6 +115,10 @@ async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: Stri
     let behaviour = *inbox.behaviour.lock();
     match behaviour {
         Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap().into_response(),
+        Behaviour::Take(time) => tokio::time::sleep(time).await.into_response(),
+        Behaviour::RetryAfter(seconds) => {
+            (StatusCode::TOO_MANY_REQUESTS, [("retry-after", seconds.to_string())]).into_response()
+        }
         Behaviour::Redirect => Redirect::temporary("/moved").into_response(),
         Behaviour::NeverAnswer => std::future::pending().await,
     }

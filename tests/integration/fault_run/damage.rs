@@ -36,8 +36,8 @@ pub async fn inflict_and_mend(stage: &Stage, crowd: &Crowd) -> Damage {
         until("the stock is set aside", async || shop.number("SELECT COUNT(*) FROM set_aside").await > 0).await;
         damage.watched[1] = now();
         let others_pending = format!(
-            "SELECT COUNT(*) FROM records WHERE status = 'pending' AND id < x'{:012x}' \
-             AND id NOT IN (SELECT record_id FROM record_lines WHERE stock_id = {stock})",
+            r#"SELECT COUNT(*) FROM records WHERE status = 'pending' AND id < x'{:012x}'
+               AND LOCATE('"stock":{stock},', details) = 0"#,
             damage.watched[1] + 1
         );
         // The checker gives the verdict. The pause lets a request that was under way reach the table.

@@ -8,6 +8,7 @@ mod checker;
 mod crowd;
 mod damage;
 mod faults;
+mod feed;
 mod history;
 mod offer;
 mod planted;
@@ -20,7 +21,7 @@ use std::{fmt, sync::Arc, time::Instant};
 
 use firstcome_local::Servers;
 use firstcome_tests::{Behaviour, Receiver, until};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use self::{
@@ -63,18 +64,21 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
         calm.cancel();
         (Instant::now(), damage)
     };
-    let ((healed, damage), ()) = tokio::join!(storm, crowd.shop_until(&calm, seed));
+    let mut events = Vec::new();
+    let ((healed, damage), ..) =
+        tokio::join!(storm, crowd.shop_until(&calm, seed), feed::follow(shop, &mut events, &calm));
 
     rush::drain(shop).await;
     rush::buy_everything(shop, &crowd, healed).await;
     let seconds_to_sell_out = healed.elapsed().as_secs();
     crowd.resolve_doubts().await;
     stage.recovered().await;
-    let undelivered = "SELECT COUNT(*) FROM outbox WHERE status = 'pending'";
-    until("every webhook is delivered", async || shop.number(undelivered).await == 0).await;
+    let undelivered = format!("{}/deliveries?status=pending&limit=1", receiver.path());
+    until("every webhook is delivered", async || shop.admin().get(&undelivered).await.json["data"] == json!([])).await;
+    feed::follow(shop, &mut events, &calm).await;
 
     let history = crowd.history();
-    let evidence = Evidence::new(&history, &receiver.received(), damage);
+    let evidence = Evidence::new(&history, &receiver.received(), events, damage);
     let books = Books::read(&mut shop.database().await).await;
     let breaches = checker::check(&evidence, &books);
     assert!(breaches.is_empty(), "{} breaches, among them {:#?}", breaches.len(), &breaches[..breaches.len().min(20)]);

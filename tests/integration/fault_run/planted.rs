@@ -47,15 +47,22 @@ pub async fn are_all_caught(shop: &Shop, evidence: &Evidence<'_>) {
     let mut database = shop.database().await;
     for (fault, statements, promise) in PLANTS {
         let mut transaction = database.begin().await.unwrap();
-        let plant = format!("SET @order = (SELECT MAX(id) FROM records WHERE status = 'confirmed'); {statements}");
+        let plant = format!(
+            "SET @order = (SELECT MAX(id) FROM records JOIN ledger ON reference = id WHERE status = 'confirmed'); {statements}"
+        );
         sqlx::raw_sql(AssertSqlSafe(plant)).execute(&mut *transaction).await.unwrap();
         assert_caught(fault, promise, evidence, &Books::read(&mut transaction).await);
         transaction.rollback().await.unwrap();
     }
 
-    let mut evidence = evidence.clone();
-    evidence.webhooks.pop_first();
-    assert_caught("a lost webhook", Promise::NeverLost, &evidence, &Books::read(&mut database).await);
+    let books = Books::read(&mut database).await;
+    let outcome = evidence.feed.iter().position(|event| event["type"] == "order.confirmed").unwrap();
+    let [mut unheard, mut skipped, mut repeated] = [(); 3].map(|()| evidence.clone());
+    unheard.webhooks.pop_first();
+    assert_caught("a lost webhook", Promise::NeverLost, &unheard, &books);
+    repeated.feed.push(skipped.feed.remove(outcome));
+    assert_caught("an event that the feed skipped", Promise::NeverLost, &skipped, &books);
+    assert_caught("an event that the feed repeated", Promise::NeverTwice, &repeated, &books);
 }
 
 fn assert_caught(fault: &str, promise: Promise, evidence: &Evidence, books: &Books) {

@@ -67,6 +67,8 @@ pub async fn serve(
     };
     let mut http = http1::Builder::new();
     http.header_read_timeout(waiting::HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+    // Answers are small, and copying one costs less than a vectored write.
+    http.writev(false);
 
     while let Some(accepted) = supervisor.stop.run_until_cancelled(listener.accept()).await {
         let (stream, peer) = match accepted {

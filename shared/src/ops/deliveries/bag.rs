@@ -1,6 +1,6 @@
 //! The deliveries that one sender has in hand, from taking them until their results are saved.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Instant};
 
 use firstcome_core::domain::{ChannelId, Delivery, DeliveryId, DeliveryStatus, Letter, MailStatus, Sent, Timestamp};
 
@@ -58,7 +58,7 @@ impl Bag {
 
     pub fn finish(&mut self, delivery: Delivery, sent: Sent) {
         match self.tail.as_mut().and_then(|tail| tail.result_of(delivery.id)) {
-            Some(result) => *result = Some(sent),
+            Some(result) => *result = Some((sent, Instant::now())),
             None => self.finished.push((delivery, sent)),
         }
     }

@@ -17,7 +17,7 @@ use crate::store::{
     outbox, receipts, subscriptions,
 };
 
-/// One that has no answer by then is filed as pending, so that it does not hold up those behind it.
+/// One that has no answer this long after a later one is filed as pending, so that it does not hold up the others.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// How often the position is saved while it only passes events that the webhook does not want.
 const SAVE_IDLE_EVERY: Duration = Duration::from_secs(5);
@@ -35,8 +35,7 @@ pub struct Tail {
 struct Taken {
     event: Event,
     delivery: Delivery,
-    since: Instant,
-    sent: Option<Sent>,
+    sent: Option<(Sent, Instant)>,
 }
 
 impl Tail {
@@ -57,21 +56,22 @@ impl Tail {
         let events = unsent::events(db, self.webhook, self.read_to + 1..=end, Order::OldestFirst, limit).await?;
         let deliveries = unsent::deliveries(db, self.webhook, &events).await?;
         self.read_to = events.get(limit - 1).map_or(end, |last| last.number);
-        let since = Instant::now();
         let taken = events.into_iter().zip(deliveries.clone());
-        self.taken.extend(taken.map(|(event, delivery)| Taken { event, delivery, since, sent: None }));
+        self.taken.extend(taken.map(|(event, delivery)| Taken { event, delivery, sent: None }));
         Ok(deliveries)
     }
 
     /// Where the result of a delivery goes that has not been filed.
-    pub fn result_of(&mut self, id: DeliveryId) -> Option<&mut Option<Sent>> {
+    pub fn result_of(&mut self, id: DeliveryId) -> Option<&mut Option<(Sent, Instant)>> {
         let place = self.taken.binary_search_by_key(&id, |taken| taken.delivery.id).ok()?;
         Some(&mut self.taken[place].sent)
     }
 
     /// How many of the first can be filed. `None` if a commit is not worth while.
     pub fn ripe(&self) -> Option<usize> {
-        let count = self.taken.iter().take_while(|it| it.sent.is_some() || it.since.elapsed() > PATIENCE).count();
+        let has_waited = |taken: &Taken| taken.sent.as_ref().is_some_and(|(_, at)| at.elapsed() > PATIENCE);
+        let overdue = self.taken.iter().rposition(has_waited).unwrap_or(0);
+        let count = overdue + self.taken.range(overdue..).take_while(|taken| taken.sent.is_some()).count();
         let (position, at) = self.saved;
         (count > 0 || self.position_after(0) > position && at.elapsed() > SAVE_IDLE_EVERY).then_some(count)
     }
@@ -84,12 +84,12 @@ impl Tail {
     pub async fn file(&self, tx: &mut Tx, count: usize, now: Timestamp) -> Result<Vec<Delivery>> {
         let stretches = subscriptions::of(tx, self.webhook, Lock::Wait).await?;
         let (mut attempted, mut delivered, mut others, mut filed) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for Taken { event, delivery, sent, .. } in self.taken.range(..count) {
-            let after = sent.as_ref().map(|sent| after_attempt(delivery, sent, now));
+        for Taken { event, delivery, sent } in self.taken.range(..count) {
+            let after = sent.as_ref().map(|(sent, _)| after_attempt(delivery, sent, now));
             match sent {
                 // By a commit whose answer was lost, or by the worker that had the lease before.
                 _ if !stretches.iter().any(|it| it.numbers.contains(&event.number)) => filed.extend(after.clone()),
-                Some(Sent::Delivered(answer)) => delivered.push((event.clone(), answer.clone())),
+                Some((Sent::Delivered(answer), _)) => delivered.push((event.clone(), answer.clone())),
                 _ => others.push(after.as_ref().unwrap_or(delivery).clone()),
             }
             attempted.extend(after);

@@ -9,6 +9,9 @@ use crate::store::db::{
     sql::{Fragment, List, Sql, insert, optional},
 };
 
+/// From this many requests in a batch, a second statement costs little.
+const CROWD: usize = 32;
+
 columns!(Customer {
     id: "id",
     email: "email",
@@ -37,6 +40,15 @@ pub async fn by_email_keys(db: &mut Db, keys: &[Fingerprint]) -> Result<Vec<(Cus
 }
 
 pub async fn blocked_among(db: &mut Db, ids: &[&CustomerId]) -> Result<HashSet<CustomerId>> {
+    // For a crowd, it is quicker to read all who are blocked, as long as they are few.
+    if ids.len() >= CROWD {
+        let select =
+            sql!("SELECT id FROM customers FORCE INDEX (by_status) WHERE status = 'blocked' LIMIT {}", ids.len());
+        let all: HashSet<CustomerId> = db.all(select).await?.into_iter().collect();
+        if all.len() < ids.len() {
+            return Ok(ids.iter().filter_map(|&id| all.get(id).cloned()).collect());
+        }
+    }
     among(db, ids, Fragment("status = 'blocked'")).await
 }
 

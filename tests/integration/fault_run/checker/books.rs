@@ -54,7 +54,8 @@ impl Books {
                NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at, settled_at FROM records",
         );
         let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
-        let ledger = "SELECT stock_id, sequence, kind, delta, balance, reference, note FROM ledger ORDER BY sequence";
+        let ledger =
+            "SELECT stock_id, sequence, kind, delta, balance, reference, note, earlier FROM ledger ORDER BY sequence";
         let ledger = select(ledger).await;
         let stocks = select(
             "SELECT s.id, COALESCE(p.sku, c.name), s.available, s.held, s.sold FROM stocks s \
@@ -63,7 +64,8 @@ impl Books {
         let stock = |row: &MySqlRow| {
             let good = goods().find(|good| good.name == row.get_unchecked::<&str, _>(1)).unwrap();
             let [id, available, held, sold] = [0, 2, 3, 4].map(|column| row.get_unchecked(column));
-            let ledger = ledger.iter().filter(|entry| entry.get_unchecked::<i64, _>(0) == id).map(entry).collect();
+            let ledger =
+                ledger.iter().filter(|entry| entry.get_unchecked::<i64, _>(0) == id).flat_map(entries).collect();
             (good, Stock { available, held, sold, ledger })
         };
         Self { records, stocks: stocks.await.iter().map(stock).collect() }
@@ -107,15 +109,26 @@ fn record(row: &MySqlRow) -> Record {
     }
 }
 
-fn entry(row: &MySqlRow) -> Entry {
-    Entry {
-        sequence: row.get_unchecked(1),
+/// A row has the sum of a run of entries, and lists all but the last with their units.
+fn entries(row: &MySqlRow) -> Vec<Entry> {
+    let [last, mut delta, balance] = [1, 3, 4].map(|column| row.get_unchecked::<i64, _>(column));
+    let earlier: Vec<(String, i64)> =
+        serde_json::from_str(row.get_unchecked::<Option<&str>, _>(7).unwrap_or("[]")).unwrap();
+    let entry = |sequence, delta, balance, reference| Entry {
+        sequence,
         kind: row.get_unchecked(2),
-        delta: row.get_unchecked(3),
-        balance: row.get_unchecked(4),
-        reference: ulid(row, 5),
+        delta,
+        balance,
+        reference,
         note: row.get_unchecked(6),
+    };
+    let (sign, numbers, mut entries) = (delta.signum(), last - earlier.len() as i64.., Vec::new());
+    for (sequence, (reference, units)) in numbers.zip(earlier) {
+        delta -= sign * units;
+        entries.push(entry(sequence, sign * units, balance - delta, Some(reference)));
     }
+    entries.push(entry(last, delta, balance, ulid(row, 5)));
+    entries
 }
 
 fn ulid(row: &MySqlRow, column: usize) -> Option<String> {

@@ -1,9 +1,10 @@
-//! Compares what the crowd and the webhook receiver were told with what MySQL holds.
+//! Compares what the crowd, the webhook receiver and the feed's reader were told with what MySQL holds.
 //!
 //! It knows the API's contract and a few columns, and uses no code of Firstcome's, so that it cannot share a mistake.
 
 mod answers;
 mod books;
+mod feed;
 mod records;
 mod units;
 mod webhooks;
@@ -41,12 +42,14 @@ pub struct Evidence<'a> {
     steps: HashMap<&'a str, Vec<(Step, &'a str)>>,
     /// The bodies that came under each `webhook-id`.
     pub webhooks: BTreeMap<String, Vec<Value>>,
+    /// All that a reader of the feed got, in order.
+    pub feed: Vec<Value>,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(history: &'a [Call], received: &[Received], damage: Damage) -> Self {
+    pub fn new(history: &'a [Call], received: &[Received], feed: Vec<Value>, damage: Damage) -> Self {
         let mut evidence =
-            Self { history, damage, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new() };
+            Self { history, damage, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new(), feed };
         for call in history {
             match (&call.intent.ask, call.accepted()) {
                 (ask, Some(record)) if ask.is_request() => {
@@ -76,6 +79,7 @@ pub fn check(evidence: &Evidence, books: &Books) -> Vec<(Promise, String)> {
     records::check(evidence, books, &mut findings);
     units::check(evidence, books, &mut findings);
     webhooks::check(evidence, books, &mut findings);
+    feed::check(evidence, books, &mut findings);
     findings.0
 }
 
