@@ -1,5 +1,13 @@
 ALTER TABLE records
     DROP KEY by_status,
+    MODIFY kind ENUM('order', 'hold', 'claim', 'entry') NOT NULL,
+    MODIFY status ENUM('pending', 'rejected', 'confirmed', 'paid', 'refunded', 'cancelled', 'expired',
+                       'held', 'ordered', 'released', 'issued', 'revoked',
+                       'waiting', 'offered', 'lapsed', 'left', 'lost') NOT NULL DEFAULT 'pending',
+    -- Of an entry: its place in the line; and the id of its offer's hold, then which of its choices that is.
+    ADD COLUMN place BIGINT,
+    ADD COLUMN offer BINARY(17),
     -- The status, except that a request keeps its phase when it wins. So settling a winner writes to no key.
-    ADD COLUMN phase ENUM('live', 'rejected', 'paid', 'refunded', 'cancelled', 'expired', 'ordered', 'released', 'revoked')
-        AS (IF(status IN ('pending', 'confirmed', 'held', 'issued'), 'live', status)) STORED INVISIBLE
+    ADD COLUMN phase ENUM('live', 'rejected', 'paid', 'refunded', 'cancelled', 'expired', 'ordered', 'released', 'revoked',
+                          'offered', 'lapsed', 'left', 'lost')
+        AS (IF(status IN ('pending', 'confirmed', 'held', 'issued', 'waiting'), 'live', status)) STORED INVISIBLE

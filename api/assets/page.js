@@ -2,11 +2,14 @@
 const outcome = /** @type {HTMLElement} */ (document.getElementById("outcome"));
 const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
 const FOLLOW_AFTER_MS = 4000;
+// A place in a line changes without an event.
+const LOOK_AGAIN_MS = 5000;
 const DAY_SECONDS = 86_400;
 
 let deadline = NaN;
 let following = 0;
 let retrying = 0;
+let looking = 0;
 /** @type {EventSource | undefined} */
 let events;
 
@@ -40,7 +43,7 @@ function tick() {
   const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
   if (left < DAY_SECONDS) timer.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}`;
   // An invitation's button comes alive at the start, so that the crowd need not reload.
-  const button = find("form button");
+  const button = find(":not(details) > form button");
   button?.toggleAttribute("disabled", left > 0);
   if (left > 0) return;
   deadline = NaN;
@@ -53,9 +56,13 @@ function show(html) {
   offline.hidden = true;
   const fresh = new DOMParser().parseFromString(html, "text/html");
   const card = find("[data-state]", fresh);
-  if (!card) return;
+  // A page that was read before an event can arrive after it.
+  if (!card || parseInt(card.dataset.state ?? "") < parseInt(find("[data-state]")?.dataset.state ?? "")) return;
   // A screen reader would announce the same state again.
   if (card.dataset.state !== find("[data-state]")?.dataset.state) {
+    // Whoever is about to leave the line keeps the question, unless the entry itself has changed.
+    const isAsking = find("details[open]") && card.dataset.status === find("[data-state]")?.dataset.status;
+    find("details", card)?.toggleAttribute("open", Boolean(isAsking));
     outcome.replaceChildren(card);
     document.title = find("h1")?.textContent ?? "";
     shown();
@@ -63,6 +70,12 @@ function show(html) {
     deadline = Date.now() + Number(find("[data-seconds]", card)?.dataset.seconds) * 1000;
   }
   if (!find("[data-unfinished]")) events?.close();
+  lookAgainSoon();
+}
+
+function lookAgainSoon() {
+  clearTimeout(looking);
+  if (find("[data-waits]") && !document.hidden) looking = setTimeout(reread, LOOK_AGAIN_MS * (1 + Math.random()));
 }
 
 /** @param {() => void} again */
@@ -107,5 +120,6 @@ document.addEventListener("visibilitychange", () => {
 });
 
 listen();
+lookAgainSoon();
 setInterval(tick, 250);
 shown();

@@ -18,7 +18,7 @@ use crate::http::problem::Document;
 #[openapi(
     info(
         title = "Firstcome",
-        description = "Orders, cart holds and coupon claims for flash sales. The examples build \
+        description = "Orders, cart holds, drops and coupon claims for flash sales. The examples build \
         on each other from top to bottom. Authorize as `admin` first, and as `customer` once you have made a token."
     ),
     components(schemas(Document))
@@ -93,6 +93,7 @@ fn describe_webhook(event: EventType) -> Value {
         EventType::Record(Kind::Order, _) => "Order",
         EventType::Record(Kind::Hold, _) => "Hold",
         EventType::Record(Kind::Claim, _) => "Claim",
+        EventType::Record(Kind::Entry, _) => "Entry",
         EventType::DiscrepancyFound => "Discrepancy",
     };
     let schema = json!({

@@ -169,3 +169,16 @@ tests:
         exp_samples:
           - { labels: '{alertname="FirstcomeDeliveriesLate"}', value: 1 }
           - { labels: '{alertname="FirstcomeDeliveriesFailed"}', value: 1 }
+
+  - name: one line stands still, and another waits for its public value
+    interval: 1m
+    input_series:
+      - { series: 'up{job="firstcome-api"}', values: 1x30 }
+      - { series: firstcome_line_stalled_seconds, values: 0+60x30 }
+      - { series: firstcome_draw_awaiting_value_seconds, values: 0+60x30 }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 5m
+        exp_samples:
+          - { labels: '{alertname="FirstcomeLineStalled"}', value: 1 }
+          - { labels: '{alertname="FirstcomeDrawAwaitsValue"}', value: 1 }

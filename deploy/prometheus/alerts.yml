@@ -52,6 +52,21 @@ groups:
         annotations:
           summary: A request has waited over 30 seconds for its answer.
 
+      # A draw of a million entries is over well before this fires.
+      - alert: FirstcomeLineStalled
+        expr: max(firstcome_line_stalled_seconds) > 120
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A drop has a draw to make or units to offer, and its line does not move.
+
+      - alert: FirstcomeDrawAwaitsValue
+        expr: max(firstcome_draw_awaiting_value_seconds) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A drop sells nothing until its draw is given the public value.
+
       # Half the default FIRSTCOME_MAX_PENDING.
       - alert: FirstcomeBacklogLarge
         expr: max(firstcome_pending_requests) > 100000

@@ -115,6 +115,75 @@ unsubscribe = Unsubscribe from invitations
 unsubscribe-text = You will get no more invitations by mail. Mails about your own orders and coupons will still come.
 unsubscribed = You are unsubscribed
 
+## Entries
+
+entry-subject = { $drop }: { $news }
+drop = Drop
+entered = You have entered
+entered-text = Entries have closed, and the draw comes next. This page will show your place by itself.
+entered-before-draw = Entries close for the draw on { $time }. Everyone who enters by then has the same chance.
+entered-late = You stand behind those who entered for the draw. This page will show your place once that is made.
+time-to-draw = Time to the draw
+in-line = You are in line
+in-line-text = This page will show your offer by itself.
+ahead = { $count ->
+    [0] Nobody waits ahead of you. The next unit that suits you is yours.
+    [one] At most one person waits ahead of you. Units that are not paid for come back to the line.
+   *[other] At most { $number } people wait ahead of you. Units that are not paid for come back to the line.
+}
+units-left = { $left } left, and { $held } reserved by others
+rank = Your rank in the draw
+offered = It is your turn
+offered-text = Your items are reserved.
+offered-until = These are reserved for you until { $time }. Check out by then, or they go to the next in line.
+offer-taken = You have checked out
+offer-taken-text = Your order's own page says how it stands.
+offer-lapsed = Your offer has run out
+offer-lapsed-text = It was not checked out in time, so the items are no longer reserved.
+left = You have left the line
+left-text = Nothing is reserved for you, and nothing is owed.
+lost = Sorry, not this time
+lost-text = The drop ended before your turn came. Nothing is owed.
+refusal-already-entered = You have already entered this drop.
+check-out = Check out
+leave = Leave the line
+leave-offer = Give up this offer
+leave-warning = This cannot be undone. After the draw, a new entry goes to the back of the line.
+leave-confirm = Yes, give it up
+leave-changed = Your entry has just changed, so nothing was given up.
+see-entry = See your entry
+see-draw = How the draw works, and how to check it
+
+## The public page of a draw
+
+draw = The draw
+draw-open = Entries close for the draw on { $time }.
+draw-closed = The list of entries is closed, and the draw is being made.
+draw-awaits-value = The list of entries is closed. The draw waits for its public value.
+draw-drawn = The draw has been made. You can repeat it here, on your own device.
+draw-how = How it works
+draw-step-secret = When the drop was created, a secret number was chosen and its fingerprint published. The secret cannot be swapped without that showing.
+draw-step-list = At the start, the list of entries is closed and published, with a fingerprint of its own. How early you entered makes no difference.
+draw-step-value = Then the public source named below publishes a value that nobody could know while the list was open.
+draw-step-order = The secret is revealed, and all of this is mixed into one seed. The seed gives each entry a number, and the lowest comes first.
+draw-trust = This draw has no public source, so you trust that nobody who could see the secret used it.
+draw-accounts = A draw cannot tell whether one person has several accounts.
+draw-your-entry = Your entry's id, to see its rank
+draw-check = Repeat the draw
+draw-checking = Working it out…
+draw-right = The secret, the list and the seed all agree.
+draw-wrong = The published figures do not agree. Please tell the shop.
+draw-unlisted = That entry is not in the draw. It came after the start, or left before it.
+draw-cannot-check = The draw could not be repeated. That needs JavaScript, a secure connection and the list.
+draw-commitment = Fingerprint of the secret
+draw-source = Public source
+draw-entries = Entries
+draw-entries-hash = Fingerprint of the list
+draw-value = Public value
+draw-secret = Secret
+draw-seed = Seed
+draw-list = The list of entries
+
 ## Buttons and links
 
 claim = Claim my coupon

@@ -99,6 +99,74 @@ unsubscribe = 초대 메일 수신 거부
 unsubscribe-text = 앞으로 초대 메일을 보내지 않습니다. 주문과 쿠폰에 관한 메일은 계속 발송됩니다.
 unsubscribed = 수신 거부가 완료되었습니다
 
+## Entries
+
+entry-subject = { $drop }: { $news }
+drop = 드롭
+entered = 응모되었습니다
+entered-text = 응모가 마감되어 곧 추첨합니다. 순서는 이 페이지에 자동으로 표시됩니다.
+entered-before-draw = 추첨 응모는 { $time }에 마감됩니다. 그때까지 응모한 모든 분의 당첨 확률은 같습니다.
+entered-late = 추첨 응모자 뒤에 줄을 서셨습니다. 추첨이 끝나면 이 페이지에 순서가 표시됩니다.
+time-to-draw = 추첨까지 남은 시간
+in-line = 순서를 기다리고 있습니다
+in-line-text = 구매 기회가 오면 이 페이지에 자동으로 표시됩니다.
+ahead = { $count ->
+    [0] 앞에 대기 중인 사람이 없습니다. 원하시는 상품이 나오면 가장 먼저 받습니다.
+   *[other] 앞에 최대 { $number }명이 대기 중입니다. 결제되지 않은 상품은 대기자에게 돌아옵니다.
+}
+units-left = { $left }개 남음, 다른 분이 { $held }개 예약 중
+rank = 추첨 순위
+offered = 구매하실 차례입니다
+offered-text = 상품이 예약되었습니다.
+offered-until = { $time }까지 예약되어 있습니다. 그때까지 주문하지 않으면 다음 대기자에게 넘어갑니다.
+offer-taken = 주문이 접수되었습니다
+offer-taken-text = 주문 상태는 주문 페이지에서 확인하실 수 있습니다.
+offer-lapsed = 구매 기회가 만료되었습니다
+offer-lapsed-text = 기한 내에 주문하지 않아 예약이 해제되었습니다.
+left = 대기를 취소했습니다
+left-text = 예약된 상품과 결제하실 금액이 없습니다.
+lost = 아쉽지만 이번에는 어렵게 되었습니다
+lost-text = 차례가 오기 전에 드롭이 종료되었습니다. 결제하실 금액은 없습니다.
+refusal-already-entered = 이미 이 드롭에 응모하셨습니다.
+check-out = 주문하기
+leave = 대기 취소
+leave-offer = 구매 기회 포기
+leave-warning = 되돌릴 수 없습니다. 추첨 후에 다시 응모하면 맨 뒤에서 기다리게 됩니다.
+leave-confirm = 네, 포기합니다
+leave-changed = 응모 상태가 방금 바뀌어 취소하지 않았습니다.
+see-entry = 응모 내역 보기
+see-draw = 추첨 방식과 검증 방법
+
+## The public page of a draw
+
+draw = 추첨
+draw-open = 추첨 응모는 { $time }에 마감됩니다.
+draw-closed = 응모 명단이 마감되어 추첨 중입니다.
+draw-awaits-value = 응모 명단이 마감되었습니다. 공개 값을 기다리고 있습니다.
+draw-drawn = 추첨이 끝났습니다. 이 기기에서 직접 다시 계산해 볼 수 있습니다.
+draw-how = 추첨 방식
+draw-step-secret = 드롭을 만들 때 비밀 숫자를 정하고 그 지문을 공개했습니다. 비밀 숫자를 바꾸면 반드시 드러납니다.
+draw-step-list = 시작 시각에 응모 명단을 마감하고 그 지문과 함께 공개합니다. 먼저 응모해도 유리하지 않습니다.
+draw-step-value = 그다음 아래의 공개 출처가 응모 중에는 아무도 알 수 없던 값을 발표합니다.
+draw-step-order = 비밀 숫자를 공개하고 이 모두를 섞어 하나의 시드를 만듭니다. 시드가 응모마다 번호를 매기며, 번호가 낮은 순으로 순위가 정해집니다.
+draw-trust = 이 추첨에는 공개 출처가 없으므로, 비밀 숫자를 볼 수 있는 사람이 이를 악용하지 않았다고 믿어야 합니다.
+draw-accounts = 한 사람이 여러 계정을 쓰는지는 추첨으로 알 수 없습니다.
+draw-your-entry = 순위를 확인할 응모 ID
+draw-check = 추첨 다시 계산하기
+draw-checking = 계산 중…
+draw-right = 비밀 숫자, 명단, 시드가 모두 일치합니다.
+draw-wrong = 공개된 값이 서로 맞지 않습니다. 상점에 알려 주세요.
+draw-unlisted = 이 응모는 추첨 명단에 없습니다. 시작 후에 응모했거나 시작 전에 취소했습니다.
+draw-cannot-check = 다시 계산하지 못했습니다. JavaScript, 보안 연결, 명단이 필요합니다.
+draw-commitment = 비밀 숫자의 지문
+draw-source = 공개 출처
+draw-entries = 응모 수
+draw-entries-hash = 명단의 지문
+draw-value = 공개 값
+draw-secret = 비밀 숫자
+draw-seed = 시드
+draw-list = 응모 명단
+
 ## Buttons and links
 
 claim = 쿠폰 받기

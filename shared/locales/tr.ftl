@@ -112,6 +112,74 @@ unsubscribe = Davet e-postalarından çık
 unsubscribe-text = Size artık e-postayla davet gönderilmez. Siparişleriniz ve kuponlarınızla ilgili e-postalar gelmeye devam eder.
 unsubscribed = Abonelikten çıktınız
 
+## Entries
+
+entry-subject = { $drop }: { $news }
+drop = Özel satış
+entered = Katılımınız alındı
+entered-text = Katılımlar kapandı, sırada çekiliş var. Yeriniz bu sayfada kendiliğinden görünecek.
+entered-before-draw = Çekilişe katılım için son an: { $time }. O zamana kadar katılan herkesin şansı eşit.
+entered-late = Çekilişe katılanların arkasındasınız. Çekiliş yapılınca yeriniz bu sayfada görünecek.
+time-to-draw = Çekilişe kalan süre
+in-line = Sıranızı bekliyorsunuz
+in-line-text = Sıranız gelince bu sayfada kendiliğinden görünecek.
+ahead = { $count ->
+    [0] Önünüzde bekleyen yok. Size uyan ilk ürün sizin.
+   *[other] Önünüzde en fazla { $number } kişi bekliyor. Ödenmeyen ürünler sıraya geri döner.
+}
+units-left = { $left } adet kaldı, { $held } adet başkalarına ayrıldı
+rank = Çekilişteki sıranız
+offered = Sıra sizde
+offered-text = Ürünleriniz ayrıldı.
+offered-until = Bunlar size ayrıldı. Son an: { $time }. O zamana kadar sipariş vermezseniz sıradakine geçer.
+offer-taken = Siparişinizi verdiniz
+offer-taken-text = Durumu, siparişinizin kendi sayfasında görebilirsiniz.
+offer-lapsed = Alım hakkınızın süresi doldu
+offer-lapsed-text = Zamanında sipariş verilmediği için ürünler artık ayrılmış değil.
+left = Sıradan çıktınız
+left-text = Size ayrılmış ürün ve borcunuz yok.
+lost = Üzgünüz, bu kez sıra gelmedi
+lost-text = Satış, sıranız gelmeden sona erdi. Borcunuz yok.
+refusal-already-entered = Bu satışa zaten katıldınız.
+check-out = Sipariş ver
+leave = Sıradan çık
+leave-offer = Alım hakkından vazgeç
+leave-warning = Bu işlem geri alınamaz. Çekilişten sonra yeni bir katılım sıranın sonuna geçer.
+leave-confirm = Evet, vazgeçiyorum
+leave-changed = Katılımınızın durumu az önce değişti, bu yüzden hiçbir şeyden vazgeçilmedi.
+see-entry = Katılımınızı görün
+see-draw = Çekiliş nasıl işler ve nasıl doğrulanır
+
+## The public page of a draw
+
+draw = Çekiliş
+draw-open = Çekilişe katılım için son an: { $time }.
+draw-closed = Katılım listesi kapandı, çekiliş yapılıyor.
+draw-awaits-value = Katılım listesi kapandı. Çekiliş, herkese açık değerini bekliyor.
+draw-drawn = Çekiliş yapıldı. Burada, kendi cihazınızda yeniden hesaplayabilirsiniz.
+draw-how = Nasıl işler
+draw-step-secret = Satış oluşturulurken gizli bir sayı seçildi ve parmak izi yayımlandı. Bu sayı fark edilmeden değiştirilemez.
+draw-step-list = Başlangıçta katılım listesi kapanır ve kendi parmak iziyle yayımlanır. Erken katılmak bir şey değiştirmez.
+draw-step-value = Ardından aşağıdaki kamuya açık kaynak, liste açıkken kimsenin bilemeyeceği bir değer yayımlar.
+draw-step-order = Gizli sayı açıklanır ve hepsi tek bir tohumda karıştırılır. Tohum her katılıma bir numara verir; en küçüğü ilk sırayı alır.
+draw-trust = Bu çekilişin kamuya açık bir kaynağı yok; gizli sayıyı görebilenlerin onu kullanmadığına güvenmeniz gerekir.
+draw-accounts = Çekiliş, bir kişinin birden çok hesabı olup olmadığını anlayamaz.
+draw-your-entry = Sırasını görmek için katılım kimliğiniz
+draw-check = Çekilişi yeniden hesapla
+draw-checking = Hesaplanıyor…
+draw-right = Gizli sayı, liste ve tohum birbiriyle uyuşuyor.
+draw-wrong = Yayımlanan değerler uyuşmuyor. Lütfen mağazaya bildirin.
+draw-unlisted = Bu katılım çekilişte yok. Başlangıçtan sonra gelmiş ya da öncesinde ayrılmış.
+draw-cannot-check = Çekiliş yeniden hesaplanamadı. Bunun için JavaScript, güvenli bağlantı ve liste gerekir.
+draw-commitment = Gizli sayının parmak izi
+draw-source = Kamuya açık kaynak
+draw-entries = Katılım sayısı
+draw-entries-hash = Listenin parmak izi
+draw-value = Herkese açık değer
+draw-secret = Gizli sayı
+draw-seed = Tohum
+draw-list = Katılım listesi
+
 ## Buttons and links
 
 claim = Kuponumu al

@@ -99,6 +99,74 @@ unsubscribe = 退订邀请邮件
 unsubscribe-text = 您将不再收到邀请邮件，与您的订单和优惠券有关的邮件仍会发送。
 unsubscribed = 您已退订
 
+## Entries
+
+entry-subject = { $drop }：{ $news }
+drop = 发售活动
+entered = 您已登记
+entered-text = 登记已截止，即将抽签。您的排位会自动显示在此页面。
+entered-before-draw = 抽签登记将于{ $time }截止。在此之前登记的每个人机会均等。
+entered-late = 您排在参加抽签的人之后。抽签结束后，此页面会显示您的排位。
+time-to-draw = 距离抽签
+in-line = 您正在排队等候
+in-line-text = 轮到您时会自动显示在此页面。
+ahead = { $count ->
+    [0] 您前面没有人在等候。下一件合适的商品就是您的。
+   *[other] 您前面最多有{ $number }人在等候。未付款的商品会回到队列。
+}
+units-left = 剩余{ $left }件，另有{ $held }件被他人预留
+rank = 您的抽签名次
+offered = 轮到您了
+offered-text = 商品已为您预留。
+offered-until = 商品为您预留至{ $time }。请在此之前下单，否则将转给下一位。
+offer-taken = 您已下单
+offer-taken-text = 订单状态请查看订单页面。
+offer-lapsed = 您的购买资格已过期
+offer-lapsed-text = 由于未按时下单，商品已不再预留。
+left = 您已退出队列
+left-text = 没有为您预留商品，也无需付款。
+lost = 很遗憾，这次没有轮到您
+lost-text = 活动在轮到您之前已结束，无需付款。
+refusal-already-entered = 您已登记过此活动。
+check-out = 去下单
+leave = 退出队列
+leave-offer = 放弃购买资格
+leave-warning = 此操作无法撤销。抽签后重新登记将排在队尾。
+leave-confirm = 确认放弃
+leave-changed = 您的登记状态刚刚有变，因此未作任何放弃。
+see-entry = 查看登记
+see-draw = 抽签规则与验证方法
+
+## The public page of a draw
+
+draw = 抽签
+draw-open = 抽签登记将于{ $time }截止。
+draw-closed = 登记名单已截止，正在抽签。
+draw-awaits-value = 登记名单已截止，抽签正在等待公开值。
+draw-drawn = 抽签已完成。您可以在自己的设备上重新计算。
+draw-how = 抽签规则
+draw-step-secret = 创建活动时已选定一个秘密数字并公布其指纹。若更换该数字，必然会被发现。
+draw-step-list = 开始时，登记名单截止，并连同其指纹一起公布。登记早晚不影响结果。
+draw-step-value = 随后，下方的公开来源会发布一个在登记期间无人能预知的值。
+draw-step-order = 公布秘密数字，并将以上内容混合成一个种子。种子为每个登记生成一个号码，号码最小的排在最前。
+draw-trust = 本次抽签没有公开来源，因此需要相信能看到秘密数字的人没有加以利用。
+draw-accounts = 抽签无法判断一个人是否使用了多个账号。
+draw-your-entry = 您的登记编号（用于查看名次）
+draw-check = 重新计算抽签
+draw-checking = 正在计算…
+draw-right = 秘密数字、名单和种子全部一致。
+draw-wrong = 公布的数据不一致，请告知商店。
+draw-unlisted = 该登记不在抽签名单中：它在开始之后才登记，或在开始之前已退出。
+draw-cannot-check = 无法重新计算。这需要JavaScript、安全连接和名单。
+draw-commitment = 秘密数字的指纹
+draw-source = 公开来源
+draw-entries = 登记数
+draw-entries-hash = 名单的指纹
+draw-value = 公开值
+draw-secret = 秘密数字
+draw-seed = 种子
+draw-list = 登记名单
+
 ## Buttons and links
 
 claim = 领取优惠券

@@ -55,7 +55,7 @@ pub async fn pools() {
 }
 
 /// Seconds from creating a campaign to seeing its pool ready.
-async fn generate(shop: &Shop, quota: i64) -> f64 {
+pub async fn generate(shop: &Shop, quota: i64) -> f64 {
     let started = Instant::now();
     shop.add_campaign(quota, json!({})).await;
     started.elapsed().as_secs_f64()

@@ -29,12 +29,15 @@ async fn steady(port: u16, rate: f64, exchange: impl AsyncFn(&mut Connection) ->
     tally.latencies
 }
 
+/// Of orders at half the baseline's rate, in milliseconds.
+pub async fn p99_to_final_answer(port: u16, yardsticks: &Yardsticks) -> f64 {
+    let order = || Request { path: "/v1/orders?wait=30".into(), ..hot_order() };
+    let exchange = async |connection: &mut Connection| connection.call(&order()).await.status;
+    p99_millis(steady(port, yardsticks.baseline / 2.0, exchange, 200).await)
+}
+
 pub async fn to_final_answer(yardsticks: &Yardsticks) {
-    let p99 = async |port| {
-        let order = || Request { path: "/v1/orders?wait=30".into(), ..hot_order() };
-        let exchange = async |connection: &mut Connection| connection.call(&order()).await.status;
-        p99_millis(steady(port, yardsticks.baseline / 2.0, exchange, 200).await)
-    };
+    let p99 = |port| p99_to_final_answer(port, yardsticks);
     let baseline = Baseline::start(Design::ForUpdate).await;
     let theirs = p99(baseline.port).await;
     baseline.shop.close().await;

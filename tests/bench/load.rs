@@ -57,10 +57,11 @@ impl Request {
         Self::post("/v1/orders", format!(r#"{{"lines":[{}]}}"#, lines.join(",")))
     }
 
-    /// The same customer reads the order that this request placed.
+    /// The same customer reads the order or the entry that this request placed.
     pub fn read_back(&self, answer: &Answer, suffix: &str) -> Self {
         let id = answer.body.split('"').nth(3).expect("a record starts with its id");
-        Self { customer: self.customer, path: format!("/v1/orders/{id}{suffix}"), body: None }
+        let kind = if self.path.ends_with("/entries") { "entries" } else { "orders" };
+        Self { customer: self.customer, path: format!("/v1/{kind}/{id}{suffix}"), body: None }
     }
 
     fn write_to(&self, bytes: &mut Vec<u8>) {

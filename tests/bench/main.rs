@@ -3,6 +3,7 @@
 mod after_orders;
 mod background;
 mod baseline;
+mod drops;
 mod latency;
 mod load;
 mod migration;
@@ -21,7 +22,7 @@ use self::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 22] = [
+const PARTS: [&str; 24] = [
     "designs",
     "orders",
     "limited",
@@ -29,6 +30,8 @@ const PARTS: [&str; 22] = [
     "payments",
     "cancels",
     "flood",
+    "entries",
+    "draws",
     "catalogue",
     "wide",
     "reads",
@@ -88,6 +91,8 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "receiver" => after_orders::slow_receiver().await,
             "feed" => after_orders::feed(&yardsticks).await,
             "migration" => migration::of_stored_orders().await,
+            "entries" => drops::entries_and_orders(&yardsticks).await,
+            "draws" => drops::draws(&yardsticks).await,
             "catalogue" => throughput::catalogue(&yardsticks).await,
             "wide" => throughput::wide_orders().await,
             "reads" => throughput::reads(&yardsticks).await,
@@ -133,7 +138,7 @@ async fn drain(shop: &Shop) {
     until("nothing is pending", async || shop.number("SELECT COUNT(*) FROM pending").await == 0).await;
 }
 
-/// Orders confirmed or claims issued in MySQL, over the time from the first request until nothing is pending.
+/// Orders confirmed, claims issued or entries waiting in MySQL, over the time from the first request until nothing is pending.
 async fn winners_per_second(shop: &Shop, load: Load, request: impl Fn() -> Request) -> f64 {
     let last_id = shop.sql("SELECT HEX(COALESCE(MAX(id), x'00')) FROM records").await;
     let last_id: String = sqlx::Row::get_unchecked(&last_id[0], 0);
@@ -141,7 +146,9 @@ async fn winners_per_second(shop: &Shop, load: Load, request: impl Fn() -> Reque
     load.send(request).await;
     drain(shop).await;
     let seconds = started.elapsed().as_secs_f64();
-    let won = format!("SELECT COUNT(*) FROM records WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued')");
+    let won = format!(
+        "SELECT COUNT(*) FROM records WHERE id > x'{last_id}' AND status IN ('confirmed', 'issued', 'waiting')"
+    );
     shop.number(&won).await as f64 / seconds
 }
 

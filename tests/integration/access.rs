@@ -28,6 +28,10 @@ async fn routes(shop: &Shop, ids: &Value) -> Vec<Route> {
             parts.iter().map(|part| if part.starts_with('{') { ids[parts[2]].as_str().expect(template) } else { part });
         let path = filled.collect::<Vec<_>>().join("/");
         for (method, operation) in operations.as_object().unwrap() {
+            if operation["security"] == json!([{}]) {
+                assert!(method == "get" && template.starts_with("/v1/drops/{id}/draw"), "{template} is public");
+                continue;
+            }
             let admits_customers =
                 operation["security"].as_array().unwrap().iter().any(|it| it.get("customer").is_some());
             routes.push(Route { method: method.to_uppercase().parse().unwrap(), path: path.clone(), admits_customers });
@@ -66,12 +70,15 @@ async fn every_route_refuses_a_bad_token_and_shows_a_customer_nothing_of_another
     shop.admin().put("/v1/customers/ada", json!({ "email": "ada@home.example" })).await.expect(200);
     let (ada, campaign) = (shop.customer("ada"), shop.add_campaign(5, json!({})).await);
     let (order, hold, claim) = (ada.order("shoe", 1).await, ada.hold("shoe", 1).await, ada.claim(&campaign).await);
+    let drop = shop.add_drop(&[("boot", 1)], json!({})).await;
+    let entry = ada.enter(&drop, &["boot"]).await;
     let code = claim.json["code"].as_str().unwrap();
     let ids = json!({
         "orders": order.id(), "holds": hold.id(), "claims": claim.id(), "coupons": code, "customers": "ada",
+        "drops": drop.rsplit('/').next(), "entries": entry.id(),
         "products": "shoe", "campaigns": campaign, "invitations": ulid::Ulid::nil().to_string(), "webhooks": receiver.webhook["id"], "discrepancies": order.id(),
     });
-    let private = [order.id(), hold.id(), claim.id(), code];
+    let private = [order.id(), hold.id(), claim.id(), entry.id(), code];
 
     let anonymous = &shop.apis[0].client;
     let strangers: Vec<_> = bad_tokens().iter().map(|token| anonymous.with_bearer(token)).collect();

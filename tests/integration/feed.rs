@@ -93,6 +93,13 @@ async fn every_change_of_an_operator_is_told_and_nothing_personal_or_secret_is_k
     let code = customer.claim(&id).await.json["code"].as_str().unwrap().to_owned();
     post(&format!("/v1/coupons/{code}/redeem"), json!({ "reference": "till-1" })).await;
 
+    let drop = shop.add_drop(&[("S", 1)], json!({ "public_source": "Beacon" })).await;
+    admin.patch(&drop, json!({ "name": "Spring" })).await.expect(200);
+    customer.enter(&drop, &["S"]).await;
+    shop.start_drop().await;
+    shop.await_draw(&drop, "closed").await;
+    post(&format!("{drop}/draw"), json!({ "public_value": "7" })).await;
+
     let retry = async |path: &str| admin.post(&format!("{path}/retry"), json!({})).await.json["retried"] != 0;
     until("a delivery is sent again", async || retry(&receiver.path()).await).await;
     shop.sql("UPDATE outbox SET status = 'failed', failures = 1").await;

@@ -12,6 +12,7 @@ mod connections;
 mod console;
 mod coupons;
 mod customers;
+mod drops;
 mod events;
 #[cfg(feature = "browser")]
 mod example;

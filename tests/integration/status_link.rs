@@ -81,7 +81,9 @@ async fn the_link_shows_one_record_grants_nothing_else_and_is_not_passed_on() {
 
     let path = format!("/v1/orders/{}", order.id());
     browser.with_bearer(token).get(&path).await.expect_problem(401, "unauthorized");
-    browser.post(&format!("/status/{token}"), json!({})).await.expect_problem(405, "method_not_allowed");
+    // Only an entry's page has a button.
+    browser.post(&format!("/status/{token}?version=2"), json!({})).await;
+    assert_eq!(shop.admin().get(&path).await.outcome(), "confirmed");
     let (cut_short, altered) = (&token[..token.len() - 2], format!("_{}", &token[1..]));
     for path in [cut_short, &altered, order.id()]
         .map(|token| format!("/status/{token}"))

@@ -88,7 +88,7 @@ async fn a_backlog_of_the_widest_orders_settles_and_every_statement_of_a_sale_us
     shop.close().await;
 }
 
-/// A checkout of 50 holds with a coupon, a payment, a refund, a cancel, claims and an expiry, with a webhook listening.
+/// A checkout of 50 holds with a coupon, a payment, a refund, a cancel, claims, a drop and an expiry, with a webhook listening.
 async fn take_every_other_step(shop: &Shop) {
     let _receiver = Receiver::subscribe(shop, Value::Null, Behaviour::Answer(200)).await;
     let (ada, admin) = (shop.customer("ada"), shop.admin());
@@ -104,6 +104,15 @@ async fn take_every_other_step(shop: &Shop) {
     admin.insist(&order.action("refund"), json!({ "restock": true })).await.expect(200);
     let order = ada.insist("/v1/orders?wait=30", wide_cart(0)).await;
     ada.insist(&order.action("cancel"), json!({})).await.expect(200);
+
+    let sizes = Vec::from_iter((2_000..2_200).map(|number| format!("P-{number}")));
+    let drop = shop.post_drop(&Vec::from_iter(sizes.iter().map(String::as_str)), json!({})).await;
+    let drop = format!("/v1/drops/{}", drop.id());
+    let fans = (0..300).map(|fan| (format!("fan-{fan}"), json!({ "skus": sizes[fan % 195..][..5] })));
+    let entries = shop.rush(&format!("{drop}/entries"), fans).await;
+    admin.insist(&entries[0].action("leave"), json!({})).await.expect(200);
+    shop.start_drop().await;
+    admin.await_status(&entries[1].path(), "offered").await;
 
     admin.patch("/v1/products/P-2", json!({ "hold_seconds": 1 })).await.expect(200);
     admin.await_status(&ada.hold("P-2", 1).await.path(), "expired").await;

@@ -1,6 +1,7 @@
 //! Short ways to write requests and to read answers.
 
 use chrono::{DateTime, SecondsFormat, TimeDelta, Utc};
+use firstcome_core::domain::Kind;
 use serde_json::{Value, json};
 
 use crate::{Client, PATIENCE, Reply, Shop, until};
@@ -45,7 +46,9 @@ impl Reply {
     /// The path of the record in this answer.
     #[track_caller]
     pub fn path(&self) -> String {
-        format!("/v1/{}s/{}", self.json["kind"].as_str().unwrap_or_default(), self.id())
+        let kind: Kind =
+            self.json["kind"].as_str().and_then(|kind| kind.parse().ok()).unwrap_or_else(|| panic!("{}", self.text));
+        format!("/v1/{}/{}", kind.plural(), self.id())
     }
 
     /// The path of an action on that record, such as `pay`.

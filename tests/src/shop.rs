@@ -226,7 +226,7 @@ async fn execute(url: &str, statements: &str) -> Vec<MySqlRow> {
     rows
 }
 
-fn merged(mut fields: Value, further: Value) -> Value {
+pub(crate) fn merged(mut fields: Value, further: Value) -> Value {
     fields.as_object_mut().unwrap().extend(further.as_object().cloned().unwrap_or_default());
     fields
 }

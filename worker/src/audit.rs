@@ -38,7 +38,7 @@ pub async fn run(database: &Database, json: bool) -> anyhow::Result<ExitCode> {
             serde_json::to_string_pretty(&Summary { ok, stocks, entries, differences: differences.collect() })?
         );
     } else if ok {
-        println!("The books agree: {stocks} products and campaigns, {entries} ledger entries.");
+        println!("The books agree: {stocks} products, campaigns and drops, {entries} ledger entries.");
     } else if !differences.is_empty() {
         differences.iter().for_each(|(owner, difference)| println!("{owner}, {difference}"));
         println!("The books differ. Each difference is on record, to resolve in the console or at /v1/discrepancies.");

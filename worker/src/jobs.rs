@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use firstcome_shared::{
-    ops::{self, Service, StoreResult, books, campaigns, deliveries, journal, leases, sale, set_aside},
+    ops::{self, Service, StoreResult, books, campaigns, deliveries, drops, journal, leases, sale, set_aside},
     runtime::Server,
 };
 use futures_util::future::BoxFuture;
@@ -43,6 +43,8 @@ const JOBS: &[Job] = {
             pause: Millis(5_000),
             runs_on: OneWithRedis,
         },
+        Job { name: "draw", pass: |it| Box::pin(drops::make_draws(it)), pause: Millis(100), runs_on: One },
+        Job { name: "line", pass: |it| Box::pin(drops::serve_lines(it)), pause: Millis(50), runs_on: One },
         // A second worker would only wait for the campaign's lock, and keep claims waiting too.
         Job { name: "pools", pass: |it| Box::pin(campaigns::grow_pools(it)), pause: Millis(100), runs_on: One },
         Job {

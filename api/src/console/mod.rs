@@ -6,6 +6,7 @@ mod context;
 mod customers;
 mod deliveries;
 mod discrepancies;
+mod drops;
 mod form;
 mod invitations;
 mod login;
@@ -62,6 +63,7 @@ pub fn routes() -> Router<App> {
         .merge(login::routes())
         .merge(overview::routes())
         .merge(products::routes())
+        .merge(drops::routes())
         .merge(records::routes())
         .merge(record::routes())
         .merge(customers::routes())

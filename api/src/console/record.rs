@@ -1,4 +1,4 @@
-//! One order, hold or claim, and what an operator can do to it.
+//! One order, hold, claim or entry, and what an operator can do to it.
 
 use askama::Template;
 use axum::{
@@ -9,7 +9,7 @@ use firstcome_core::{
     domain::{Action, Coupon, Kind, LineView, Record, RecordId, Situation, Status},
     input::{Faults, Payment, Refund},
 };
-use firstcome_shared::ops::{sale, situations};
+use firstcome_shared::ops::{drops, sale, situations};
 
 use super::{
     answer::{Answer, Id},
@@ -30,10 +30,12 @@ pub fn routes() -> Router<App> {
         .route("/admin/holds/{id}/release", post(|Id(id), form| act(form, Kind::Hold, id, Ok(Action::Release))))
         .route("/admin/claims/{id}", get(show))
         .route("/admin/claims/{id}/revoke", post(|Id(id), form| act(form, Kind::Claim, id, Ok(Action::Revoke))))
+        .route("/admin/entries/{id}", get(show))
+        .route("/admin/entries/{id}/withdraw", post(withdraw))
 }
 
 pub fn path(record: &Record) -> String {
-    format!("/admin/{}s/{}", record.kind, record.id)
+    format!("/admin/{}/{}", record.kind.plural(), record.id)
 }
 
 fn payment() -> Vec<Field> {
@@ -50,6 +52,7 @@ struct Page<'a> {
     page: &'a PageContext,
     record: Record,
     coupon: Option<Coupon>,
+    position: Option<i64>,
     payment: Form,
     refunding: Form,
 }
@@ -65,6 +68,7 @@ impl Page<'_> {
         match (self.record.kind, self.record.state.status) {
             (Kind::Order, Status::Pending | Status::Confirmed) => Some(("cancel", "Cancel this order for good?")),
             (_, Status::Held) => Some(("release", "Put these units back on sale?")),
+            (_, Status::Waiting | Status::Offered) => Some(("withdraw", "Take this entry out of the line for good?")),
             (_, Status::Issued) if self.stage() != "redeemed" => {
                 Some(("revoke", "Revoke this coupon? Its code will never work again."))
             }
@@ -75,14 +79,20 @@ impl Page<'_> {
 
 async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
     let record = sale::get(page.service(), &page.actor, None, id).await?;
-    let Situation { record, coupon, .. } = situations::of_record(page.service(), &page.actor, record).await?;
+    let Situation { record, coupon, drop, .. } = situations::of_record(page.service(), &page.actor, record).await?;
+    let position = drop.and_then(|found| found.drop.position(&record));
     let (payment, refunding) = (page.form(payment(), ()), page.form(refunding(), ()));
-    page.render(&Page { page: &page, record, coupon: coupon.map(|(coupon, _)| coupon), payment, refunding })
+    page.render(&Page { page: &page, record, coupon: coupon.map(|(coupon, _)| coupon), position, payment, refunding })
 }
 
 async fn act(form: Submission, kind: Kind, id: RecordId, action: Result<Action, Faults>) -> Answer {
     let outcome = async { sale::transition(&form.app.transitions, &form.actor, kind, id, action?).await }.await;
-    form.conclude(outcome, (&format!("/admin/{kind}s/{id}"), Done::Saved), |page| show(page, Id(id))).await
+    form.conclude(outcome, (&format!("/admin/{}/{id}", kind.plural()), Done::Saved), |page| show(page, Id(id))).await
+}
+
+async fn withdraw(Id(id): Id<RecordId>, form: Submission) -> Answer {
+    let left = drops::leave(form.service(), &form.app.transitions, &form.actor, id).await;
+    form.conclude(left, (&format!("/admin/entries/{id}"), Done::Saved), |page| show(page, Id(id))).await
 }
 
 async fn pay(Id(id): Id<RecordId>, form: Submission) -> Answer {

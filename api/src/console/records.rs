@@ -1,4 +1,4 @@
-//! The lists of orders, holds and claims.
+//! The lists of orders, holds, claims and entries.
 
 use std::collections::HashMap;
 
@@ -31,14 +31,18 @@ use crate::{export, http::App};
 
 pub fn routes() -> Router<App> {
     Kind::VARIANTS.iter().fold(Router::new(), |router, &kind| {
-        router.route(&format!("/admin/{kind}s"), get(move |page| list(page, kind)))
+        router.route(&format!("/admin/{}", kind.plural()), get(move |page| list(page, kind)))
     })
 }
 
 fn filters(kind: Kind) -> Vec<Field> {
     vec![
         Text.field("customer_id", "Customer id or address"),
-        if kind == Kind::Claim { Text.field("campaign_id", "Campaign id") } else { Text.field("sku", "SKU") },
+        match kind {
+            Kind::Claim => Text.field("campaign_id", "Campaign id"),
+            Kind::Entry => Text.field("drop_id", "Drop id"),
+            Kind::Order | Kind::Hold => Text.field("sku", "SKU"),
+        },
         OneOf.field("status", "Status").words(kind.statuses()),
         Time.field("from", "From"),
         Time.field("to", "Before"),

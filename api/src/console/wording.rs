@@ -14,9 +14,10 @@ use crate::views::{CampaignView, ProductView};
 /// A part of the console: its name, and its pages with the first part of their paths.
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
-const SECTIONS: [Section; 8] = [
+const SECTIONS: [Section; 9] = [
     ("Overview", &[("Overview", "/admin")]),
     ("Products", &[("Products", "/admin/products")]),
+    ("Drops", &[("Drops", "/admin/drops"), ("Entries", "/admin/entries")]),
     ("Orders", &[("Orders", "/admin/orders"), ("Holds", "/admin/holds")]),
     ("Customers", &[("Customers", "/admin/customers")]),
     ("Campaigns", &[("Campaigns", "/admin/campaigns"), ("Pools", "/admin/pools"), ("Claims", "/admin/claims")]),
@@ -41,6 +42,8 @@ pub enum Done {
     Saved,
     #[strum(message = "Deleted.")]
     Deleted,
+    #[strum(message = "Archived. Its products can join another drop.")]
+    Archived,
     #[strum(message = "The stock is adjusted.")]
     Adjusted,
     #[strum(message = "A worker is writing the codes.")]
@@ -116,7 +119,7 @@ impl PageContext {
         self.path.split('/').nth(4) == Some(page)
     }
 
-    pub fn sections(&self) -> [Link; 8] {
+    pub fn sections(&self) -> [Link; 9] {
         SECTIONS.map(|(label, pages)| Link {
             label,
             path: pages[0].1,

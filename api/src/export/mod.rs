@@ -1,7 +1,8 @@
-//! Whole lists as CSV files.
+//! Whole lists as files.
 
 mod books;
 mod csv;
+mod draws;
 mod invitations;
 mod order_lines;
 mod records;
@@ -9,6 +10,7 @@ mod style;
 
 pub use self::{
     books::{ledger, stock_report},
+    draws::draw_list,
     invitations::invitations,
     records::records,
     style::Style,

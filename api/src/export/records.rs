@@ -1,7 +1,7 @@
-//! Orders, holds and claims. No row has a `status_url`.
+//! Orders, holds, claims and entries. No row has a `status_url`.
 
 use axum::response::Response;
-use firstcome_core::domain::{Actor, Kind, OrderView, Record, RecordView};
+use firstcome_core::domain::{Actor, Kind, OrderView, Record, RecordView, Sku};
 use firstcome_shared::ops::{
     Result,
     paging::List,
@@ -34,13 +34,14 @@ fn columns(kind: Kind) -> &'static [&'static str] {
         ],
         Kind::Hold => &["sku", "quantity", "expires_at"],
         Kind::Claim => &["campaign_id", "code", "invitation_id", "campaign_name", "email", "redeemed_at"],
+        Kind::Entry => &["drop_id", "skus", "quantity", "rank", "hold_id", "sku", "expires_at"],
     }
 }
 
 pub async fn records(app: App, actor: Actor, kind: Kind, query: RecordSearch, style: Style) -> Result<Response> {
     let by_line = kind == Kind::Order && matches!(style, Style::Spreadsheet(_));
     let columns = if by_line { order_lines::COLUMNS.into() } else { [&COMMON, columns(kind)].concat() };
-    csv::export(&format!("{kind}s"), &columns, move |after| {
+    csv::export(kind.plural(), &columns, move |after| {
         let (app, actor, query) =
             (app.clone(), actor.clone(), RecordSearch { after, limit: csv::PAGE, ..query.clone() });
         async move {
@@ -70,6 +71,15 @@ fn row(record: &Record, style: Style) -> Vec<Cell> {
         RecordView::Claim(claim) => {
             vec![optional(claim.campaign_id), optional(claim.code), optional(claim.invitation_id)]
         }
+        RecordView::Entry(entry) => vec![
+            optional(entry.drop_id),
+            style.label(Vec::from_iter(entry.skus.iter().map(Sku::as_str)).join(", ")),
+            number(entry.quantity),
+            optional(entry.rank),
+            optional(entry.hold_id),
+            style.label_if(entry.sku),
+            style.time(entry.expires_at),
+        ],
     });
     row
 }

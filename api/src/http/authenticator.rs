@@ -5,12 +5,13 @@ use std::{num::NonZeroU32, sync::Arc, time::Duration};
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 use firstcome_core::{
     domain::{Actor, CustomerId, ErrorCode, Timestamp},
-    input::fields::GivenCustomerId,
+    input::fields::{GivenCustomerId, Name},
 };
 use firstcome_shared::runtime::{METRICS, Supervisor, clock};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use serde::Deserialize;
+use serde_json::Value;
 use subtle::ConstantTimeEq;
 
 use super::problem::{Problem, Result};
@@ -33,6 +34,9 @@ pub struct Authenticator {
 struct Claims {
     sub: GivenCustomerId,
     nbf: Option<f64>,
+    /// A list of names, or one. A shop may use this claim for something else, so no other shape is an error.
+    #[serde(default)]
+    groups: Value,
 }
 
 impl Authenticator {
@@ -66,8 +70,11 @@ impl Authenticator {
         key.as_bytes().ct_eq(self.admin_key.as_bytes()).into()
     }
 
-    pub fn token_for(&self, customer: &CustomerId, expires_at: Timestamp) -> String {
-        let claims = serde_json::json!({ "sub": customer, "exp": expires_at.seconds() });
+    pub fn token_for(&self, customer: &CustomerId, groups: &[Name], expires_at: Timestamp) -> String {
+        let mut claims = serde_json::json!({ "sub": customer, "exp": expires_at.seconds() });
+        if !groups.is_empty() {
+            claims["groups"] = groups.iter().map(|group| group.0.as_str()).collect();
+        }
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.signing).expect("the key suits HS256")
     }
 
@@ -80,14 +87,15 @@ impl Authenticator {
         Ok(())
     }
 
-    pub fn identify(&self, headers: &HeaderMap) -> Result<Actor> {
+    /// With the groups that a customer's token names.
+    pub fn identify(&self, headers: &HeaderMap) -> Result<(Actor, Vec<String>)> {
         let unauthorized = |detail| Problem::new(ErrorCode::Unauthorized, detail);
         let header = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         let token = token
             .ok_or_else(|| unauthorized("Send `Authorization: Bearer` with a customer's token or the admin key."))?;
         if self.is_admin_key(token) {
-            return Ok(Actor::Admin);
+            return Ok((Actor::Admin, Vec::new()));
         }
         let token = jsonwebtoken::decode::<Claims>(token, &self.verifying, &self.validation).map_err(|error| {
             unauthorized(match error.kind() {
@@ -101,6 +109,7 @@ impl Authenticator {
         }
         let customer = token.claims.sub.0;
         self.check_rate(&customer)?;
-        Ok(Actor::Customer(customer))
+        let groups = token.claims.groups.as_array().map_or(std::slice::from_ref(&token.claims.groups), Vec::as_slice);
+        Ok((Actor::Customer(customer), groups.iter().filter_map(Value::as_str).map(str::to_owned).collect()))
     }
 }

@@ -11,8 +11,8 @@ use super::{
 /// The holder of the admin key.
 pub struct Admin(pub Actor);
 
-/// A customer with a valid token, within their rate.
-pub struct Buyer(pub Actor);
+/// A customer with a valid token, within their rate, and the groups that it names.
+pub struct Buyer(pub Actor, pub Vec<String>);
 
 /// Either.
 pub struct Caller(pub Actor);
@@ -21,7 +21,7 @@ impl FromRequestParts<App> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        app.authenticator.identify(&parts.headers).map(Self)
+        app.authenticator.identify(&parts.headers).map(|(actor, _)| Self(actor))
     }
 }
 
@@ -30,7 +30,7 @@ impl FromRequestParts<App> for Admin {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         match app.authenticator.identify(&parts.headers)? {
-            Actor::Admin => Ok(Self(Actor::Admin)),
+            (Actor::Admin, _) => Ok(Self(Actor::Admin)),
             _ => Err(Problem::new(ErrorCode::Forbidden, "This needs the admin key.")),
         }
     }
@@ -42,7 +42,7 @@ impl FromRequestParts<App> for Buyer {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let detail = "This needs a customer's token; POST /v1/customers/{id}/tokens makes one.";
         match app.authenticator.identify(&parts.headers)? {
-            customer @ Actor::Customer(_) => Ok(Self(customer)),
+            (customer @ Actor::Customer(_), groups) => Ok(Self(customer, groups)),
             _ => Err(Problem::new(ErrorCode::Forbidden, detail)),
         }
     }

@@ -7,11 +7,11 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firstcome_core::{
-    domain::{ErrorCode, MAX_STOCK, RecordId, Refusal, Status, Webhook},
+    domain::{DropId, ErrorCode, MAX_STOCK, RecordId, Refusal, Sku, Status, Webhook},
     input::{Faults, FieldError},
     rules::{Conflict, Declined},
 };
-use firstcome_shared::ops::{self, Error, StoreError};
+use firstcome_shared::ops::{self, Error, StoreError, drops::draws::DrawConflict};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -38,6 +38,14 @@ pub struct Document {
     /// With `already_claimed`: the claim that won, where it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     claim_id: Option<RecordId>,
+    /// With `already_entered`: the entry that waits or has an offer, where it is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry_id: Option<RecordId>,
+    /// With `sold_out`: the product, and the drop whose line the customer could join.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sku: Option<Sku>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop_id: Option<DropId>,
     /// For the log alone.
     #[serde(skip)]
     cause: Option<StoreError>,
@@ -55,7 +63,9 @@ fn status_of(code: ErrorCode) -> StatusCode {
         SoldOut | LimitReached | NotStarted | Ended | Inactive | AlreadyClaimed | InvitationInvalid => {
             StatusCode::CONFLICT
         }
-        CouponInvalid | HoldInvalid | InvalidState | AlreadyPaid | AlreadyRefunded => StatusCode::CONFLICT,
+        AlreadyEntered | CouponInvalid | HoldInvalid | InvalidState | AlreadyPaid | AlreadyRefunded => {
+            StatusCode::CONFLICT
+        }
         AlreadyExists | InsufficientStock | VersionConflict => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
@@ -77,6 +87,9 @@ impl Problem {
             errors: Vec::new(),
             current: None,
             claim_id: None,
+            entry_id: None,
+            sku: None,
+            drop_id: None,
             cause: None,
         }))
     }
@@ -112,6 +125,8 @@ impl From<Error> for Problem {
             Error::Conflict(Conflict::InvalidState { current }) => document.current = Some(current),
             Error::Conflict(Conflict::CouponRedeemed) => document.current = Some(Status::Issued),
             Error::Declined(Declined::AlreadyClaimed { winner }) => document.claim_id = Some(winner),
+            Error::Declined(Declined::AlreadyEntered { entry }) => document.entry_id = Some(entry),
+            Error::Declined(Declined::SoldOut { sku, drop }) => (document.sku, document.drop_id) = (Some(sku), drop),
             Error::Unavailable(cause) => document.cause = cause,
             _ => {}
         }
@@ -124,7 +139,7 @@ fn detail(error: &Error) -> Cow<'static, str> {
     match error {
         Error::Forbidden => "This caller may not do this.".into(),
         Error::NotFound(what) => format!("There is no such {what}.").into(),
-        Error::Invalid(_) | Error::Conflict(WrongAmount { .. } | TooMuchStock) => {
+        Error::Invalid(_) | Error::Conflict(WrongAmount { .. } | TooMuchStock) | Error::Declined(Declined::NotInDrop { .. } | Declined::TooLargeEntry { .. }) => {
             let faults = fields_at_fault(error).into_iter().map(|fault| format!("`{}` {}", fault.field, fault.message));
             (Vec::from_iter(faults).join("; ") + ".").into()
         }
@@ -132,6 +147,13 @@ fn detail(error: &Error) -> Cow<'static, str> {
         Error::Declined(Declined::UnknownSku(sku)) => format!("There is no product with the SKU {sku}.").into(),
         Error::Declined(Declined::UnknownCampaign) => "There is no such campaign.".into(),
         Error::Declined(Declined::AlreadyClaimed { .. }) => Refusal::AlreadyClaimed.explanation().into(),
+        Error::Declined(Declined::SoldOut { .. }) => Refusal::SoldOut.explanation().into(),
+        Error::Declined(Declined::UnknownDrop) => "There is no such drop.".into(),
+        Error::Declined(Declined::AlreadyEntered { .. }) => Refusal::AlreadyEntered.explanation().into(),
+        Error::Draw(DrawConflict::NotClosed) => "The draw is still open. It closes at the drop's start.".into(),
+        Error::Draw(DrawConflict::NoSource) => "This draw has no public source, and is made without a value.".into(),
+        Error::Draw(DrawConflict::HasValue) => "The draw has been made, or has another value.".into(),
+        Error::Draw(DrawConflict::Ended) => "The drop has ended without a draw.".into(),
         Error::Conflict(InvalidState { current }) => {
             format!("That cannot be done to a record that is {current}.").into()
         }
@@ -172,6 +194,12 @@ fn fields_at_fault(error: &Error) -> Vec<FieldError> {
         }
         Error::Conflict(Conflict::TooMuchStock) => {
             FieldError::new("delta", format!("would bring the stock above {MAX_STOCK}"))
+        }
+        Error::Declined(Declined::NotInDrop { index }) => {
+            FieldError::new(format!("skus[{index}]"), "is not in this drop")
+        }
+        Error::Declined(Declined::TooLargeEntry { most }) => {
+            FieldError::new("quantity", format!("must be at most {most} in this drop"))
         }
         Error::SkuTaken => FieldError::new("sku", "belongs to another product"),
         Error::EmailTaken(field) => FieldError::new(field, "belongs to another customer"),

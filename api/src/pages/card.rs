@@ -1,7 +1,7 @@
 //! The middle of a page, which is also what an event replaces.
 
 use askama::Template;
-use firstcome_core::domain::{RecordId, Situation, Standing, Status};
+use firstcome_core::domain::{Draw, Fingerprint, Kind, RecordId, Situation, Standing, Status};
 use firstcome_shared::wording::{Account, Mood, Wording};
 
 use crate::http::App;
@@ -16,6 +16,16 @@ pub struct Card {
     pub warning: Option<String>,
     pub button: Option<Button>,
     record: Option<RecordState>,
+    entry: Option<EntryParts>,
+}
+
+struct EntryParts {
+    /// The label of the way to leave, while there is something to give up.
+    leave: Option<&'static str>,
+    /// Where the entry is in a draw.
+    draw_url: Option<String>,
+    /// While it waits, the page changes with no change of the entry. This differs whenever the page does.
+    surroundings: Option<String>,
 }
 
 pub enum Button {
@@ -25,6 +35,7 @@ pub enum Button {
         query: String,
     },
     Onward {
+        label: &'static str,
         url: String,
         by_itself: bool,
     },
@@ -42,7 +53,7 @@ struct RecordState {
 
 impl Card {
     pub fn new(wording: Wording, account: Account) -> Self {
-        Self { wording, account, above: None, warning: None, button: None, record: None }
+        Self { wording, account, above: None, warning: None, button: None, record: None, entry: None }
     }
 
     pub fn of_record(app: &App, wording: Wording, situation: &Situation) -> Self {
@@ -51,11 +62,23 @@ impl Card {
         let has_work_left = matches!(standing, Standing::ToPay | Standing::Held);
         let card = Self::new(wording, wording.record(situation));
         let return_url = app.settings.return_url.as_ref().filter(|_| card.account.mood == Mood::Good);
-        let url = return_url.map(|url| url.replace("{id}", &id.to_string()).replace("{kind}", record.kind.into()));
-        let is_unfinished = matches!(status, Status::Pending | Status::Confirmed | Status::Held);
+        // An offer is checked out as the hold that it is.
+        let (label, kind, onward) =
+            record.state.offer.map_or(("continue", record.kind, id), |offer| ("check-out", Kind::Hold, offer.hold));
+        let url = return_url.map(|url| url.replace("{id}", &onward.to_string()).replace("{kind}", kind.into()));
+        let is_unfinished = !status.is_last() && !matches!(status, Status::Paid | Status::Issued);
+        let is_waiting = matches!(standing, Standing::Entered | Standing::InLine);
+        let entry = situation.drop.as_ref().map(|found| EntryParts {
+            leave: is_waiting.then_some("leave").or((standing == Standing::Offered).then_some("leave-offer")),
+            draw_url: Draw::admits(record.created_at(), found.drop.terms.starts_at)
+                .then(|| format!("../draws/{}?entry={id}&language={}", found.drop.id, wording.language.tag())),
+            surroundings: is_waiting
+                .then(|| hex::encode(Fingerprint::of(&(&card.account.explanation, &card.account.facts)).0)),
+        });
         Self {
-            button: url.map(|url| Button::Onward { url, by_itself: has_work_left }),
+            button: url.map(|url| Button::Onward { label, url, by_itself: has_work_left }),
             record: Some(RecordState { id, status, standing, version, is_unfinished }),
+            entry,
             ..card
         }
     }

@@ -1,6 +1,7 @@
 //! The pages that customers see. Their links are their only credential, so nothing may pass a link on.
 
 mod card;
+mod draw;
 mod invitation;
 mod reader;
 mod status;
@@ -15,13 +16,14 @@ use crate::http::{App, asset};
 
 pub fn routes() -> Router<App> {
     let pages = [
-        ("status", get(status::page)),
+        ("status", get(status::page).post(status::leave)),
         ("invitations", get(invitation::page).post(invitation::claim)),
         ("unsubscribe", get(unsubscribe::page).post(unsubscribe::confirm)),
     ];
     let assets = Router::new()
         .route("/assets/page.css", get(async || asset("text/css", include_str!("../../assets/page.css"))))
-        .route("/assets/page.js", get(async || asset("text/javascript", include_str!("../../assets/page.js"))));
+        .route("/assets/page.js", get(async || asset("text/javascript", include_str!("../../assets/page.js"))))
+        .route("/assets/draw.js", get(async || asset("text/javascript", include_str!("../../assets/draw.js"))));
     let cut_short = get(async |reader: Reader| reader.bad_link(BadLink::Broken));
     let router = pages.into_iter().fold(assets, |router, (name, page)| {
         router
@@ -30,5 +32,5 @@ pub fn routes() -> Router<App> {
             .route(&format!("/{name}/{{token}}/"), page.clone())
             .route(&format!("/{name}/{{token}}"), page)
     });
-    router.route("/status/{token}/events", get(status::events))
+    router.route("/status/{token}/events", get(status::events)).route("/draws/{id}", get(draw::page))
 }

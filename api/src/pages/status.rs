@@ -3,18 +3,21 @@
 use askama::Template;
 use axum::{
     http::{HeaderMap, StatusCode},
-    response::Response,
+    response::{IntoResponse, Redirect, Response},
 };
-use firstcome_core::domain::{Actor, Locale, Record, Status};
+use firstcome_core::{
+    domain::{Actor, Kind, Locale, Record, Status},
+    rules::Conflict,
+};
 use firstcome_shared::{
-    ops::{sale, situations},
+    ops::{Error, drops, sale, situations},
     runtime::clock,
 };
 use serde::Deserialize;
 
 use super::{
     card::Card,
-    reader::{Reader, Refresh, Token},
+    reader::{PRIVATE, Reader, Refresh, Token},
 };
 use crate::{
     http::{Query, Result},
@@ -29,18 +32,53 @@ async fn find(reader: &Reader, token: &str) -> Result<(Actor, Record), Response>
     Ok((actor, record))
 }
 
-pub async fn page(mut reader: Reader, Token(token): Token) -> Result<Response, Response> {
+pub async fn page(reader: Reader, Token(token): Token) -> Result<Response, Response> {
     let (actor, record) = find(&reader, &token).await?;
+    show(reader, &actor, record, None).await
+}
+
+/// `warning` is a name in the catalogue.
+async fn show(mut reader: Reader, actor: &Actor, record: Record, warning: Option<&str>) -> Result<Response, Response> {
     reader.prefer(situations::locale_of(&reader.app.service, &record).await.as_ref());
     let situation =
-        situations::of_record(&reader.app.service, &actor, record).await.map_err(|error| reader.failure(error))?;
-    let card = Card::of_record(&reader.app, reader.wording, &situation);
+        situations::of_record(&reader.app.service, actor, record).await.map_err(|error| reader.failure(error))?;
+    let mut card = Card::of_record(&reader.app, reader.wording, &situation);
+    card.warning = warning.map(|key| reader.wording.text(key));
     let refresh = match &card.account.countdown {
         _ if situation.record.state.status == Status::Pending => Refresh::WithoutScripts(2),
         Some(countdown) => Refresh::WithoutScripts(countdown.seconds.min(30)),
+        None if situation.record.state.status == Status::Waiting => Refresh::WithoutScripts(15),
         None => Refresh::Never,
     };
     Ok(reader.show(StatusCode::OK, card, refresh))
+}
+
+#[derive(Deserialize)]
+pub struct Seen {
+    version: Option<i64>,
+}
+
+/// Gives up only what the page showed, so that a press in an old tab does not throw away an offer.
+pub async fn leave(reader: Reader, Token(token): Token, Query(seen): Query<Seen>) -> Result<Response, Response> {
+    let (actor, record) = find(&reader, &token).await?;
+    if record.kind == Kind::Entry && record.state.status != Status::Left {
+        let (service, transitions) = (&reader.app.service, &reader.app.transitions);
+        let left = match (seen.version == Some(record.state.version), record.state.status) {
+            (false, current) => Err(Conflict::InvalidState { current }.into()),
+            (_, Status::Waiting) => drops::leave_line(transitions, &actor, &record).await,
+            _ => drops::leave(service, transitions, &actor, record.id).await,
+        };
+        match left {
+            Ok(_) => {}
+            Err(Error::Conflict(_)) => {
+                let record =
+                    sale::get(service, &actor, None, record.id).await.map_err(|error| reader.failure(error))?;
+                return show(reader, &actor, record, Some("leave-changed")).await;
+            }
+            Err(error) => return Err(reader.failure(error)),
+        }
+    }
+    Ok((PRIVATE, Redirect::to(&format!("./{token}"))).into_response())
 }
 
 #[derive(Deserialize)]

@@ -23,7 +23,7 @@ pub fn routes() -> OpenApiRouter<App> {
     params(("id" = CampaignId, Path), IdempotencyKey, Wait), request_body = NewClaim,
     responses((status = 202, description = "Pending", body = ClaimView), (status = 200, body = ClaimView)))]
 async fn place_claim(
-    Buyer(actor): Buyer,
+    buyer: Buyer,
     State(app): State<App>,
     Id(campaign): Id<CampaignId>,
     key: IdempotencyKey,
@@ -31,7 +31,7 @@ async fn place_claim(
     Body(claim): Body<NewClaim>,
 ) -> Result<Response> {
     let invitation = Given::read(claim.invitation.as_deref(), |token| app.links.open_invitation(token));
-    submit(&app, &actor, key, Ask::Claim { campaign, invitation }, wait).await
+    submit(&app, buyer, key, Ask::Claim { campaign, invitation }, wait).await
 }
 
 /// Read a claim

@@ -90,5 +90,5 @@ async fn create_token(
     Body(new): Body<NewToken>,
 ) -> Json<Token> {
     let expires_at = new.expires_at(clock::now());
-    Json(Token { token: app.authenticator.token_for(&id, expires_at), expires_at })
+    Json(Token { token: app.authenticator.token_for(&id, &new.groups, expires_at), expires_at })
 }

@@ -22,13 +22,13 @@ pub fn routes() -> OpenApiRouter<App> {
     params(IdempotencyKey, Wait), request_body = NewLine,
     responses((status = 202, description = "Pending", body = HoldView), (status = 200, body = HoldView)))]
 async fn place_hold(
-    Buyer(actor): Buyer,
+    buyer: Buyer,
     State(app): State<App>,
     key: IdempotencyKey,
     Query(wait): Query<Wait>,
     Body(line): Body<NewLine>,
 ) -> Result<Response> {
-    submit(&app, &actor, key, line.into_hold(), wait).await
+    submit(&app, buyer, key, line.into_hold(), wait).await
 }
 
 /// Read a hold

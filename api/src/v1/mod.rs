@@ -5,6 +5,8 @@ mod campaigns;
 mod claims;
 mod coupons;
 mod customers;
+mod drops;
+mod entries;
 mod events;
 mod holds;
 mod invitations;
@@ -28,6 +30,8 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(invitations::routes())
         .merge(claims::routes())
         .merge(coupons::routes())
+        .merge(drops::routes())
+        .merge(entries::routes())
         .merge(books::routes())
         .merge(events::routes())
         .merge(webhooks::routes())

@@ -25,13 +25,13 @@ pub fn routes() -> OpenApiRouter<App> {
     params(IdempotencyKey, Wait), request_body = NewOrder,
     responses((status = 202, description = "Pending", body = OrderView), (status = 200, body = OrderView)))]
 async fn place_order(
-    Buyer(actor): Buyer,
+    buyer: Buyer,
     State(app): State<App>,
     key: IdempotencyKey,
     Query(wait): Query<Wait>,
     Body(order): Body<NewOrder>,
 ) -> Result<Response> {
-    submit(&app, &actor, key, order.into_ask()?, wait).await
+    submit(&app, buyer, key, order.into_ask()?, wait).await
 }
 
 /// Read an order

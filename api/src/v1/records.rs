@@ -1,6 +1,6 @@
-//! What the routes of orders, holds and claims share.
+//! What the routes of orders, holds, claims and entries share.
 
-use std::{future::ready, time::Duration};
+use std::time::Duration;
 
 use axum::{
     Json,
@@ -11,16 +11,19 @@ use firstcome_core::{
     domain::{Action, Actor, Ask, Kind, Record, RecordId, RecordView, Status},
     input::fields::WaitSeconds,
 };
-use firstcome_shared::ops::sale::{
-    self, Stored,
-    search::{self, RecordSearch},
+use firstcome_shared::ops::{
+    paging::List,
+    sale::{
+        self, Stored,
+        search::{self, RecordSearch},
+    },
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
     export::{self, Style},
-    http::{App, Exportable, IdempotencyKey, Result},
+    http::{App, Buyer, Exportable, IdempotencyKey, Result},
     stream, views,
 };
 
@@ -44,12 +47,18 @@ impl Wait {
     }
 }
 
-pub async fn submit(app: &App, actor: &Actor, key: IdempotencyKey, ask: Ask, wait: Wait) -> Result<Response> {
-    let Stored { record, replayed } = sale::submit(&app.intake, actor, &key.0, ask).await?;
+pub async fn submit(
+    app: &App,
+    Buyer(actor, groups): Buyer,
+    key: IdempotencyKey,
+    ask: Ask,
+    wait: Wait,
+) -> Result<Response> {
+    let Stored { record, replayed } = sale::submit(&app.intake, &actor, groups, &key.0, ask).await?;
     let record = wait.for_outcome(app, record).await;
     let status = if record.state.status == Status::Pending { StatusCode::ACCEPTED } else { StatusCode::OK };
-    let location = [(header::LOCATION, format!("/v1/{}s/{}", record.kind, record.id))];
-    let mut response = (status, location, Json(views::record(app, &record))).into_response();
+    let location = [(header::LOCATION, format!("/v1/{}/{}", record.kind.plural(), record.id))];
+    let mut response = (status, location, Json(view(app, record).await?)).into_response();
     if replayed {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
     }
@@ -58,21 +67,30 @@ pub async fn submit(app: &App, actor: &Actor, key: IdempotencyKey, ask: Ask, wai
 
 pub async fn show(app: &App, actor: &Actor, kind: Kind, id: RecordId, wait: Wait) -> Result<Json<RecordView>> {
     let record = sale::get(&app.service, actor, Some(kind), id).await?;
-    Ok(Json(views::record(app, &wait.for_outcome(app, record).await)))
+    Ok(Json(view(app, wait.for_outcome(app, record).await).await?))
+}
+
+async fn view(app: &App, record: Record) -> Result<RecordView> {
+    Ok(match record.kind {
+        Kind::Entry => views::placed(app, &[record]).await?.remove(0),
+        _ => views::record(app, &record),
+    })
 }
 
 pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSearch>) -> Result<Response> {
     if query.as_csv {
         return Ok(export::records(app, actor, kind, query.search, Style::Program).await?);
     }
-    let records = search::list(&app.service, &actor, kind, &query.search).await?;
-    Ok(Json(records.map(|record| views::record(&app, &record))).into_response())
+    let List { data, next } = search::list(&app.service, &actor, kind, &query.search).await?;
+    Ok(Json(List { data: views::placed(&app, &data).await?, next }).into_response())
 }
 
 pub async fn follow(app: App, actor: &Actor, kind: Kind, id: RecordId, headers: &HeaderMap) -> Result<Response> {
     let record = sale::get(&app.service, actor, Some(kind), id).await?;
     Ok(stream::changes(app.clone(), record, headers, move |record| {
-        ready(serde_json::to_string(&views::record(&app, &record)).ok())
+        let app = app.clone();
+        // Boxed, since thousands of streams wait and few are written to.
+        Box::pin(async move { serde_json::to_string(&view(&app, record).await.ok()?).ok() })
     }))
 }
 

@@ -12,7 +12,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 pub use connection::Servers;
 use firstcome_core::{
-    domain::{Line, Record, Refusal, Status, Stock, StockId},
+    domain::{Kind, Line, Record, Refusal, Status, Stock, StockId},
     rules::{Books, Change, Committed},
 };
 use futures_util::future::join_all;
@@ -55,8 +55,8 @@ impl Gate {
         Link::new(servers, namespace).probe().await
     }
 
-    /// Marks the requests, in order, and says which to refuse. Without Redis it refuses none.
-    pub async fn admit(&self, books: &Books, requests: &[&Record]) -> Vec<Option<Refusal>> {
+    /// Marks the requests, in order, and says which to refuse, and for which stock. Without Redis it refuses none.
+    pub async fn admit(&self, books: &Books, requests: &[&Record]) -> Vec<Option<(Refusal, StockId)>> {
         let mut refusals = vec![None; requests.len()];
         let mut asking: Vec<_> = (0..requests.len()).collect();
         for _ in 0..ROUNDS {
@@ -87,8 +87,8 @@ impl Gate {
                 for &(index, line) in lines {
                     let Record { key, customer, .. } = requests[index];
                     call.arg(key.to_string()).arg(line.wanted());
-                    match line.limit {
-                        Some(limit) => call.arg(format!("{limit}:{}:{customer}", books.used(stock, customer))),
+                    match books.limit_on(line, customer) {
+                        Some((limit, used)) => call.arg(format!("{limit}:{used}:{customer}")),
                         None => call.arg(""),
                     };
                 }
@@ -98,10 +98,10 @@ impl Gate {
 
         let mut answers = vec![Answer::default(); requests.len()];
         for (lines, verdicts) in by_stock.values().zip(self.run_all::<String>(&calls).await) {
-            for (&(index, _), verdict) in lines.iter().zip(verdicts.unwrap_or_default().chars()) {
+            for (&(index, line), verdict) in lines.iter().zip(verdicts.unwrap_or_default().chars()) {
                 match verdict {
-                    'S' => answers[index].refusal = answers[index].refusal.or(Some(Refusal::SoldOut)),
-                    'L' => answers[index].refusal = Some(requests[index].kind.over_limit()),
+                    'S' => answers[index].refusal = answers[index].refusal.or(Some((Refusal::SoldOut, line.stock))),
+                    'L' => answers[index].refusal = Some((requests[index].kind.over_limit(), line.stock)),
                     _ => answers[index].marked = true,
                 }
             }
@@ -156,11 +156,12 @@ impl Gate {
 
 #[derive(Clone, Copy, Default)]
 struct Answer {
-    refusal: Option<Refusal>,
+    refusal: Option<(Refusal, StockId)>,
     /// Whether any of its stocks took its mark.
     marked: bool,
 }
 
+/// An entry takes no units.
 fn gated_lines(record: &Record) -> impl Iterator<Item = &Line> {
-    record.details.lines().iter().filter(|line| line.wanted() > 0)
+    record.details.lines().iter().filter(|line| line.wanted() > 0 && record.kind != Kind::Entry)
 }

@@ -4,6 +4,7 @@ use firstcome_core::{
     rules::{Conflict, Declined},
 };
 
+use super::drops::draws::DrawConflict;
 use crate::{runtime::Server, store};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -27,6 +28,7 @@ pub enum Error {
     /// Has the product's present version.
     VersionConflict(i64),
     TooManyWebhooks,
+    Draw(DrawConflict),
     /// Events that follow it have been removed.
     CursorExpired,
     AlreadyResolved(Resolution),
@@ -42,11 +44,16 @@ impl Error {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::Forbidden => ErrorCode::Forbidden,
-            Self::NotFound(_) | Self::Declined(Declined::UnknownCampaign) => ErrorCode::NotFound,
+            Self::NotFound(_) | Self::Declined(Declined::UnknownCampaign | Declined::UnknownDrop) => {
+                ErrorCode::NotFound
+            }
             Self::Invalid(_) | Self::Conflict(Conflict::WrongAmount { .. } | Conflict::TooMuchStock) => {
                 ErrorCode::Invalid
             }
             Self::Declined(Declined::Refused(refusal)) => (*refusal).into(),
+            Self::Declined(Declined::NotInDrop { .. } | Declined::TooLargeEntry { .. }) => ErrorCode::Invalid,
+            Self::Declined(Declined::SoldOut { .. }) => ErrorCode::SoldOut,
+            Self::Declined(Declined::AlreadyEntered { .. }) => ErrorCode::AlreadyEntered,
             Self::Declined(Declined::UnknownSku(_)) => ErrorCode::UnknownSku,
             Self::Declined(Declined::AlreadyClaimed { .. }) => ErrorCode::AlreadyClaimed,
             Self::Conflict(Conflict::InvalidState { .. } | Conflict::CouponRedeemed) | Self::AlreadyResolved(_) => {
@@ -59,7 +66,7 @@ impl Error {
             Self::Hindered(Obstacle::Ended) => ErrorCode::Ended,
             Self::Hindered(Obstacle::Paused) => ErrorCode::Inactive,
             Self::Hindered(Obstacle::SoldOut) => ErrorCode::SoldOut,
-            Self::Hindered(_) => ErrorCode::InvalidState,
+            Self::Hindered(_) | Self::Draw(_) => ErrorCode::InvalidState,
             Self::KeyMissing => ErrorCode::IdempotencyKeyMissing,
             Self::KeyReused => ErrorCode::IdempotencyKeyReused,
             Self::SkuTaken | Self::EmailTaken(_) => ErrorCode::AlreadyExists,

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use firstcome_core::domain::{Program, Replica};
+use firstcome_core::domain::{Program, Replica, Timestamp};
 use tokio::time::sleep;
 
 pub use super::service::Vitals;
 use super::{
     Service, deliveries,
+    drops::Lines,
     migrate::{self, Schema},
 };
 use crate::{
@@ -78,6 +79,13 @@ async fn read_vitals(service: &Service) -> Result<()> {
     let undelivered = deliveries::oldest_undelivered(db).await?;
     METRICS.oldest_undelivered.set(undelivered.map_or(0.0, |written| backlog.at.since(written).as_secs_f64()));
 
+    let before = service.vitals.lock().lines.clone();
+    let lines = Lines::read(db, &before, backlog.at).await?;
+    let age = |since: Option<Timestamp>| since.map_or(0.0, |since| backlog.at.since(since).as_secs_f64());
+    METRICS.entries_waiting.set(lines.waiting);
+    METRICS.line_stalled.set(age(lines.stalled_since()));
+    METRICS.draw_awaiting_value.set(age(lines.awaiting_value.iter().map(|(.., start)| *start).min()));
+
     let open_discrepancies = discrepancies::count_open(db).await?;
     METRICS.open_discrepancies.set(open_discrepancies);
     let live = replicas::live(db).await?;
@@ -98,7 +106,7 @@ async fn read_vitals(service: &Service) -> Result<()> {
         tracing::error!("{fault}");
     }
     let write_fault = vitals.write_fault.take();
-    *vitals = Vitals { backlog, open_discrepancies, set_aside: (tasks, count), write_fault, durability_fault };
+    *vitals = Vitals { backlog, lines, open_discrepancies, set_aside: (tasks, count), write_fault, durability_fault };
     Ok(())
 }
 

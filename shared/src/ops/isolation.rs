@@ -147,6 +147,8 @@ async fn describe(db: &mut Db, task: Task) -> Result<String> {
         Task::Audit(stock) => ("auditing", stock),
         Task::RepairGate(stock) => ("repairing the gate of", stock),
         Task::GrowPool(stock) => ("writing the codes of", stock),
+        Task::Draw(stock) => ("making the draw of", stock),
+        Task::Serve(stock) => ("serving the line of", stock),
         Task::InviteAll(stock) => ("inviting all customers to", stock),
     };
     Ok(match stocks::owner(db, stock).await {

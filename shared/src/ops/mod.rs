@@ -10,6 +10,7 @@ pub mod books;
 pub mod campaigns;
 pub mod customers;
 pub mod deliveries;
+pub mod drops;
 mod error;
 pub mod heartbeat;
 mod isolation;

@@ -6,11 +6,12 @@ use std::{
 };
 
 use firstcome_core::domain::{
-    Backlog, CustomerId, Locale, Product, Program, Record, RecordId, ReplicaId, SetAside, Sku, StockId, Task,
+    Backlog, CustomerId, DropId, DropWithProducts, Locale, Product, Program, Record, RecordId, ReplicaId, SetAside,
+    Sku, StockId, Task,
 };
 use parking_lot::{Mutex, RwLock};
 
-use super::batcher::Batcher;
+use super::{batcher::Batcher, drops::Lines};
 use crate::{
     gate::Gate,
     queue::Broker,
@@ -35,6 +36,7 @@ pub struct Parts {
     pub(super) keep_events: Duration,
     pub(super) record_reads: Batcher<RecordId, Option<Record>>,
     pub(super) product_reads: Batcher<Sku, Option<Product>>,
+    pub(super) drop_reads: Batcher<DropId, Option<Arc<DropWithProducts>>>,
     pub(super) locale_reads: Batcher<CustomerId, Option<Locale>>,
     /// Stocks that were part of a lock timeout. Nobody waits for them until they have been locked again.
     pub(super) stuck_stocks: Mutex<BTreeSet<StockId>>,
@@ -46,6 +48,7 @@ pub struct Parts {
 #[derive(Clone, Default)]
 pub struct Vitals {
     pub backlog: Backlog,
+    pub lines: Lines,
     pub open_discrepancies: i64,
     /// The first few, and how many there are.
     pub set_aside: (Vec<SetAside>, usize),

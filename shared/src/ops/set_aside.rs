@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use firstcome_core::domain::{Actor, SetAside, Task};
 
 use super::{
-    Result, Service, books, campaigns, deliveries,
+    Result, Service, books, campaigns, deliveries, drops,
     error::require_staff,
     isolation::{attempt, cause_of, is_passing},
     sale,
@@ -64,6 +64,8 @@ async fn perform(service: &Service, task: Task) -> store::Result<usize> {
         Task::RepairGate(stock) => sale::repair_gate(service, stock).await,
         Task::GrowPool(stock) => campaigns::grow_pool(service, stock).await,
         Task::InviteAll(stock) => campaigns::invitations::continue_run(service, stock).await,
+        Task::Draw(stock) => drops::make_draw(service, stock).await,
+        Task::Serve(stock) => drops::serve_line(service, stock).await,
         Task::Deliver(webhook) => deliveries::ensure_readable(service, webhook).await,
         Task::Prune(channel) => deliveries::prune_channel(service, channel).await,
     }

@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     runtime::{Supervisor, clock},
-    store::{self, Db, Lock, Page, Store, Workload, campaigns, coupons, customers, installation, products, search},
+    store::{
+        self, Db, Lock, Page, Store, Workload, campaigns, coupons, customers, drops, installation, products, records,
+        search,
+    },
 };
 
 /// Of the products that a discount is limited to.
@@ -25,7 +28,15 @@ pub async fn of_record(service: &Service, actor: &Actor, record: Record) -> Resu
     if !actor.may_see(&record) {
         return Err(Error::NotFound("record"));
     }
-    if nameless(&record).is_empty() && record.state.code.is_none() && record.state.status != Status::Ordered {
+    if let (Some(entry), None) = (record.details.as_entry(), record.state.offer) {
+        let drop = Some(super::drops::get(service, entry.drop).await?);
+        return Ok(Situation { drop, ..Situation::of(record, clock::now()) });
+    }
+    if nameless(&record).is_empty()
+        && record.state.offer.is_none()
+        && record.state.code.is_none()
+        && record.state.status != Status::Ordered
+    {
         return Ok(Situation::of(record, clock::now()));
     }
     Ok(read_situation(&mut service.store.connect(Workload::Lookup).await?, record).await?)
@@ -61,8 +72,18 @@ pub(super) async fn read_situation(db: &mut Db, record: Record) -> store::Result
         }
         None => None,
     };
-    let order = if record.state.status == Status::Ordered { order_of(db, &record).await? } else { None };
-    Ok(Situation { record, now: db.now().await?, coupon, order, names })
+    let sequel = match (record.state.offer, record.state.status) {
+        (Some(offer), Status::Ordered) => match records::by_ids(db, &[offer.hold], Lock::None).await?.pop() {
+            Some(hold) => order_of(db, &hold).await?,
+            None => None,
+        },
+        (Some(offer), _) => records::by_ids(db, &[offer.hold], Lock::None).await?.pop(),
+        (None, Status::Ordered) => order_of(db, &record).await?,
+        (None, _) => None,
+    };
+    let drop = drops::by_ids(db, record.details.as_entry().map(|entry| entry.drop).as_slice()).await?;
+    let drop = super::drops::with_products(db, drop).await?.pop().map(Arc::new);
+    Ok(Situation { record, now: db.now().await?, coupon, sequel, names, drop })
 }
 
 /// The order was settled in the commit that last changed the hold.

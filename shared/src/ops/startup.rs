@@ -58,6 +58,7 @@ pub async fn start(
         keep_events: Duration::from_hours(24 * u64::from(settings.keep_events_days)),
         record_reads: sale::start_reading(&supervisor, store.clone()),
         product_reads: super::products::start_reading(&supervisor, store.clone()),
+        drop_reads: super::drops::start_reading(&supervisor, store.clone()),
         locale_reads: super::situations::start_reading_locales(&supervisor, store.clone()),
         stuck_stocks: Default::default(),
         set_aside: Default::default(),

@@ -1,7 +1,7 @@
 //! Links that carry their own proof. Each grants one thing about one record, and nothing of it is stored.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use firstcome_core::domain::{InvitationId, RecordId, Timestamp};
+use firstcome_core::domain::{DropId, InvitationId, RecordId, Timestamp};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use url::Url;
@@ -49,6 +49,11 @@ impl Links {
 
     pub fn status_url(&self, id: RecordId, now: Timestamp) -> String {
         format!("{}/status/{}", self.base, self.status_token(id, now))
+    }
+
+    /// It is public, and so needs no proof.
+    pub fn draw_url(&self, id: DropId) -> String {
+        format!("{}/draws/{id}", self.base)
     }
 
     pub fn open_status(&self, token: &str, now: Timestamp) -> Result<RecordId, BadLink> {

@@ -51,10 +51,10 @@ fn key(word: impl ToString) -> String {
 fn mood(standing: Standing) -> Mood {
     use Standing::*;
     match standing {
-        Waiting => Mood::Waiting,
-        ToPay | Confirmed | Paid | Held | Coupon => Mood::Good,
-        Ordered | CouponUsed | Refunded | Released => Mood::Plain,
-        Rejected | Cancelled | OrderExpired | HoldExpired | CouponLapsed | Revoked => Mood::Bad,
+        Waiting | InLine => Mood::Waiting,
+        ToPay | Confirmed | Paid | Held | Coupon | Offered => Mood::Good,
+        Ordered | CouponUsed | Refunded | Released | Entered | OfferTaken | Left => Mood::Plain,
+        Rejected | Cancelled | OrderExpired | HoldExpired | CouponLapsed | Revoked | OfferLapsed | Lost => Mood::Bad,
     }
 }
 
@@ -89,7 +89,7 @@ impl Wording {
             (Standing::Coupon, _) => account.code = record.state.code,
             _ => {}
         }
-        if let Some(order) = situation.order.as_ref().or((record.kind == Kind::Order).then_some(record)) {
+        if let Some(order) = situation.sequel.iter().chain([record]).find(|record| record.kind == Kind::Order) {
             account.facts.push((self.text("order-number"), order.id.to_string()));
         }
         if let Some((_, offer)) = &situation.coupon {
@@ -100,36 +100,44 @@ impl Wording {
                 account.value = self.value(offer);
             }
         }
+        if let Some(entry) = record.details.as_entry() {
+            self.entry(situation, entry, &mut account);
+        }
         account
     }
 
     fn explanation(&self, situation: &Situation) -> String {
-        let Situation { record, now, coupon, order, .. } = situation;
-        let at = |key, time: Option<Timestamp>| time.map(|time| self.fill(key, [("time", self.time(time).into())]));
+        let Situation { record, now, coupon, sequel, .. } = situation;
+        let at = |key, time: Option<Timestamp>| time.map(|time| self.at(key, time));
         let standing = situation.standing();
         let particular = match standing {
             Standing::Rejected => Some(self.refusal(record.state.reason.unwrap_or(Refusal::InternalError))),
             Standing::ToPay => at("to-pay-by", record.state.deadline()),
             Standing::Held => at("held-text", record.state.deadline()),
             Standing::CouponUsed => at("coupon-used-text", coupon.as_ref().and_then(|(coupon, _)| coupon.redeemed_at)),
-            Standing::Ordered => order.clone().map(|order| self.text(&key(Situation::of(order, *now).standing()))),
+            Standing::Ordered | Standing::OfferTaken => {
+                sequel.clone().map(|order| self.text(&key(Situation::of(order, *now).standing())))
+            }
             _ => None,
         };
         particular.unwrap_or_else(|| self.text(&format!("{}-text", key(standing))))
     }
 
-    fn receipt(&self, situation: &Situation) -> Vec<(String, String)> {
+    pub(super) fn item(&self, name: &str, quantity: i64) -> String {
+        self.fill("item", [("name", name.into()), ("quantity", self.number(quantity).into())])
+    }
+
+    pub(super) fn receipt(&self, situation: &Situation) -> Vec<(String, String)> {
         let (currency, order) = match &*situation.record.details {
             Details::Order(order) => (Some(&order.currency), Some(order)),
             Details::Hold(hold) => (hold.currency.as_ref(), None),
-            Details::Claim(_) | Details::Damaged => return Vec::new(),
+            Details::Claim(_) | Details::Entry(_) | Details::Damaged => return Vec::new(),
         };
         let currency = currency.and_then(|code| code.parse::<Currency>().ok());
         let money = |amount| currency.map(|currency| self.money(amount, currency)).unwrap_or_default();
         let mut rows = Vec::new();
         for (name, line) in situation.lines() {
-            let item = self.fill("item", [("name", name.into()), ("quantity", self.number(line.quantity).into())]);
-            rows.push((item, money(line.amount())));
+            rows.push((self.item(&name, line.quantity), money(line.amount())));
         }
         if let Some(order) = order {
             rows.extend((order.discount > 0).then(|| (self.text("discount"), format!("−{}", money(order.discount)))));
@@ -188,7 +196,7 @@ impl Wording {
         terms.into_iter().filter_map(|(label, term)| Some((self.text(label), term?))).collect()
     }
 
-    fn countdown(&self, label: &str, now: Timestamp, end: Timestamp) -> Countdown {
+    pub(super) fn countdown(&self, label: &str, now: Timestamp, end: Timestamp) -> Countdown {
         // Rounded up, so that the moment has truly come when a page's clock reaches zero.
         let seconds = end.since(now).as_millis().div_ceil(1000) as u64;
         let text = match (seconds / DAY_SECONDS, seconds / 3600, seconds / 60 % 60, seconds % 60) {

@@ -1,6 +1,7 @@
 //! All that customers read, in their language. A page and a mail about one thing show the same [`Account`].
 
 mod account;
+mod entries;
 mod language;
 #[cfg(test)]
 mod tests;
@@ -31,7 +32,12 @@ impl Wording {
         self.language.format(key, &FluentArgs::from_iter(arguments))
     }
 
-    fn number(&self, number: i64) -> String {
+    /// A message that names a time.
+    pub fn at(&self, key: &str, time: Timestamp) -> String {
+        self.fill(key, [("time", self.time(time).into())])
+    }
+
+    pub fn number(&self, number: i64) -> String {
         let (mut digits, mark) = (number.to_string(), self.text("group-mark"));
         for place in (1..digits.len()).rev().skip(2).step_by(3) {
             digits.insert_str(place, &mark);

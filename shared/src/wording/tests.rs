@@ -33,13 +33,41 @@ fn offer() -> Offer {
     Offer { campaign, currency: "USD".parse().ok(), products: vec!["Cap".into()] }
 }
 
+fn drop(status: DrawStatus) -> Arc<DropWithProducts> {
+    let terms = DropTerms {
+        starts_at: at(DEADLINE),
+        ends_at: at(LATE),
+        limit_per_customer: None,
+        entries_open_at: None,
+        offer_seconds: 600,
+        early_access: None,
+        public_source: None,
+        archived: false,
+    };
+    let (id, draw) = (DropId::first_at(at(NOW)), Draw { status, ..Draw::new([0; 32]) });
+    let drop = ProductDrop {
+        id,
+        stock: StockId(2),
+        name: "Runner".into(),
+        members: Vec::new(),
+        terms,
+        draw,
+        tally: Tally::default(),
+    };
+    Arc::new(DropWithProducts { drop, products: Vec::new() })
+}
+
 fn situation(kind: Kind, status: Status, price: i64, now: &str, is_redeemed: bool) -> Situation {
     let line = Line { sku: "A".parse().ok(), name: Some("Cap".into()), price, ..Line::of(StockId(1), 2) };
     let (id, customer) = (RecordId::first_at(at(NOW)), "ada".parse::<CustomerId>().unwrap());
     let details = match kind {
         Kind::Order => Details::Order(OrderDetails { lines: vec![line], currency: "USD".into(), ..Default::default() }),
-        Kind::Hold => Details::Hold(HoldDetails { line, currency: Some("USD".into()) }),
+        Kind::Hold => Details::Hold(HoldDetails { line, currency: Some("USD".into()), entry: None }),
         Kind::Claim => Details::Claim(ClaimDetails { line, campaign: offer().campaign.id, invitation: None }),
+        Kind::Entry => {
+            let choices = vec![Choice { sku: "A".parse().unwrap(), name: "Cap".into(), stock: StockId(1) }];
+            Details::Entry(EntryDetails { line: Line::of(StockId(2), 2), drop: DropId::first_at(at(NOW)), choices })
+        }
     };
     let (code, redeemed_at) = (Code::new(at(NOW), 1), is_redeemed.then(|| at(NOW)));
     let coupon = Coupon {
@@ -54,7 +82,13 @@ fn situation(kind: Kind, status: Status, price: i64, now: &str, is_redeemed: boo
         reference: None,
     };
     let coupon = matches!(status, Status::Issued | Status::Revoked).then(|| (coupon, offer()));
-    let state = State { status, expires_at: Some(at(DEADLINE)), code: coupon.as_ref().map(|_| code), ..State::PENDING };
+    let state = State {
+        status,
+        expires_at: Some(at(DEADLINE)),
+        code: coupon.as_ref().map(|_| code),
+        place: Some(Place(1_234)),
+        ..State::PENDING
+    };
     let record = Record {
         id,
         kind,
@@ -64,7 +98,8 @@ fn situation(kind: Kind, status: Status, price: i64, now: &str, is_redeemed: boo
         details: Arc::new(details),
         state,
     };
-    Situation { coupon, ..Situation::of(record, at(now)) }
+    let drop = (kind == Kind::Entry).then(|| drop(if is_redeemed { DrawStatus::Drawn } else { DrawStatus::Open }));
+    Situation { coupon, drop, ..Situation::of(record, at(now)) }
 }
 
 #[test]
@@ -76,13 +111,20 @@ fn every_kind_and_status_has_words_in_every_language_and_promises_only_what_hold
                 let situation = situation(kind, status, price, now, is_redeemed);
                 standings.insert(situation.standing());
                 let is_live = now == NOW && !(is_redeemed && kind == Kind::Claim);
-                let is_good = status == Status::Paid || status == kind.won() && is_live;
+                let won = if kind == Kind::Entry { Status::Offered } else { kind.won() };
+                let is_good = status == Status::Paid || status == won && is_live;
                 let accounts: Vec<_> = wordings().map(|wording| wording.record(&situation)).collect();
                 for account in &accounts {
                     assert_eq!(account.mood == Mood::Good, is_good, "{account:?}");
                     assert_eq!(account.code.is_some(), is_good && kind == Kind::Claim, "{account:?}");
-                    assert!(is_good || account.countdown.is_none(), "{account:?}");
-                    assert_eq!(account.receipt.first().is_some_and(|(item, _)| item == "Cap × 2"), kind != Kind::Claim);
+                    assert!(
+                        is_good || account.countdown.is_none() || situation.standing() == Standing::Entered,
+                        "{account:?}"
+                    );
+                    assert_eq!(
+                        account.receipt.first().is_some_and(|(item, _)| item == "Cap × 2"),
+                        [Kind::Order, Kind::Hold].contains(&kind)
+                    );
                 }
                 assert_eq!(BTreeSet::from_iter(accounts.iter().map(|it| &it.explanation)).len(), accounts.len());
             }

@@ -48,7 +48,7 @@ fn error_of<'a>(page: &'a Reply, field: &str) -> &'a str {
 }
 
 #[track_caller]
-fn value_of<'a>(page: &'a Reply, field: &str) -> &'a str {
+pub fn value_of<'a>(page: &'a Reply, field: &str) -> &'a str {
     between(between(&page.text, &format!(r#"name="{field}""#), ">"), r#"value=""#, "\"")
 }
 
@@ -107,7 +107,7 @@ impl Operator {
     }
 
     /// Sends the form twice at once and then once more, and gives the page that all three lead to.
-    async fn send_thrice(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
+    pub async fn send_thrice(&self, path: &str, action: &str, fields: Fields<'_>) -> Reply {
         let form = self.fill(path, action, fields).await;
         let send = || Reply::to(form.try_clone().unwrap());
         let (first, second) = tokio::join!(send(), send());

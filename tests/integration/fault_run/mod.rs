@@ -7,6 +7,7 @@ mod campaign;
 mod checker;
 mod crowd;
 mod damage;
+mod fans;
 mod faults;
 mod feed;
 mod history;
@@ -42,6 +43,8 @@ struct Summary {
     faults: Vec<String>,
     calls: usize,
     records: usize,
+    /// In the drop.
+    offers: usize,
     redeliveries: usize,
     swept: usize,
     /// Requests that were stored although their caller heard nothing.
@@ -56,6 +59,8 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     let receiver = Receiver::subscribe(shop, Value::Null, Behaviour::Answer(200)).await;
     let crowd = Crowd::new(shop, offer::open(shop).await);
 
+    let fans = fans::Fans::gather(shop).await;
+
     let calm = CancellationToken::new();
     let storm = async {
         schedule::opening(&stage, &crowd).await;
@@ -65,9 +70,14 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
         (Instant::now(), damage)
     };
     let mut events = Vec::new();
-    let ((healed, damage), ..) =
-        tokio::join!(storm, crowd.shop_until(&calm, seed), feed::follow(shop, &mut events, &calm));
+    let ((healed, damage), ..) = tokio::join!(
+        storm,
+        crowd.shop_until(&calm, seed),
+        feed::follow(shop, &mut events, &calm),
+        fans.visit_until(shop, &calm, seed)
+    );
 
+    fans.go_home(shop).await;
     rush::drain(shop).await;
     rush::buy_everything(shop, &crowd, healed).await;
     let seconds_to_sell_out = healed.elapsed().as_secs();
@@ -86,6 +96,7 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
 
     let summary = Summary {
         faults: stage.faults(),
+        offers: fans.judge(shop).await,
         calls: history.len(),
         records: books.records.len(),
         redeliveries: stage.redeliveries().await,
@@ -102,10 +113,10 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { calls, records, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
+        let Self { calls, records, offers, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
         write!(
             f,
-            "{} faults, {calls} calls, {records} records, {redeliveries} redeliveries, {swept} swept, \
+            "{} faults, {calls} calls, {records} records, {offers} offers, {redeliveries} redeliveries, {swept} swept, \
              {unknown_outcomes} unknown outcomes, {sold_out_answers} sold-out answers, sold out {} s after the storm",
             self.faults.len(),
             self.seconds_to_sell_out,

@@ -56,7 +56,11 @@ pub async fn are_all_caught(shop: &Shop, evidence: &Evidence<'_>) {
     }
 
     let books = Books::read(&mut database).await;
-    let outcome = evidence.feed.iter().position(|event| event["type"] == "order.confirmed").unwrap();
+    let outcome = evidence
+        .feed
+        .iter()
+        .position(|event| books.records.contains_key(event["data"]["id"].as_str().unwrap_or_default()))
+        .unwrap();
     let [mut unheard, mut skipped, mut repeated] = [(); 3].map(|()| evidence.clone());
     unheard.webhooks.pop_first();
     assert_caught("a lost webhook", Promise::NeverLost, &unheard, &books);

@@ -77,7 +77,11 @@ impl Letterhead {
         let wording = self.settings.wording(locale.and_then(Language::of));
         let (account, button, unsubscribe) = match news {
             News::Outcome(situation) => {
-                let label = if situation.record.kind == Kind::Claim { "see-coupon" } else { "see-order" };
+                let label = match situation.record.kind {
+                    Kind::Claim => "see-coupon",
+                    Kind::Entry => "see-entry",
+                    Kind::Order | Kind::Hold => "see-order",
+                };
                 (wording.record(situation), (label, self.links.status_url(situation.record.id, clock::now())), None)
             }
             News::Invitation(invitee) => {

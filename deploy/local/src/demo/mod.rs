@@ -3,6 +3,7 @@
 mod books;
 mod crowd;
 mod database;
+mod drop;
 mod fleet;
 mod interrupt;
 mod metrics;

@@ -25,7 +25,7 @@ const COUNTER_LAG: Duration = Duration::from_secs(5);
 /// Time for the sweeper's lease to pass from a worker that was killed.
 const LEFTOVER_LIMIT: Duration = Duration::from_secs(30);
 
-/// Runs both and the audit, prints the results, and gives whatever was wrong with them.
+/// Runs both, the drop and the audit, prints the results, and gives whatever was wrong with them.
 pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> Result<Vec<String>> {
     let run = async |offer: Offer, customers| -> Result<_> {
         let before = settled(fleet).await;
@@ -44,6 +44,8 @@ pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> R
 
     println!("\nA campaign: {} claimants for {} coupons", HumanCount(CLAIMANTS), HumanCount(COUPONS));
     faults.extend(run(Offer::campaign(shop, "20% off for the quickest", COUPONS).await?, CLAIMANTS).await?);
+
+    faults.extend(super::drop::hold_and_check(shop).await?);
 
     match fleet.audit().await {
         Ok(()) => println!("\nThe audit finds that all books agree."),

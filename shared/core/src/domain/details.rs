@@ -4,13 +4,14 @@ use std::{collections::BTreeMap, slice};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CampaignId, Code, InvitationId, RecordId, Sku, StockId};
+use super::{CampaignId, Code, DropId, InvitationId, RecordId, Sku, StockId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Details {
     Order(OrderDetails),
     Hold(HoldDetails),
     Claim(ClaimDetails),
+    Entry(EntryDetails),
     /// What is stored makes no sense. The rules reject such a record.
     Damaged,
 }
@@ -31,6 +32,8 @@ pub struct HoldDetails {
     pub line: Line,
     /// `None` for a hold that was stored without a price.
     pub currency: Option<String>,
+    /// The entry whose offer it is.
+    pub entry: Option<RecordId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,11 +43,29 @@ pub struct ClaimDetails {
     pub invitation: Option<InvitationId>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct EntryDetails {
+    /// Of the drop's own stock, with the quantity that it wants.
+    pub line: Line,
+    pub drop: DropId,
+    /// In order of preference.
+    pub choices: Vec<Choice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub sku: Sku,
+    pub name: String,
+    pub stock: StockId,
+}
+
 impl Details {
     pub fn lines(&self) -> &[Line] {
         match self {
             Self::Order(order) => &order.lines,
-            Self::Hold(HoldDetails { line, .. }) | Self::Claim(ClaimDetails { line, .. }) => slice::from_ref(line),
+            Self::Hold(HoldDetails { line, .. })
+            | Self::Claim(ClaimDetails { line, .. })
+            | Self::Entry(EntryDetails { line, .. }) => slice::from_ref(line),
             Self::Damaged => &[],
         }
     }
@@ -59,6 +80,15 @@ impl Details {
 
     pub fn as_claim(&self) -> Option<&ClaimDetails> {
         if let Self::Claim(claim) = self { Some(claim) } else { None }
+    }
+
+    pub fn as_entry(&self) -> Option<&EntryDetails> {
+        if let Self::Entry(entry) = self { Some(entry) } else { None }
+    }
+
+    /// Of a hold that is an offer: its entry.
+    pub fn offered_to(&self) -> Option<RecordId> {
+        self.as_hold()?.entry
     }
 
     /// The holds that it checks out.
@@ -128,6 +158,12 @@ pub struct Line {
     /// The product's time to pay, or for a hold its time to hold.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<i64>,
+    /// The stock of the drop that the product was in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub drop: Option<StockId>,
+    /// Whether that drop had yet to start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub early: bool,
 }
 
 /// Units of a line that have one price.
@@ -156,6 +192,8 @@ impl Line {
             cheaper: Vec::new(),
             limit: None,
             seconds: None,
+            drop: None,
+            early: false,
         }
     }
 

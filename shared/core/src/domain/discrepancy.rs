@@ -3,7 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{CampaignId, Counts, DiscrepancyId, Sku, StockId, Timestamp};
+use super::{CampaignId, Counts, DiscrepancyId, DropId, Sku, StockId, Timestamp};
 
 words! {
     /// What was found to differ.
@@ -28,6 +28,12 @@ words! {
         Pool,
         /// A campaign's codes against its quota.
         Quota,
+        /// How many of a drop's counts differ from its entries.
+        Entries,
+        /// How many places of waiting entries are missing from a drop's queues.
+        Line,
+        /// How many entries have an offer whose hold has ended.
+        Offers,
         /// Redis's copy of `available`.
         GateCount,
         /// Redis's copy of the stock's version.
@@ -78,19 +84,21 @@ pub struct Choices {
     pub counter: Counts,
 }
 
-/// The product or campaign that a stock belongs to.
+/// The product, campaign or drop that a stock belongs to.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Owner {
     pub sku: Option<Sku>,
     pub campaign_id: Option<CampaignId>,
+    pub drop_id: Option<DropId>,
 }
 
 impl fmt::Display for Owner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.sku, self.campaign_id) {
-            (Some(sku), _) => write!(f, "product {sku}"),
-            (None, Some(id)) => write!(f, "campaign {id}"),
-            (None, None) => f.write_str("a stock without product or campaign"),
+        match (&self.sku, self.campaign_id, self.drop_id) {
+            (Some(sku), ..) => write!(f, "product {sku}"),
+            (_, Some(id), _) => write!(f, "campaign {id}"),
+            (.., Some(id)) => write!(f, "drop {id}"),
+            _ => f.write_str("a stock without product or campaign"),
         }
     }
 }

@@ -22,6 +22,12 @@ pub enum ChangeType {
     ProductUpdated,
     #[strum(serialize = "product.adjusted")]
     ProductAdjusted,
+    #[strum(serialize = "drop.created")]
+    DropCreated,
+    #[strum(serialize = "drop.updated")]
+    DropUpdated,
+    #[strum(serialize = "drop.value_given")]
+    DrawValueGiven,
     #[strum(serialize = "campaign.created")]
     CampaignCreated,
     #[strum(serialize = "campaign.updated")]
@@ -194,8 +200,13 @@ impl Event {
     pub fn record_then(&self, present: &Record) -> Option<Record> {
         let (&Step(_, version, expires_at, _), status) = (self.step()?, self.topic.status()?);
         let is_paid = matches!(status, Status::Paid | Status::Refunded);
+        let offer = present.state.offer.filter(|_| status != Status::Waiting);
         let state = State {
             status,
+            reason: present.state.reason.filter(|_| status == present.state.status),
+            // The draw may have given it since, and an event must read the same each time.
+            place: present.state.place.filter(|_| offer.is_some() || status == Status::Lost),
+            offer,
             version,
             updated_at: Some(self.at),
             expires_at: expires_at.map(Timestamp::from_millis),

@@ -5,7 +5,7 @@ use ulid::Ulid;
 
 use super::{Invalid, Timestamp};
 
-/// The row that counts a product or a campaign. Users never see it.
+/// The row that counts a product or a campaign, or is the lock of a drop. Users never see it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct StockId(pub i64);
 
@@ -94,9 +94,10 @@ macro_rules! public_ulids {
 }
 
 public_ulids!(
-    /// An order, a hold or a claim.
+    /// An order, a hold, a claim or an entry.
     RecordId,
     CampaignId,
+    DropId,
     InvitationId,
     /// A webhook, or one of the two kinds of mail.
     ChannelId,

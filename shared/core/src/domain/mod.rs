@@ -49,12 +49,15 @@ mod customer;
 mod delivery;
 mod details;
 mod discrepancy;
+mod draw;
+mod drop;
 mod email;
 mod error_code;
 mod event;
 mod ids;
 mod invitation;
 mod keys;
+mod line;
 mod locale;
 mod money;
 mod notification;
@@ -71,9 +74,9 @@ mod time;
 
 pub use self::{
     action::*, actor::*, address::*, campaign::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*,
-    email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, locale::*, money::*, notification::*,
-    product::*, record::*, record_view::*, replica::*, request::*, situation::*, stock::*, stored_details::*, task::*,
-    time::*,
+    draw::*, drop::*, email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, line::*, locale::*, money::*,
+    notification::*, product::*, record::*, record_view::*, replica::*, request::*, situation::*, stock::*,
+    stored_details::*, task::*, time::*,
 };
 
 /// Why a text is not a value of its type, worded to follow the field's name.

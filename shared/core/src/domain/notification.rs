@@ -37,7 +37,7 @@ impl FromStr for EventType {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         Self::all().find(|event| event.to_string().eq_ignore_ascii_case(text.trim())).ok_or(Invalid(
-            "must be order.<status>, hold.<status> or claim.<status> for a status other than pending, \
+            "must be order.<status>, hold.<status>, claim.<status> or entry.<status> for a status other than pending, \
              or discrepancy.found",
         ))
     }
@@ -97,7 +97,10 @@ impl Letter {
         use Status::*;
         match (record.kind, record.state.status) {
             (Kind::Order, Confirmed) if record.state.deadline().is_some() => Some(ChannelId::DEADLINE_MAIL),
-            (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued) => Some(ChannelId::RESULT_MAIL),
+            (Kind::Entry, Offered) => Some(ChannelId::DEADLINE_MAIL),
+            (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued) | (Kind::Entry, Lost) => {
+                Some(ChannelId::RESULT_MAIL)
+            }
             (Kind::Order, Cancelled) if from == Confirmed && !is_own_doing => Some(ChannelId::RESULT_MAIL),
             _ => None,
         }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Invalid, Stock, Timestamp};
+use super::{DROP_PAYMENT_SECONDS, DropId, Invalid, Line, Stock, Timestamp};
 
 /// A product's name in the API. It keeps its spelling, and compares without regard to case.
 #[derive(Clone, Debug)]
@@ -84,5 +84,20 @@ pub struct Product {
     pub hold_seconds: i64,
     pub payment_seconds: Option<i64>,
     pub created_at: Timestamp,
+    /// Its window is then the drop's.
+    pub drop: Option<DropId>,
     pub stock: Stock,
+}
+
+impl Product {
+    /// In a drop, units that are not paid for must come back to the line.
+    pub fn time_to_pay(&self) -> Option<i64> {
+        self.payment_seconds.or(self.drop.map(|_| DROP_PAYMENT_SECONDS))
+    }
+
+    /// So many units, at today's price and limit.
+    pub fn line(&self, quantity: i64) -> Line {
+        let (sku, name) = (Some(self.sku.clone()), Some(self.name.clone()));
+        Line { sku, name, price: self.price, limit: self.stock.terms.limit, ..Line::of(self.stock.id, quantity) }
+    }
 }

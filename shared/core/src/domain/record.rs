@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
-use super::{Code, CustomerId, Details, Fingerprint, RecordId, RequestKey, StockId, Timestamp};
+use super::{Code, CustomerId, Details, Fingerprint, Offered, Place, RecordId, RequestKey, StockId, Timestamp};
 
 words! {
     pub enum Kind {
         Order,
         Hold,
         Claim,
+        Entry,
     }
 }
 
@@ -18,15 +19,27 @@ impl Kind {
             Kind::Order => &[Pending, Confirmed, Paid, Refunded, Cancelled, Expired, Rejected],
             Kind::Hold => &[Pending, Held, Ordered, Released, Expired, Rejected],
             Kind::Claim => &[Pending, Issued, Revoked, Rejected],
+            Kind::Entry => &[Pending, Waiting, Offered, Ordered, Lapsed, Left, Lost, Rejected],
         }
     }
 
-    /// The status of a request that has just won its units.
+    /// The status of a request that has just won its units, or its place in a line.
     pub fn won(self) -> Status {
         match self {
             Kind::Order => Status::Confirmed,
             Kind::Hold => Status::Held,
             Kind::Claim => Status::Issued,
+            Kind::Entry => Status::Waiting,
+        }
+    }
+
+    /// As in paths.
+    pub fn plural(self) -> &'static str {
+        match self {
+            Kind::Order => "orders",
+            Kind::Hold => "holds",
+            Kind::Claim => "claims",
+            Kind::Entry => "entries",
         }
     }
 }
@@ -45,13 +58,21 @@ words! {
         Released,
         Issued,
         Revoked,
+        Waiting,
+        Offered,
+        Lapsed,
+        Left,
+        Lost,
     }
 }
 
 impl Status {
     /// Whether nothing can follow it.
     pub fn is_last(self) -> bool {
-        !matches!(self, Self::Pending | Self::Confirmed | Self::Paid | Self::Held | Self::Issued)
+        !matches!(
+            self,
+            Self::Pending | Self::Confirmed | Self::Paid | Self::Held | Self::Issued | Self::Waiting | Self::Offered
+        )
     }
 }
 
@@ -64,6 +85,7 @@ words! {
         Ended,
         Inactive,
         AlreadyClaimed,
+        AlreadyEntered,
         InvitationInvalid,
         CouponInvalid,
         HoldInvalid,
@@ -83,6 +105,7 @@ impl Refusal {
             Self::Ended => "This has ended.",
             Self::Inactive => "This is not on offer at the moment.",
             Self::AlreadyClaimed => "You have already claimed a coupon from this campaign.",
+            Self::AlreadyEntered => "You have already entered this drop.",
             Self::InvitationInvalid => "This needs an invitation of your own that is neither used nor expired.",
             Self::CouponInvalid => "The coupon is unknown, used, expired or not valid for this purchase.",
             Self::HoldInvalid => "A reservation is unknown, has expired or has already been used.",
@@ -93,7 +116,7 @@ impl Refusal {
     }
 }
 
-/// An order, a hold or a claim: a request that has been stored.
+/// An order, a hold, a claim or an entry: a request that has been stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
     pub id: RecordId,
@@ -119,6 +142,11 @@ impl Record {
         self.details.lines().iter().map(|line| line.stock)
     }
 
+    /// The stocks of the drops that it was made in, once for each line.
+    pub fn drops(&self) -> impl Iterator<Item = StockId> + use<'_> {
+        self.details.lines().iter().filter_map(|line| line.drop)
+    }
+
     /// The coupon that it spends, or that it won.
     pub fn coupon(&self) -> Option<Code> {
         self.details.coupon().or(self.state.code)
@@ -139,6 +167,9 @@ pub struct State {
     pub payment_reference: Option<String>,
     pub restocked: bool,
     pub code: Option<Code>,
+    /// Of an entry. The draw sets it, with no new version.
+    pub place: Option<Place>,
+    pub offer: Option<Offered>,
 }
 
 impl State {
@@ -153,7 +184,15 @@ impl State {
         payment_reference: None,
         restocked: false,
         code: None,
+        place: None,
+        offer: None,
     };
+
+    /// Whether units are held for it, or sold to it.
+    pub fn has_units(&self) -> bool {
+        use Status::*;
+        matches!(self.status, Held | Confirmed | Paid | Issued) || self.status == Refunded && !self.restocked
+    }
 
     /// When it will expire, if it still can.
     pub fn deadline(&self) -> Option<Timestamp> {

@@ -9,8 +9,8 @@ use utoipa::{
 };
 
 use super::{
-    CampaignId, Code, CustomerId, InvitationId, Kind, Line, OrderDetails, Record, RecordId, Refusal, Sku, Status,
-    Timestamp,
+    CampaignId, Code, CustomerId, DropId, InvitationId, Kind, Line, OrderDetails, Place, Record, RecordId, Refusal,
+    Sku, Status, Timestamp,
 };
 
 /// A view with the fields that every record has around its own. They are spelled out in each, because client
@@ -24,7 +24,7 @@ macro_rules! record_view {
             pub customer_id: CustomerId,
             #[schema(schema_with = $name::statuses)]
             pub status: Status,
-            /// Why it was rejected.
+            /// Why it was rejected, or why an entry was lost.
             #[schema(required)]
             pub reason: Option<Refusal>,
             #[schema(schema_with = $name::own_kind)]
@@ -103,12 +103,28 @@ record_view!(ClaimView as Claim {
     invitation_id: Option<InvitationId>,
 });
 
+record_view!(EntryView as Entry {
+    drop_id: Option<DropId>,
+    /// In order of preference.
+    skus: Vec<Sku>,
+    quantity: i64,
+    /// From 1, for an entry of the draw once that is made.
+    rank: Option<i64>,
+    /// While it waits after the draw: at least 1 plus the number who wait ahead. It never rises. Events have none.
+    position: Option<i64>,
+    /// Its offer: the hold to check out, what that is of, and until when.
+    hold_id: Option<RecordId>,
+    sku: Option<Sku>,
+    expires_at: Option<Timestamp>,
+});
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum RecordView {
     Order(OrderView),
     Hold(HoldView),
     Claim(ClaimView),
+    Entry(EntryView),
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -180,6 +196,24 @@ impl RecordView {
                 invitation_id: details.invitation(),
                 ..ClaimView::common(record, status_url)
             }),
+            Kind::Entry => {
+                let entry = details.as_entry();
+                let skus: Vec<_> = entry.iter().flat_map(|it| &it.choices).map(|choice| choice.sku.clone()).collect();
+                Self::Entry(EntryView {
+                    drop_id: entry.map(|entry| entry.drop),
+                    quantity: entry.map_or(0, |entry| entry.line.quantity),
+                    rank: state.place.and_then(Place::rank),
+                    hold_id: state.offer.map(|offer| offer.hold),
+                    sku: state.offer.and_then(|offer| skus.get(usize::from(offer.choice)).cloned()),
+                    expires_at: state.expires_at,
+                    skus,
+                    ..EntryView::common(record, status_url)
+                })
+            }
         }
+    }
+
+    pub fn at_position(self, position: Option<i64>) -> Self {
+        if let Self::Entry(entry) = self { Self::Entry(EntryView { position, ..entry }) } else { self }
     }
 }

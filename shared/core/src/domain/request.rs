@@ -2,12 +2,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::{CampaignId, Code, CustomerId, Fingerprint, InvitationId, Kind, RecordId, RequestKey, Sku};
+use super::{CampaignId, Code, CustomerId, DropId, Fingerprint, InvitationId, Kind, RecordId, RequestKey, Sku};
 
 /// What a customer asks for, in the one form that all of its spellings share.
 ///
 /// Its JSON is hashed into stored fingerprints: if that changes, a retry across the upgrade counts as a reused key.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ask {
     Order {
@@ -23,6 +23,11 @@ pub enum Ask {
     Claim {
         campaign: CampaignId,
         invitation: Given<InvitationId>,
+    },
+    Entry {
+        drop: DropId,
+        skus: Vec<Sku>,
+        quantity: i64,
     },
 }
 
@@ -57,21 +62,22 @@ impl<T> Given<T> {
 }
 
 impl Ask {
-    /// The products whose units it must win.
+    /// The products whose units it must win, or would take.
     pub fn skus(&self) -> impl Iterator<Item = &Sku> {
-        let (lines, sku) = match self {
-            Self::Order { lines, .. } => (Some(lines), None),
-            Self::Hold { sku, .. } => (None, Some(sku)),
-            Self::Claim { .. } => (None, None),
+        let (lines, others): (_, &[Sku]) = match self {
+            Self::Order { lines, .. } => (Some(lines), &[]),
+            Self::Hold { sku, .. } => (None, std::slice::from_ref(sku)),
+            Self::Claim { .. } => (None, &[]),
+            Self::Entry { skus, .. } => (None, skus),
         };
-        lines.into_iter().flat_map(BTreeMap::keys).chain(sku)
+        lines.into_iter().flat_map(BTreeMap::keys).chain(others)
     }
 
     /// The most lines that its record can have.
     pub fn lines(&self) -> usize {
         match self {
             Self::Order { lines, holds, .. } => lines.len() + holds.len(),
-            Self::Hold { .. } | Self::Claim { .. } => 1,
+            Self::Hold { .. } | Self::Claim { .. } | Self::Entry { .. } => 1,
         }
     }
 
@@ -80,20 +86,25 @@ impl Ask {
             Self::Order { .. } => Kind::Order,
             Self::Hold { .. } => Kind::Hold,
             Self::Claim { .. } => Kind::Claim,
+            Self::Entry { .. } => Kind::Entry,
         }
     }
 }
 
 /// What one customer asks for under one idempotency key.
+#[derive(Clone)]
 pub struct Request {
     pub customer: CustomerId,
     pub key: RequestKey,
     pub fingerprint: Fingerprint,
     pub ask: Ask,
+    /// Those that the customer's token names.
+    pub groups: Vec<String>,
 }
 
 impl Request {
     pub fn new(customer: CustomerId, idempotency_key: &str, ask: Ask) -> Self {
-        Self { key: RequestKey::new(&customer, idempotency_key), fingerprint: Fingerprint::of(&ask), customer, ask }
+        let (key, fingerprint) = (RequestKey::new(&customer, idempotency_key), Fingerprint::of(&ask));
+        Self { key, fingerprint, customer, ask, groups: Vec::new() }
     }
 }

@@ -1,8 +1,10 @@
 //! What is true of a record at one moment. Every page and mail about it is made from this.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
-use super::{Campaign, Coupon, CouponStatus, Currency, Kind, LineView, Record, Sku, Status, Timestamp};
+use super::{
+    Campaign, Coupon, CouponStatus, Currency, DropWithProducts, Kind, LineView, Record, Sku, Status, Timestamp,
+};
 
 words! {
     /// A record's status, as its customer should take it.
@@ -24,6 +26,14 @@ words! {
         CouponUsed,
         CouponLapsed,
         Revoked,
+        /// An entry that waits for the draw.
+        Entered,
+        InLine,
+        Offered,
+        OfferTaken,
+        OfferLapsed,
+        Left,
+        Lost,
     }
 }
 
@@ -42,16 +52,18 @@ pub struct Situation {
     pub now: Timestamp,
     /// Of a claim that has won.
     pub coupon: Option<(Coupon, Offer)>,
-    /// What a hold has become.
-    pub order: Option<Record>,
+    /// The order that a hold or an entry has become, or else the hold of an entry's offer.
+    pub sequel: Option<Record>,
     /// Today's names, for a record from before lines kept their own.
     pub names: HashMap<Sku, String>,
+    /// Of an entry.
+    pub drop: Option<Arc<DropWithProducts>>,
 }
 
 impl Situation {
     /// With nothing known beside the record.
     pub fn of(record: Record, now: Timestamp) -> Self {
-        Self { record, now, coupon: None, order: None, names: HashMap::new() }
+        Self { record, now, coupon: None, sequel: None, names: HashMap::new(), drop: None }
     }
 
     /// A deadline counts from the moment that it passes, whether or not a worker has come by.
@@ -70,6 +82,7 @@ impl Situation {
             Status::Expired => Standing::HoldExpired,
             Status::Held => Standing::Held,
             Status::Released => Standing::Released,
+            Status::Ordered if *kind == Kind::Entry => Standing::OfferTaken,
             Status::Ordered => Standing::Ordered,
             Status::Issued => match &self.coupon {
                 Some((coupon, _)) if coupon.status() == CouponStatus::Redeemed => Standing::CouponUsed,
@@ -79,6 +92,15 @@ impl Situation {
                 _ => Standing::Coupon,
             },
             Status::Revoked => Standing::Revoked,
+            Status::Waiting => match self.drop.as_ref().map(|found| &found.drop) {
+                Some(drop) if self.now >= drop.terms.ends_at => Standing::Lost,
+                Some(drop) if drop.position(&self.record).is_some() => Standing::InLine,
+                _ => Standing::Entered,
+            },
+            Status::Offered if state.expires_at.is_some_and(|end| self.now < end) => Standing::Offered,
+            Status::Offered | Status::Lapsed => Standing::OfferLapsed,
+            Status::Left => Standing::Left,
+            Status::Lost => Standing::Lost,
         }
     }
 
@@ -87,6 +109,7 @@ impl Situation {
         match status {
             Status::Confirmed => matches!(self.standing(), Standing::ToPay | Standing::Confirmed | Standing::Paid),
             Status::Issued => self.standing() == Standing::Coupon,
+            Status::Offered => self.standing() == Standing::Offered,
             _ => self.record.state.status == status,
         }
     }

@@ -3,15 +3,15 @@
 //! | `v` | Holds |
 //! | --- | --- |
 //! | Left out | Version 1 |
-//! | 2 | Also a hold's `price` and `currency`, and a line's `name` and `cheaper` units |
+//! | 2 | Also a hold's `price` and `currency`, a line's `name` and `cheaper` units, and all about drops |
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CampaignId, ClaimDetails, Code, Details, HoldDetails, InvitationId, Kind, Line, OrderDetails, RecordId, StockId,
-    details::is_zero,
+    CampaignId, Choice, ClaimDetails, Code, Details, DropId, EntryDetails, HoldDetails, InvitationId, Kind, Line,
+    OrderDetails, RecordId, StockId, details::is_zero,
 };
 
 const VERSION: u64 = 2;
@@ -40,6 +40,12 @@ struct Stored {
     campaign: Option<CampaignId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     invitation: Option<InvitationId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entry: Option<RecordId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drop: Option<DropId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    choices: Vec<Choice>,
 }
 
 /// All that can be read of a shape that is not known.
@@ -55,9 +61,12 @@ impl Details {
             Self::Order(OrderDetails { lines, holds, coupon, discount, currency, metadata }) => {
                 Stored { lines, holds, coupon, discount, currency: Some(currency), metadata, ..base }
             }
-            Self::Hold(HoldDetails { line, currency }) => Stored { lines: vec![line], currency, ..base },
+            Self::Hold(HoldDetails { line, currency, entry }) => Stored { lines: vec![line], currency, entry, ..base },
             Self::Claim(ClaimDetails { line, campaign, invitation }) => {
                 Stored { lines: vec![line], campaign: Some(campaign), invitation, ..base }
+            }
+            Self::Entry(EntryDetails { line, drop, choices }) => {
+                Stored { lines: vec![line], drop: Some(drop), choices, ..base }
             }
             Self::Damaged => base,
         };
@@ -83,7 +92,20 @@ impl Details {
 
 impl Stored {
     fn into_details(self, kind: Kind) -> Option<Details> {
-        let Self { mut lines, holds, coupon, discount, currency, metadata, campaign, invitation, .. } = self;
+        let Self {
+            mut lines,
+            holds,
+            coupon,
+            discount,
+            currency,
+            metadata,
+            campaign,
+            invitation,
+            entry,
+            drop,
+            choices,
+            ..
+        } = self;
         let is_sound = |(index, line): (usize, &Line)| {
             (1..=i64::from(i32::MAX)).contains(&line.quantity)
                 && (0..=line.quantity).contains(&line.held)
@@ -97,10 +119,13 @@ impl Stored {
                 Details::Order(OrderDetails { lines, holds, coupon, discount, currency: currency?, metadata })
             }
             (Kind::Hold, [Line { held: 0, seconds: Some(_), .. }]) => {
-                Details::Hold(HoldDetails { line: lines.pop()?, currency })
+                Details::Hold(HoldDetails { line: lines.pop()?, currency, entry })
             }
             (Kind::Claim, [Line { quantity: 1, held: 0, limit: Some(1), .. }]) => {
                 Details::Claim(ClaimDetails { line: lines.pop()?, campaign: campaign?, invitation })
+            }
+            (Kind::Entry, [Line { held: 0, drop: Some(_), .. }]) if !choices.is_empty() => {
+                Details::Entry(EntryDetails { line: lines.pop()?, drop: drop?, choices })
             }
             _ => return None,
         })

@@ -15,6 +15,9 @@ pub enum Task {
     RepairGate(StockId),
     GrowPool(StockId),
     InviteAll(StockId),
+    /// Of a drop.
+    Draw(StockId),
+    Serve(StockId),
     Deliver(ChannelId),
     Prune(ChannelId),
 }

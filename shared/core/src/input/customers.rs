@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     Faults, Input,
-    fields::{GivenCustomerId, Object, Phone, Seconds, count_fault},
+    fields::{GivenCustomerId, Name, Object, Phone, Seconds, count_fault},
 };
 use crate::domain::{Customer, CustomerId, CustomerStatus, Email, Locale, Timestamp};
 
@@ -95,6 +95,9 @@ impl CustomerBatch {
 pub struct NewToken {
     /// An hour by default.
     ttl_seconds: Option<Seconds>,
+    /// For a drop's early access.
+    #[serde(default)]
+    pub groups: Vec<Name>,
 }
 
 impl Input for NewToken {}

@@ -90,6 +90,7 @@ macro_rules! texts {
 texts! {
     Name: 200, |c| !c.is_control(), "must be one line, without control characters";
     Reference: 255, |c| !c.is_control(), "must be one line, without control characters";
+    PublicText: 500, |c| !c.is_control(), "must be one line, without control characters";
     Note: 500, |c| !c.is_control() || c.is_whitespace(), "must not hold control characters";
     Phone: 32, |c| c.is_ascii_digit() || c.is_whitespace() || "+-()./x".contains(c),
         "must be a telephone number, such as +82 10-1234-5678";

@@ -4,6 +4,7 @@
 mod books;
 mod campaigns;
 mod customers;
+mod drops;
 pub mod fields;
 mod invitations;
 mod products;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use utoipa::{PartialSchema, ToSchema};
 
-pub use self::{books::*, campaigns::*, customers::*, invitations::*, products::*, records::*, webhooks::*};
+pub use self::{books::*, campaigns::*, customers::*, drops::*, invitations::*, products::*, records::*, webhooks::*};
 
 /// The fields of a body or a form. Their types do most of the checking.
 pub trait Input: DeserializeOwned + PartialSchema {

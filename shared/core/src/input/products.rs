@@ -57,6 +57,7 @@ impl NewProduct {
             hold_seconds: self.hold_seconds.map_or(DEFAULT_HOLD_SECONDS, |seconds| seconds.0),
             payment_seconds: self.payment_seconds.map(|seconds| seconds.0),
             created_at: Timestamp::default(),
+            drop: None,
             stock: Stock::empty(StockId(0), terms),
         };
         Ok((product, self.stock.0))
@@ -101,6 +102,12 @@ impl ProductPatch {
             ends_at: self.ends_at.unwrap_or(old_terms.ends_at),
             limit: self.limit_per_customer.map_or(old_terms.limit, |limit| limit.map(|limit| limit.0)),
         };
+        let moved =
+            [("starts_at", terms.starts_at != old_terms.starts_at), ("ends_at", terms.ends_at != old_terms.ends_at)];
+        let moved = moved.into_iter().filter(|(_, is_moved)| *is_moved && old.drop.is_some());
+        Faults::check(
+            moved.map(|(field, _)| FieldError::new(field, "is that of the product's drop; change it there")),
+        )?;
         Faults::check(window_fault(terms.starts_at, terms.ends_at))?;
         Ok(Product {
             name: self.name.map_or(old.name, |name| name.0),

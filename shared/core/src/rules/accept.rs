@@ -9,8 +9,8 @@ use std::{
 
 use super::Books;
 use crate::domain::{
-    Ask, Campaign, CampaignId, ClaimDetails, Code, Currency, CustomerId, Details, Given, HoldDetails, InvitationId,
-    Line, OrderDetails, Portion, Product, Record, RecordId, Refusal, Request, Sku, State,
+    Ask, Campaign, CampaignId, ClaimDetails, Code, Currency, CustomerId, Details, DropId, Given, HoldDetails,
+    InvitationId, Line, OrderDetails, Portion, Product, ProductDrop, Record, RecordId, Refusal, Request, Sku, State,
 };
 
 /// The products, campaigns and customers that a batch of requests names.
@@ -29,7 +29,25 @@ pub enum Declined {
     Refused(Refusal),
     UnknownSku(Sku),
     UnknownCampaign,
-    AlreadyClaimed { winner: RecordId },
+    AlreadyClaimed {
+        winner: RecordId,
+    },
+    /// With the drop whose line the customer could join.
+    SoldOut {
+        sku: Sku,
+        drop: Option<DropId>,
+    },
+    UnknownDrop,
+    /// The entry's SKU with this index.
+    NotInDrop {
+        index: usize,
+    },
+    TooLargeEntry {
+        most: i64,
+    },
+    AlreadyEntered {
+        entry: RecordId,
+    },
 }
 
 impl From<Refusal> for Declined {
@@ -41,14 +59,14 @@ impl From<Refusal> for Declined {
 impl Books {
     /// The pending record that the request becomes, under this id.
     pub fn accept(&self, catalogue: &Catalogue, request: &Request, id: RecordId) -> Result<Record, Declined> {
-        let Request { customer, key, fingerprint, ask } = request;
+        let Request { customer, key, fingerprint, ask, groups } = request;
         if catalogue.blocked.contains(customer) {
             return Err(Refusal::CustomerBlocked.into());
         }
         let currency = catalogue.currency.to_string();
         let details = match ask {
             Ask::Order { lines, holds, coupon, metadata } => Details::Order(OrderDetails {
-                lines: self.order_lines(catalogue, customer, lines, holds)?,
+                lines: self.order_lines(catalogue, request, lines, holds)?,
                 holds: holds.iter().copied().collect(),
                 coupon: coupon.or_refuse(Refusal::CouponInvalid)?,
                 discount: 0,
@@ -57,12 +75,15 @@ impl Books {
             }),
             Ask::Hold { sku, quantity } => {
                 let product = catalogue.product(sku)?;
-                let line = Line { seconds: Some(product.hold_seconds), ..self.line(product, *quantity, &[])? };
-                Details::Hold(HoldDetails { line, currency: Some(currency) })
+                let line = Line { seconds: Some(product.hold_seconds), ..self.line(product, *quantity, &[], groups)? };
+                Details::Hold(HoldDetails { line, currency: Some(currency), entry: None })
             }
             Ask::Claim { campaign, invitation } => {
                 let campaign = catalogue.campaigns.get(campaign).ok_or(Declined::UnknownCampaign)?;
                 Details::Claim(self.claim(campaign, customer, *invitation)?)
+            }
+            Ask::Entry { drop, skus, quantity } => {
+                Details::Entry(self.accept_entry(catalogue, customer, (*drop, skus, *quantity))?)
             }
         };
         let mut record = Record {
@@ -74,7 +95,7 @@ impl Books {
             details: Arc::new(details),
             state: State::PENDING,
         };
-        self.check(&record)?;
+        self.check(&record).map_err(|refusal| self.decline(refusal, self.short_line(&record)))?;
         if let Details::Order(order) = Arc::make_mut(&mut record.details)
             && let Some(code) = order.coupon
         {
@@ -83,11 +104,20 @@ impl Books {
         Ok(record)
     }
 
+    /// A sell-out names the product of `line`, and any line that the customer could join.
+    pub fn decline(&self, refusal: Refusal, line: Option<&Line>) -> Declined {
+        let Some(Line { sku: Some(sku), drop, .. }) = line.filter(|_| refusal == Refusal::SoldOut) else {
+            return refusal.into();
+        };
+        let drop = drop.and_then(|stock| self.drops.get(&stock)).filter(|it| self.now >= it.terms.entries_open_at());
+        Declined::SoldOut { sku: sku.clone(), drop: drop.map(|drop| drop.id) }
+    }
+
     /// One line for each product, with its plain and its held units together.
     fn order_lines(
         &self,
         catalogue: &Catalogue,
-        customer: &CustomerId,
+        Request { customer, groups, .. }: &Request,
         plain: &BTreeMap<Sku, i64>,
         holds: &BTreeSet<RecordId>,
     ) -> Result<Vec<Line>, Declined> {
@@ -101,12 +131,16 @@ impl Books {
         // A mistyped SKU is reported ahead of any other line's closed window.
         let products: Vec<_> = units.keys().map(|sku| catalogue.product(sku)).collect::<Result<_, _>>()?;
         let lines = products.into_iter().zip(units.values());
-        lines.map(|(product, (wanted, holds))| Ok(self.line(product, *wanted, holds)?)).collect()
+        lines.map(|(product, (wanted, holds))| Ok(self.line(product, *wanted, holds, groups)?)).collect()
     }
 
-    fn line(&self, product: &Product, wanted: i64, holds: &[&HoldDetails]) -> Result<Line, Refusal> {
-        if wanted > 0 {
-            product.stock.terms.check_open(self.now)?;
+    fn line(&self, product: &Product, wanted: i64, holds: &[&HoldDetails], groups: &[String]) -> Result<Line, Refusal> {
+        let drop = product.drop.and_then(|id| self.drop_by_id(id));
+        match product.stock.terms.check_open(self.now) {
+            _ if wanted == 0 => {}
+            Err(Refusal::NotStarted) if drop.is_some_and(|drop| drop.terms.lets_in_early(groups, self.now)) => {}
+            Ok(()) if drop.is_some_and(ProductDrop::awaits_draw) => return Err(Refusal::NotStarted),
+            open => open?,
         }
         let mut cheaper = BTreeMap::new();
         for hold in holds {
@@ -116,15 +150,12 @@ impl Books {
         }
         let held: i64 = holds.iter().map(|hold| hold.line.quantity).sum();
         Ok(Line {
-            stock: product.stock.id,
-            sku: Some(product.sku.clone()),
-            name: Some(product.name.clone()),
-            quantity: wanted + held,
             held,
-            price: product.price,
             cheaper: cheaper.into_iter().map(|(price, quantity)| Portion { quantity, price }).collect(),
-            limit: product.stock.terms.limit,
-            seconds: product.payment_seconds,
+            seconds: product.time_to_pay(),
+            drop: drop.map(|drop| drop.stock),
+            early: drop.is_some_and(|drop| self.now < drop.terms.starts_at),
+            ..product.line(wanted + held)
         })
     }
 

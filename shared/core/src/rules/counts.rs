@@ -1,7 +1,9 @@
 //! Every change of a stock's counts is made here, and leaves a ledger entry.
 
 use super::{Books, Conflict, LedgerSum};
-use crate::domain::{Counts, CustomerId, EntryKind, LedgerEntry, MAX_STOCK, Record, RecordId, Stock, StockId, Terms};
+use crate::domain::{
+    Counts, CustomerId, EntryKind, LedgerEntry, Line, MAX_STOCK, Record, RecordId, Stock, StockId, Terms,
+};
 
 /// Where units are.
 #[derive(Clone, Copy, PartialEq)]
@@ -78,10 +80,16 @@ impl Books {
         entry.sold_delta = delta(Place::Sold);
     }
 
-    /// Counts more or fewer of a record's units toward its customer's limit, if the stock keeps that for the record.
-    pub(super) fn count_units_of(&mut self, record: &Record, stock: StockId, units: i64) {
-        if record.created_at() < self.stocks[&stock].usage_before {
-            self.count_usage(stock, &record.customer, units);
+    /// Counts more or fewer of a line's units toward its customer's limits, as far as they are kept for the record.
+    pub(super) fn count_units_of(&mut self, record: &Record, line: &Line, units: i64) {
+        if record.created_at() < self.stocks[&line.stock].usage_before {
+            self.count_usage(line.stock, &record.customer, units);
+        }
+        if let Some(drop) = line.drop {
+            self.revise_entrant(drop, &record.customer).units += units;
+            if let Some(drop) = line.early.then(|| self.revise_drop(drop)).flatten() {
+                drop.tally.early_units += units;
+            }
         }
     }
 

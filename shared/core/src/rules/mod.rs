@@ -5,6 +5,8 @@
 
 mod accept;
 mod counts;
+mod entries;
+mod offers;
 mod reconcile;
 mod settle;
 #[cfg(test)]
@@ -15,11 +17,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 pub use self::{
     accept::{Catalogue, Declined},
+    offers::Queue,
     reconcile::{Allowances, CampaignWitnesses, LedgerSum, Recorded, Witnesses},
     transition::Conflict,
 };
 use crate::domain::{
-    Code, Coupon, CustomerId, Invitation, InvitationId, LedgerEntry, Record, RecordId, State, Stock, StockId, Timestamp,
+    Code, Coupon, CustomerId, Entrant, Invitation, InvitationId, LedgerEntry, Line, ProductDrop, Record, RecordId,
+    State, Stock, StockId, Timestamp, Wish,
 };
 
 /// The part of the database that one batch needs.
@@ -36,6 +40,11 @@ pub struct Books {
     pub invitations: HashMap<InvitationId, Invitation>,
     /// Each campaign's next codes.
     pub codes: HashMap<StockId, VecDeque<Code>>,
+    /// By their own stocks.
+    pub drops: BTreeMap<StockId, ProductDrop>,
+    pub entrants: HashMap<(StockId, CustomerId), Entrant>,
+    /// Those that have been settled.
+    pub entries: BTreeMap<RecordId, Record>,
     pub changes: Changes,
 }
 
@@ -50,6 +59,13 @@ pub struct Changes {
     pub issued_coupons: Vec<Coupon>,
     pub changed_coupons: BTreeSet<Code>,
     pub consumed_invitations: Vec<InvitationId>,
+    /// The holds of offers, as they stood before they won.
+    pub new_records: Vec<Record>,
+    pub drops: BTreeSet<StockId>,
+    pub entrants: BTreeSet<(StockId, CustomerId)>,
+    /// The entries that have left a draw, with its drop's stock.
+    pub ended_tickets: Vec<(StockId, RecordId)>,
+    pub ended_wishes: Vec<Wish>,
 }
 
 /// What a commit changed.
@@ -77,10 +93,21 @@ impl Books {
         self.usage.get(&key).copied().unwrap_or_else(|| self.claims.contains_key(&key).into())
     }
 
+    /// The tightest limit on this line for the customer, and how much of it they have used.
+    pub fn limit_on(&self, line: &Line, customer: &CustomerId) -> Option<(i64, i64)> {
+        let own = line.limit.map(|limit| (limit, self.used(line.stock, customer)));
+        let drop = line.drop.and_then(|stock| self.drops.get(&stock));
+        let shared =
+            drop.and_then(|it| Some((it.terms.limit_per_customer?, self.entrant(it.stock, customer).units.max(0))));
+        own.into_iter().chain(shared).min_by_key(|(limit, used)| limit - used)
+    }
+
     fn change(&mut self, record: &Record, next: State) -> Record {
         let state = State { version: record.state.version + 1, updated_at: Some(self.now), ..next };
         let changed = Record { state, ..record.clone() };
         self.changes.records.push(Change { from: record.state.clone(), record: changed.clone() });
+        self.follow_entry(&record.state, &changed);
+        self.end_offer(&changed);
         changed
     }
 

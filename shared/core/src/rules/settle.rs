@@ -6,16 +6,24 @@ use crate::domain::{Coupon, CouponStatus, EntryKind, Kind, Line, Record, Refusal
 impl Books {
     /// Gives a pending record its outcome.
     pub fn settle(&mut self, record: &Record) -> Record {
+        self.decide(record, self.check(record))
+    }
+
+    pub(super) fn decide(&mut self, record: &Record, checked: Result<(), Refusal>) -> Record {
         let decided = State { settled_at: Some(self.now), ..State::PENDING };
-        let next = self
-            .check(record)
-            .and_then(|()| self.grant(record, decided.clone()))
-            .unwrap_or_else(|reason| State { status: Status::Rejected, reason: Some(reason), ..decided });
+        let next = checked.and_then(|()| self.grant(record, decided.clone())).unwrap_or_else(|reason| State {
+            status: Status::Rejected,
+            reason: Some(reason),
+            ..decided
+        });
         self.change(record, next)
     }
 
     /// Whether the request would win now. The window and `active` were judged when it was accepted.
     pub fn check(&self, record: &Record) -> Result<(), Refusal> {
+        if record.details.as_entry().is_some() {
+            return self.check_drop_limits(record);
+        }
         let lines = record.details.lines();
         // Only damage to the database leaves a record without lines, or a line without its stock.
         let is_whole = !lines.is_empty() && lines.iter().all(|line| self.stocks.contains_key(&line.stock));
@@ -24,10 +32,11 @@ impl Books {
             let used = self.used(line.stock, &record.customer);
             require(line.limit.is_none_or(|limit| used + line.wanted() <= limit), record.kind.over_limit())?;
         }
+        self.check_drop_limits(record)?;
         require(self.invitation_is_good(record), Refusal::InvitationInvalid)?;
         require(self.holds_are_good(record), Refusal::HoldInvalid)?;
         require(self.coupon_is_good(record), Refusal::CouponInvalid)?;
-        require(lines.iter().all(|line| line.wanted() <= self.stocks[&line.stock].available), Refusal::SoldOut)
+        require(self.short_line(record).is_none(), Refusal::SoldOut)
     }
 
     fn invitation_is_good(&self, record: &Record) -> bool {
@@ -74,6 +83,7 @@ impl Books {
                 }
             }
             Kind::Hold => self.take_units(record, Place::Held, EntryKind::Hold),
+            Kind::Entry => won.place = self.join_line(record),
             Kind::Claim => won.code = Some(self.issue_coupon(record)?.code),
         }
         Ok(won)
@@ -82,7 +92,7 @@ impl Books {
     fn take_units(&mut self, record: &Record, to: Place, kind: EntryKind) {
         for line in record.details.lines().iter().filter(|line| line.wanted() > 0) {
             self.move_units(line.stock, line.wanted(), (Place::Available, to), kind, record.id);
-            self.count_units_of(record, line.stock, line.wanted());
+            self.count_units_of(record, line, line.wanted());
         }
     }
 
@@ -90,13 +100,13 @@ impl Books {
         for id in order.details.holds() {
             // Gone from the books, it is invalid for any later order of this batch.
             if let Some(hold) = self.holds.remove(id) {
-                hold.details.lines().iter().for_each(|line| self.count_units_of(&hold, line.stock, -line.quantity));
+                hold.details.lines().iter().for_each(|line| self.count_units_of(&hold, line, -line.quantity));
                 self.change(&hold, State { status: Status::Ordered, ..hold.state.clone() });
             }
         }
         for line in order.details.lines().iter().filter(|line| line.held > 0) {
             self.move_units(line.stock, line.held, (Place::Held, Place::Sold), EntryKind::Checkout, order.id);
-            self.count_units_of(order, line.stock, line.held);
+            self.count_units_of(order, line, line.held);
         }
     }
 
@@ -130,6 +140,6 @@ impl Kind {
     }
 }
 
-fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+pub(super) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(otherwise) }
 }

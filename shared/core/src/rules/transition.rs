@@ -1,5 +1,7 @@
 //! What may happen to a record after it was accepted, and what each step gives back.
 
+use std::collections::BTreeSet;
+
 use super::{Books, counts::Place};
 use crate::domain::{Action, Code, CouponStatus, Discount, EntryKind, Kind, Record, State, Status};
 
@@ -53,6 +55,7 @@ impl Books {
             (Cancel, Confirmed) => Some(self.undo(record, EntryKind::Cancel, Cancelled)),
             (Release, Held) => Some(self.undo(record, EntryKind::Release, Released)),
             (Expire, Confirmed | Held) if overdue => Some(self.undo(record, EntryKind::Expire, Expired)),
+            (Leave, Waiting) => Some(becomes(Left)),
             (Refund { restock }, Paid) => {
                 if *restock {
                     self.return_units(record, EntryKind::Refund);
@@ -64,7 +67,7 @@ impl Books {
                 Some(becomes(Revoked))
             }
             (Refund { restock }, Refunded) if *restock == state.restocked => None,
-            (Cancel, Cancelled) | (Release, Released) | (Revoke, Revoked) | (Expire, Expired) => None,
+            (Cancel, Cancelled) | (Release, Released) | (Revoke, Revoked) | (Expire, Expired) | (Leave, Left) => None,
             (_, current) => return Err(Conflict::InvalidState { current }),
         };
         Ok(match next {
@@ -93,6 +96,11 @@ impl Books {
         if let Some(code) = record.details.coupon() {
             self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = (None, None));
         }
+        if (record.kind, status) == (Kind::Order, Status::Expired) {
+            for drop in BTreeSet::from_iter(record.drops()) {
+                self.revise_entrant(drop, &record.customer).lapses += 1;
+            }
+        }
         State { status, ..record.state.clone() }
     }
 
@@ -102,7 +110,7 @@ impl Books {
             // A stock's row is missing only if it was deleted by hand.
             if self.stocks.contains_key(&line.stock) {
                 self.move_units(line.stock, line.quantity, (from, Place::Available), kind, record.id);
-                self.count_units_of(record, line.stock, -line.quantity);
+                self.count_units_of(record, line, -line.quantity);
             }
         }
     }

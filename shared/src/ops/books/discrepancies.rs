@@ -115,6 +115,9 @@ async fn correct(
         let campaign = campaigns::by_stock(&mut locked.tx, stock).await?.ok_or(store::Error::MissingRow)?;
         save_fitted(&mut locked, campaign).await?;
     }
+    if let Some(faults) = &found.drop {
+        faults.mend(service, &mut locked, stock).await?;
+    }
     audit::save_allowances(&mut locked.tx, stock, &allowances).await?;
     discrepancies::close(&mut locked.tx, &open, ruling.trust.into(), Some(&ruling.note.0), locked.books.now).await?;
     let fact = Fact::new(&found.owner).with("id", id.to_string()).with("trust", ruling.trust.to_string());

@@ -5,7 +5,10 @@ use firstcome_core::{
     rules::{CampaignWitnesses, LedgerSum, Witnesses},
 };
 
-use crate::store::{Db, Error, Lock, Page, Result, Store, audit, campaigns, codes, discrepancies, ledger, stocks};
+use super::of_drop::DropFaults;
+use crate::store::{
+    Db, Error, Lock, Page, Result, Store, audit, campaigns, codes, discrepancies, drops, ledger, stocks,
+};
 
 /// Ledger entries in memory at a time.
 const CHUNK: usize = 5_000;
@@ -19,6 +22,7 @@ pub struct Inspection {
     pub campaign: Option<CampaignWitnesses>,
     /// What each customer's stored usage lacks.
     pub usage_gaps: Vec<(CustomerId, i64)>,
+    pub drop: Option<DropFaults>,
     /// The discrepancies that were open, and when an operator had last resolved one.
     pub open: Vec<(DiscrepancyId, Subject)>,
     pub last_ruling: Option<Timestamp>,
@@ -45,7 +49,12 @@ impl Inspection {
                 });
             }
         }
+        let drop = match drops::by_stocks(db, &[id]).await?.pop() {
+            Some(drop) => Some(DropFaults::find(db, &drop).await?),
+            None => None,
+        };
         Ok(Self {
+            drop,
             owner: stocks::owner(db, id).await?,
             witnesses: Witnesses { stock, ledger, recorded, allowances: audit::allowances(db, id).await? },
             campaign,
@@ -59,7 +68,13 @@ impl Inspection {
     pub fn differences(&self) -> Vec<Difference> {
         let usage = Difference { subject: Subject::Usage, expected: 0, found: self.usage_gaps.len() as i64 };
         let of_campaign = self.campaign.iter().flat_map(|campaign| campaign.differences(&self.witnesses));
-        self.witnesses.differences().into_iter().chain((usage.found > 0).then_some(usage)).chain(of_campaign).collect()
+        self.witnesses
+            .differences()
+            .into_iter()
+            .chain((usage.found > 0).then_some(usage))
+            .chain(of_campaign)
+            .chain(self.drop.iter().flat_map(DropFaults::differences))
+            .collect()
     }
 
     pub fn choices(&self) -> Choices {

@@ -3,17 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Author, CustomerId, Kind, Record, RecordId, Refusal, Status, Stock, StockId},
+    domain::{Author, CustomerId, Kind, ProductDrop, Record, RecordId, Status, Stock, StockId},
     rules::{Books, Committed},
 };
 
+use super::writing::write;
 use crate::{
-    ops::{Service, journal, letters},
+    ops::Service,
     runtime::METRICS,
-    store::{
-        Error, Lock, Result, Tx, Workload, campaigns, codes, coupons, customers, deadlines, invitations, ledger,
-        payments, pending, records, stocks, usage,
-    },
+    store::{Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, records, stocks, usage},
 };
 
 /// Books whose rows are locked. Nothing is written until `commit`.
@@ -25,7 +23,7 @@ pub struct LockedBooks {
     /// Who asked for each record's change, where that is not the system.
     pub authors: HashMap<RecordId, Author>,
     /// Those of the records' customers who can be mailed.
-    mailable: HashSet<CustomerId>,
+    pub(super) mailable: HashSet<CustomerId>,
 }
 
 impl LockedBooks {
@@ -36,12 +34,9 @@ impl LockedBooks {
 
     /// Locks one stock, to change its count or its settings.
     pub async fn of_stock(service: &Service, id: StockId, workload: Workload) -> Result<Self> {
-        let mut tx = service.store.begin(workload).await?;
-        match lock_stocks(service, &mut tx, [id].into()).await? {
-            (stocks, _) if !stocks.is_empty() => Self::around(tx, stocks).await,
-            (_, stuck) if !stuck.is_empty() => Err(Error::Locked),
-            _ => Err(Error::MissingRow),
-        }
+        let mut locked = Self::new(service.store.begin(workload).await?, Books::default());
+        locked.lock_more(service, [id].into()).await?;
+        if locked.books.stocks.is_empty() { Err(Error::MissingRow) } else { Ok(locked) }
     }
 
     /// For stocks that this transaction has locked or made.
@@ -51,42 +46,76 @@ impl LockedBooks {
         Ok(Self::new(tx, books))
     }
 
+    /// Locks a drop, and then its products.
+    pub async fn of_drop(service: &Service, stock: StockId) -> Result<(Self, ProductDrop)> {
+        let mut locked = Self::of_stock(service, stock, Workload::Sale).await?;
+        let drop = drops::by_stocks(&mut locked.tx, &[stock]).await?.pop().ok_or(Error::MissingRow)?;
+        locked.lock_more(service, drop.members.iter().copied().collect()).await?;
+        locked.books.drops.insert(stock, drop.clone());
+        Ok((locked, drop))
+    }
+
+    /// Locks all of these stocks too, or fails.
+    pub async fn lock_more(&mut self, service: &Service, ids: BTreeSet<StockId>) -> Result<()> {
+        self.lock_unless_stuck(service, ids).await?;
+        self.books.now = self.tx.now().await?;
+        if self.stuck.is_empty() { Ok(()) } else { Err(Error::Locked) }
+    }
+
     /// Locks all that these records, themselves locked, could take or give back. Removes from `batch` those whose
     /// rows are stuck in another transaction.
-    pub async fn of_records(service: &Service, mut tx: Tx, batch: &mut Vec<Record>, lock: Lock) -> Result<Self> {
-        let to_mail: Vec<_> = batch.iter().filter(|_| service.sends_mail).map(|record| &record.customer).collect();
+    pub async fn of_records(service: &Service, tx: Tx, batch: &mut Vec<Record>, lock: Lock) -> Result<Self> {
+        let mut locked = Self::new(tx, Books::default());
         // Before any stock is locked, to keep that lock short.
-        let mailable = customers::mailable_among(&mut tx, &to_mail).await?;
-        let mut books = Books::default();
+        locked.read_mailable(service, batch).await?;
 
         let hold_ids: Vec<_> = pending(batch).flat_map(|order| order.details.holds()).copied().collect();
-        books.holds =
-            records::by_ids(&mut tx, &hold_ids, lock).await?.into_iter().map(|hold| (hold.id, hold)).collect();
+        let holds = records::by_ids(&mut locked.tx, &hold_ids, lock).await?;
+        locked.books.holds = holds.into_iter().map(|hold| (hold.id, hold)).collect();
         if lock == Lock::Skip {
-            let has_holds = |order: &Record| order.details.holds().iter().all(|id| books.holds.contains_key(id));
+            let has_holds = |order: &Record| order.details.holds().iter().all(|id| locked.books.holds.contains_key(id));
             batch.retain(|record| record.state.status != Status::Pending || has_holds(record));
         }
 
-        let (stocks, stuck) = lock_stocks(service, &mut tx, batch.iter().flat_map(Record::stocks).collect()).await?;
-        books.stocks = stocks.into_iter().map(|stock| (stock.id, stock)).collect();
-        batch.retain(|record| !record.stocks().any(|stock| stuck.contains(&stock)));
+        // A hold that is checked out may be of a drop that its product has since left.
+        let drops = BTreeSet::from_iter(batch.iter().chain(locked.books.holds.values()).flat_map(Record::drops));
+        locked.lock_unless_stuck(service, drops.clone()).await?;
+        batch.retain(|record| !locked.is_stuck(record));
+        locked.lock_unless_stuck(service, &BTreeSet::from_iter(batch.iter().flat_map(Record::stocks)) - &drops).await?;
+        batch.retain(|record| !locked.is_stuck(record));
 
+        let Self { tx, books, .. } = &mut locked;
         let mut codes: BTreeSet<_> = batch.iter().filter_map(Record::coupon).collect();
-        books.coupons = coupons::by_codes(&mut tx, &codes, lock).await?.into_iter().map(|it| (it.code, it)).collect();
+        books.coupons = coupons::by_codes(tx, &codes, lock).await?.into_iter().map(|it| (it.code, it)).collect();
         if lock == Lock::Skip {
             codes.retain(|code| !books.coupons.contains_key(code));
-            let skipped = coupons::by_codes(&mut tx, &codes, Lock::None).await?;
+            let skipped = coupons::by_codes(tx, &codes, Lock::None).await?;
             batch.retain(|record| skipped.iter().all(|coupon| record.coupon() != Some(coupon.code)));
         }
 
-        read_under_stock_locks(&mut tx, &mut books, batch).await?;
+        read_under_drop_locks(tx, books, &Vec::from_iter(drops), batch).await?;
+        read_under_stock_locks(tx, books, batch).await?;
         books.now = tx.now().await?;
-        Ok(Self { stuck, mailable, ..Self::new(tx, books) })
+        Ok(locked)
+    }
+
+    /// Reads entries of the locked drops, and what their customers have.
+    pub async fn read_entries(&mut self, service: &Service, ids: &[RecordId]) -> Result<()> {
+        let entries = records::by_ids(&mut self.tx, ids, Lock::None).await?;
+        self.read_mailable(service, &entries).await?;
+        let Self { tx, books, .. } = self;
+        books.entrants.extend(drops::entrants(tx, &entrants(entries.iter())).await?);
+        let choices = entries.iter().flat_map(|entry| entry.wishes().map(|wish| (wish.stock, &entry.customer)));
+        let limited = choices.filter(|(id, _)| books.stocks.get(id).is_some_and(|stock| stock.terms.limit.is_some()));
+        let limited: Vec<_> = limited.collect();
+        books.usage.extend(usage::of(tx, &limited).await?);
+        books.entries.extend(entries.into_iter().map(|entry| (entry.id, entry)));
+        Ok(())
     }
 
     /// Writes all that the rules have decided, and tells Redis.
     pub async fn commit(mut self, service: &Service) -> Result<Committed> {
-        let committed = self.write().await?;
+        let committed = write(&mut self).await?;
         self.tx.commit().await?;
         METRICS.count_outcomes(&committed.records);
         service.gate.tell(&committed).await;
@@ -95,62 +124,59 @@ impl LockedBooks {
 
     /// Shows whether `commit` would work, and changes nothing.
     pub async fn try_and_undo(mut self) -> Result<()> {
-        self.write().await?;
+        write(&mut self).await?;
         self.tx.roll_back().await
     }
 
-    async fn write(&mut self) -> Result<Committed> {
-        let Self { books, tx, authors, mailable, .. } = self;
-        let changes = std::mem::take(&mut books.changes);
-        let stocks: Vec<_> = changes.stocks.iter().filter_map(|id| books.stocks.remove(id)).collect();
-        if !records::update_with_stocks(tx, &changes.records, &stocks).await? {
-            METRICS.version_conflicts.inc();
-            return Err(Error::VersionMiss);
+    async fn read_mailable(&mut self, service: &Service, records: &[Record]) -> Result<()> {
+        let customers: Vec<_> = records.iter().filter(|_| service.sends_mail).map(|record| &record.customer).collect();
+        self.mailable.extend(customers::mailable_among(&mut self.tx, &customers).await?);
+        Ok(())
+    }
+
+    fn is_stuck(&self, record: &Record) -> bool {
+        let holds = record.details.holds().iter().filter_map(|id| self.books.holds.get(id));
+        let mut stocks = record.stocks().chain(record.drops()).chain(holds.flat_map(Record::drops));
+        stocks.any(|stock| self.stuck.contains(&stock))
+    }
+
+    /// It does not wait for a stock that was part of a lock timeout, so one stuck row holds up no other product.
+    async fn lock_unless_stuck(&mut self, service: &Service, ids: BTreeSet<StockId>) -> Result<()> {
+        let (mut suspected, trusted): (Vec<_>, Vec<_>) = {
+            let stuck = service.stuck_stocks.lock();
+            ids.into_iter().partition(|id| stuck.contains(id))
+        };
+        let locked = stocks::by_ids(&mut self.tx, &trusted, Lock::Wait).await;
+        if let Err(Error::Locked) = locked {
+            service.stuck_stocks.lock().extend(&trusted);
         }
-        ledger::append(tx, &changes.ledger).await?;
-        usage::add(tx, &changes.usage).await?;
-        payments::add(tx, &changes.records).await?;
-        deadlines::add(tx, &changes.records).await?;
-        coupons::insert(tx, &changes.issued_coupons).await?;
-        for code in &changes.changed_coupons {
-            coupons::update(tx, &books.coupons[code]).await?;
+        let locked = locked?;
+        let freed = stocks::by_ids(&mut self.tx, &suspected, Lock::Skip).await?;
+        let freed_ids: BTreeSet<_> = freed.iter().map(|stock| stock.id).collect();
+        if !freed.is_empty() {
+            service.stuck_stocks.lock().retain(|id| !freed_ids.contains(id));
         }
-        invitations::consume(tx, &changes.consumed_invitations, books.now).await?;
-        let changed = changes.records.iter().map(|change| &change.record);
-        let duplicates = count_by_stock(changed.filter(|claim| claim.state.reason == Some(Refusal::AlreadyClaimed)));
-        campaigns::count_duplicates(tx, &duplicates).await?;
-        journal::note_steps(tx, &changes.records, authors, books.now).await?;
-        letters::tell_outcomes(tx, &changes.records, mailable, authors, books.now).await?;
-        pending::remove(tx, &changes.records).await?;
-        Ok(Committed { stocks, records: changes.records })
+        self.books.stocks.extend(locked.into_iter().chain(freed).map(|stock| (stock.id, stock)));
+        suspected.retain(|id| !freed_ids.contains(id));
+        self.stuck.extend(stocks::by_ids(&mut self.tx, &suspected, Lock::None).await?.iter().map(|stock| stock.id));
+        Ok(())
     }
 }
 
-/// Returns the stocks that it could lock, and those that are still stuck. It does not wait for a stock that was part
-/// of a lock timeout, so one stuck row holds up no other product.
-async fn lock_stocks(
-    service: &Service,
-    tx: &mut Tx,
-    ids: BTreeSet<StockId>,
-) -> Result<(Vec<Stock>, BTreeSet<StockId>)> {
-    let (mut suspected, trusted): (Vec<_>, Vec<_>) = {
-        let stuck = service.stuck_stocks.lock();
-        ids.into_iter().partition(|id| stuck.contains(id))
-    };
-    let locked = stocks::by_ids(tx, &trusted, Lock::Wait).await;
-    if let Err(Error::Locked) = locked {
-        service.stuck_stocks.lock().extend(&trusted);
-    }
-    let mut locked = locked?;
-    let freed = stocks::by_ids(tx, &suspected, Lock::Skip).await?;
-    let freed_ids: BTreeSet<_> = freed.iter().map(|stock| stock.id).collect();
-    if !freed.is_empty() {
-        service.stuck_stocks.lock().retain(|id| !freed_ids.contains(id));
-    }
-    locked.extend(freed);
-    suspected.retain(|id| !freed_ids.contains(id));
-    let stuck = stocks::by_ids(tx, &suspected, Lock::None).await?;
-    Ok((locked, stuck.iter().map(|stock| stock.id).collect()))
+/// An entry that has been settled changes only under its drop's lock, so it needs none of its own.
+async fn read_under_drop_locks(tx: &mut Tx, books: &mut Books, ids: &[StockId], batch: &[Record]) -> Result<()> {
+    books.drops = drops::by_stocks(tx, ids).await?.into_iter().map(|drop| (drop.stock, drop)).collect();
+    let all = || batch.iter().chain(books.holds.values());
+    books.entrants = drops::entrants(tx, &entrants(all())).await?;
+    let settled =
+        batch.iter().filter(|it| it.kind == Kind::Entry && it.state.status != Status::Pending).map(|it| it.id);
+    let entries: Vec<_> = all().filter_map(|hold| hold.details.offered_to()).chain(settled).collect();
+    books.entries = records::by_ids(tx, &entries, Lock::None).await?.into_iter().map(|it| (it.id, it)).collect();
+    Ok(())
+}
+
+fn entrants<'a>(records: impl Iterator<Item = &'a Record>) -> Vec<(StockId, &'a CustomerId)> {
+    records.flat_map(|record| record.drops().map(|drop| (drop, &record.customer))).collect()
 }
 
 /// Usage, claims, invitations and codes change only under their stock's lock, so they need none of their own.
@@ -177,7 +203,7 @@ fn pending(records: &[Record]) -> impl Iterator<Item = &Record> {
     records.iter().filter(|record| record.state.status == Status::Pending)
 }
 
-fn count_by_stock<'a>(records: impl Iterator<Item = &'a Record>) -> BTreeMap<StockId, usize> {
+pub(super) fn count_by_stock<'a>(records: impl Iterator<Item = &'a Record>) -> BTreeMap<StockId, usize> {
     let mut counts = BTreeMap::new();
     records.flat_map(Record::stocks).for_each(|stock| *counts.entry(stock).or_default() += 1);
     counts

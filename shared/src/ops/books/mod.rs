@@ -5,8 +5,10 @@ pub mod discrepancies;
 mod inspection;
 pub mod ledger;
 pub(super) mod locked;
+mod of_drop;
 pub mod report;
 pub(super) mod usage;
+mod writing;
 
 pub use self::audit::{Audited, audit_all, audit_changed, audit_suspects};
 pub(super) use self::audit::{audit_in_full, record_repair};

@@ -21,7 +21,7 @@ const LIMITS: Limits<RecordId> = Limits { concurrency: 2, items: 256, weight: (2
 pub async fn get(service: &Service, actor: &Actor, kind: Option<Kind>, id: RecordId) -> Result<Record> {
     let record = service.record_reads.ask(id).await?;
     let record = record.filter(|record| kind.is_none_or(|kind| kind == record.kind) && actor.may_see(record));
-    record.ok_or(Error::NotFound(kind.map_or("order, hold or claim", Kind::into)))
+    record.ok_or(Error::NotFound(kind.map_or("order, hold, claim or entry", Kind::into)))
 }
 
 pub(in crate::ops) fn start_reading(supervisor: &Supervisor, store: Store) -> Batcher<RecordId, Option<Record>> {

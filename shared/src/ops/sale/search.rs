@@ -1,9 +1,9 @@
-//! Lists of orders, holds and claims.
+//! Lists of orders, holds, claims and entries.
 
 use std::collections::{BTreeSet, HashMap};
 
 use firstcome_core::{
-    domain::{Actor, CampaignId, CustomerId, Email, Kind, Record, RecordId, Sku, Status, Timestamp},
+    domain::{Actor, CampaignId, CustomerId, DropId, Email, Kind, Record, RecordId, Sku, Status, Timestamp},
     input::{Faults, FieldError, fields::PageLimit},
 };
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use crate::{
         Error, Result, Service,
         paging::{List, page},
     },
-    store::{Lock, Workload, campaigns, coupons, customers, products, search},
+    store::{Lock, Workload, campaigns, coupons, customers, drops, products, search},
 };
 
 #[derive(Clone, Default, Deserialize, IntoParams)]
@@ -29,6 +29,9 @@ pub struct RecordSearch {
     /// For claims.
     #[param(inline)]
     pub campaign_id: Option<CampaignId>,
+    /// For entries.
+    #[param(inline)]
+    pub drop_id: Option<DropId>,
     #[param(inline)]
     pub customer_id: Option<CustomerId>,
     /// Created at or after this time.
@@ -50,18 +53,21 @@ pub async fn list(service: &Service, actor: &Actor, kind: Kind, query: &RecordSe
         _ => return Err(Error::Forbidden),
     };
     let foreign_status = query.status.filter(|status| !kind.statuses().contains(status));
-    let foreign_filter = match kind {
-        Kind::Claim => query.sku.as_ref().map(|_| "sku"),
-        _ => query.campaign_id.map(|_| "campaign_id"),
-    };
-    let faults = foreign_status.map(|_| "status").into_iter().chain(foreign_filter);
-    Faults::check(faults.map(|field| FieldError::new(field, format!("does not apply to {kind}s"))))?;
+    let foreign = [
+        ("status", foreign_status.is_some()),
+        ("sku", query.sku.is_some() && !matches!(kind, Kind::Order | Kind::Hold)),
+        ("campaign_id", query.campaign_id.is_some() && kind != Kind::Claim),
+        ("drop_id", query.drop_id.is_some() && kind != Kind::Entry),
+    ];
+    let faults = foreign.into_iter().filter_map(|(field, is_foreign)| is_foreign.then_some(field));
+    Faults::check(faults.map(|field| FieldError::new(field, format!("does not apply to {}", kind.plural()))))?;
     let page = page(query.limit, query.after.as_deref())?;
 
     let db = &mut service.store.connect(Workload::Report).await?;
-    let stock = match (&query.sku, query.campaign_id) {
-        (Some(sku), _) => Some(products::by_sku(db, sku).await?.map(|product| product.stock.id)),
-        (_, Some(id)) => Some(campaigns::by_id(db, id).await?.map(|campaign| campaign.stock.id)),
+    let stock = match (&query.sku, query.campaign_id, query.drop_id) {
+        (Some(sku), ..) => Some(products::by_sku(db, sku).await?.map(|product| product.stock.id)),
+        (.., Some(id)) => Some(drops::by_ids(db, &[id]).await?.pop().map(|drop| drop.stock)),
+        (_, Some(id), _) => Some(campaigns::by_id(db, id).await?.map(|campaign| campaign.stock.id)),
         _ => None,
     };
     if stock == Some(None) || query.customer_id.as_ref().is_some_and(|customer| !actor.speaks_for(customer)) {

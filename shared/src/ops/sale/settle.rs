@@ -28,6 +28,8 @@ const LEFT_BEHIND_AFTER: Duration = Duration::from_secs(5);
 pub(in crate::ops) enum Source {
     Queue,
     Sweeper,
+    /// Closing its list.
+    Draw,
 }
 
 /// Settles what the queue has brought. An error means that MySQL is in trouble, and that all of it should wait.
@@ -106,7 +108,7 @@ async fn settle_once(service: &Service, ids: &[RecordId], source: Source, lock: 
 }
 
 pub(super) fn can_move(service: &Service, record: &Record) -> bool {
-    !record.stocks().any(|stock| service.is_set_aside(Task::Sell(stock)))
+    !record.stocks().chain(record.drops()).any(|stock| service.is_set_aside(Task::Sell(stock)))
 }
 
 /// If `work` on these records fails for good, sets aside those of their stocks that fail by themselves, and does it

@@ -1,4 +1,4 @@
-//! Pays, extends, cancels, refunds, releases and revokes, a batch at a time. Each is safe to do again.
+//! Pays, extends, cancels, refunds, releases, revokes and leaves, a batch at a time. Each is safe to do again.
 //!
 //! What needs a stock's lock goes in batches of its own, so that a payment never waits behind cancels.
 
@@ -120,7 +120,11 @@ async fn take_once(service: &Service, batch: &[&Asked], way: Way) -> store::Resu
     let mut outcomes: HashMap<_, _> = batch.iter().map(|asked| (asked.id, Outcome::Passed)).collect();
     let lock = if way == Way::Alone { Lock::Wait } else { Lock::Skip };
     let mut tx = service.store.begin(if way == Way::Payments { Workload::Sale } else { Workload::Change }).await?;
-    let found = records::by_ids(&mut tx, &Vec::from_iter(asked.keys().copied()), lock).await?;
+    let ids =
+        |of_entries| Vec::from_iter(batch.iter().filter(|it| (it.kind == Kind::Entry) == of_entries).map(|it| it.id));
+    // An entry is guarded by its drop's lock, which comes later.
+    let mut found = records::by_ids(&mut tx, &ids(true), Lock::None).await?;
+    found.extend(records::by_ids(&mut tx, &ids(false), lock).await?);
     let now = tx.now().await?;
     let is_overdue = |record: &Record| record.kind == Kind::Order && record.state.is_overdue(now);
 
@@ -143,11 +147,13 @@ async fn take_once(service: &Service, batch: &[&Asked], way: Way) -> store::Resu
 
     for record in plain.iter().chain(&with_stock) {
         let (Asked { actor, action, .. }, books) = (asked[&record.id], &mut locked.books);
+        let record = &books.entries.get(&record.id).unwrap_or(record).clone();
         let answer = match is_overdue(record) {
             true => books.apply(record, &Action::Expire).and_then(|expired| books.apply(&expired, action)),
             false => books.apply(record, action),
         };
-        locked.authors.extend((!is_overdue(record)).then(|| (record.id, actor.into())));
+        let changed = [record.id].into_iter().chain(record.details.offered_to()).filter(|_| !is_overdue(record));
+        locked.authors.extend(changed.map(|id| (id, actor.into())));
         outcomes.insert(record.id, Outcome::Answered(answer.map_err(Error::from)));
     }
     let pools: HashSet<_> = with_stock.iter().filter(|it| it.kind == Kind::Claim).flat_map(Record::stocks).collect();

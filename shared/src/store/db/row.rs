@@ -93,12 +93,15 @@ macro_rules! values {
 
 values! {
     i64, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
-    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author => parsed;
-    Discount, Choices, Task => json;
+    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author, DrawStatus => parsed;
+    Discount, Choices, Task, DropTerms, Tally, Vec<StockId> => json;
     Email => |bytes| parsed(bytes).map(Email::from_stored);
     bool => |bytes| Some(bytes != b"0");
     StockId => |bytes| parsed(bytes).map(StockId);
     Timestamp => |bytes| parsed(bytes).map(Timestamp::from_millis);
+    Place => |bytes| parsed(bytes).map(Place);
+    Offered => |bytes| Some(Offered { hold: RecordId::from_bytes(*bytes.first_chunk()?), choice: *bytes.get(16)? });
+    DropId => |bytes| bytes.try_into().ok().map(DropId::from_bytes);
     [u8; 32] => |bytes| bytes.try_into().ok();
     RequestKey => |bytes| bytes.try_into().ok().map(RequestKey);
     Fingerprint => |bytes| bytes.try_into().ok().map(Fingerprint);

@@ -116,12 +116,14 @@ literals! {
     bool => |flag, f| f.write_char(if *flag { '1' } else { '0' });
     str, String => |text, f| text.as_bytes().write(f);
     [u8; 32] => |bytes, f| bytes[..].write(f);
+    Place => |place, f| place.0.write(f);
+    Offered => |offer, f| [&offer.hold.to_bytes()[..], &[offer.choice]].concat()[..].write(f);
     StockId => |id, f| id.0.write(f);
     Timestamp => |time, f| time.millis().write(f);
     CustomerId => |id, f| id.as_str().write(f);
     Email, Locale, url::Url, Topic, Author => |address, f| address.to_string().write(f);
     RequestKey, Fingerprint => |hash, f| hash.0[..].write(f);
-    RecordId, CampaignId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId, Code =>
+    RecordId, CampaignId, DropId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId, Code =>
         |id, f| id.to_bytes()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.

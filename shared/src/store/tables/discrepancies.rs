@@ -23,7 +23,7 @@ columns!(Discrepancy {
 fn select(rest: Sql) -> Sql {
     sql!(
         "SELECT {} FROM discrepancies d LEFT JOIN products p ON p.stock_id = d.stock_id \
-         LEFT JOIN campaigns c ON c.stock_id = d.stock_id WHERE {}",
+         LEFT JOIN campaigns c ON c.stock_id = d.stock_id LEFT JOIN drops o ON o.stock_id = d.stock_id WHERE {}",
         Discrepancy::columns(),
         rest
     )

@@ -57,8 +57,11 @@ pub async fn list(db: &mut Db, stock: StockId, page: &Page<i64>) -> Result<Vec<L
 pub async fn append(tx: &mut Tx, entries: &[(StockId, LedgerEntry)]) -> Result<()> {
     let mut by_stock: BTreeMap<StockId, Vec<&LedgerEntry>> = BTreeMap::new();
     entries.iter().for_each(|(stock, entry)| by_stock.entry(*stock).or_default().push(entry));
-    let runs =
-        by_stock.iter().flat_map(|(stock, entries)| entries.chunk_by(are_alike).map(move |run| (stock, sum(run))));
+    let runs = by_stock.iter().flat_map(|(stock, entries)| {
+        // A commit's first entry has a row of its own, so that the key refuses a stock whose sequence has fallen behind.
+        let (first, others) = entries.split_at(1);
+        [first].into_iter().chain(others.chunk_by(are_alike)).map(move |run| (stock, sum(run)))
+    });
     let runs = Vec::from_iter(runs);
     let rows = insert(
         "ledger (stock_id, sequence, kind, delta, balance, held_delta, sold_delta, reference, created_at, note, earlier)",

@@ -53,6 +53,13 @@ pub(super) async fn newest(
     Ok(Some((ids, oldest.time())))
 }
 
+pub async fn has_any(db: &mut Db, stock: StockId) -> Result<bool> {
+    Ok(db
+        .optional::<RecordId>(sql!("SELECT record_id FROM record_lines WHERE stock_id = {} LIMIT 1", stock))
+        .await?
+        .is_some())
+}
+
 /// The end of the time from `start` in which the stock got about `count` records, if it has got so many.
 pub async fn end_of_next(db: &mut Db, stock: StockId, start: Timestamp, count: usize) -> Result<Option<Timestamp>> {
     let select = sql!(

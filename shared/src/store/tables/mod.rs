@@ -7,6 +7,8 @@ pub mod coupons;
 pub mod customers;
 pub mod deadlines;
 pub mod discrepancies;
+pub mod draws;
+pub mod drops;
 pub mod installation;
 pub mod invitations;
 pub mod journal;
@@ -27,6 +29,7 @@ pub mod stocks;
 pub mod subscriptions;
 pub mod usage;
 pub mod webhooks;
+pub mod wishes;
 
 /// One page of a list: up to `limit` items that follow `after`.
 #[derive(Clone, Debug)]

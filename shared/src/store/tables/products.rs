@@ -1,4 +1,4 @@
-use firstcome_core::domain::{Fingerprint, Product, Sku, Stock, Timestamp};
+use firstcome_core::domain::{Fingerprint, Product, Sku, Stock, StockId, Timestamp};
 
 use super::{Page, stocks};
 use crate::store::db::{
@@ -14,6 +14,7 @@ columns!(Product {
     hold_seconds: "p.hold_seconds",
     payment_seconds: "p.payment_seconds",
     created_at: "p.created_at",
+    drop: "p.drop_id",
     stock: Stock,
 });
 
@@ -30,6 +31,19 @@ pub async fn by_skus(db: &mut Db, skus: &[&Sku]) -> Result<Vec<Product>> {
          WHERE p.sku IN ({})",
         Product::columns(),
         List(skus)
+    ))
+    .await
+}
+
+pub async fn by_stocks(db: &mut Db, stocks: &[StockId]) -> Result<Vec<Product>> {
+    if stocks.is_empty() {
+        return Ok(Vec::new());
+    }
+    db.all(sql!(
+        "SELECT {} FROM products p FORCE INDEX (stock_id) STRAIGHT_JOIN stocks s FORCE INDEX (PRIMARY) ON s.id = p.stock_id \
+         WHERE p.stock_id IN ({})",
+        Product::columns(),
+        List(stocks)
     ))
     .await
 }
@@ -81,7 +95,7 @@ fn has_not_ended() -> Sql {
 
 /// A taken SKU is `Error::Duplicate`.
 pub async fn insert(tx: &mut Tx, product: &Product) -> Result<()> {
-    let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock } = product;
+    let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock, .. } = product;
     tx.execute(sql!(
         "INSERT INTO products (sku, stock_id, name, price, hold_seconds, payment_seconds, created_at) VALUES {}",
         (sku, stock.id, name, price, hold_seconds, payment_seconds, created_at)
@@ -92,13 +106,14 @@ pub async fn insert(tx: &mut Tx, product: &Product) -> Result<()> {
 
 /// Writes every setting, and no count.
 pub async fn update(tx: &mut Tx, product: &Product) -> Result<()> {
-    let Product { sku, name, price, hold_seconds, payment_seconds, stock, .. } = product;
+    let Product { sku, name, price, hold_seconds, payment_seconds, drop, stock, .. } = product;
     let update = sql!(
-        "UPDATE products SET name = {}, price = {}, hold_seconds = {}, payment_seconds = {} WHERE sku = {}",
+        "UPDATE products SET name = {}, price = {}, hold_seconds = {}, payment_seconds = {}, drop_id = {} WHERE sku = {}",
         name,
         price,
         hold_seconds,
         payment_seconds,
+        drop,
         sku
     );
     tx.defer(update).await?;

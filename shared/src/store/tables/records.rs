@@ -1,9 +1,9 @@
-//! Orders, holds and claims.
+//! Orders, holds, claims and entries.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{CustomerId, Record, RecordId, RequestKey, State, Status, Stock},
+    domain::{CustomerId, Place, Record, RecordId, RequestKey, State, Status, Stock},
     rules::Change,
 };
 
@@ -37,6 +37,8 @@ columns!(State {
     payment_reference: "payment_reference",
     restocked: "restocked",
     code: "NULLIF(code, x'00000000000000000000000000000000')",
+    place: "place",
+    offer: "offer",
 });
 
 /// In order of arrival.
@@ -128,7 +130,7 @@ pub async fn update_with_stocks(tx: &mut Tx, changes: &[Change], stocks: &[Stock
 
 /// One statement for all the records that make the same step. Each names the state that it starts from.
 fn update_states(changes: &[Change]) -> Vec<Sql> {
-    let mut steps: BTreeMap<_, Vec<&Record>> = BTreeMap::new();
+    let mut steps: BTreeMap<_, Vec<(&State, &Record)>> = BTreeMap::new();
     for Change { from, record } in changes {
         // What a step leaves as it was is not written, so that records with different pasts share a statement.
         let to = &record.state;
@@ -136,18 +138,16 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
         let expires_at = (to.expires_at != from.expires_at).then_some(to.expires_at.unwrap_or_default());
         let paid_at = to.paid_at.filter(|_| from.paid_at.is_none());
         let step = (from.status, from.version, to.status, to.reason, to.updated_at, to.restocked);
-        steps.entry((step, settled_at, expires_at, paid_at)).or_default().push(record);
+        let own = own_value(from, record).map(|(column, _)| column);
+        steps.entry((step, settled_at, expires_at, paid_at, own)).or_default().push((from, record));
     }
     let mut statements = Vec::new();
-    for ((step, settled_at, expires_at, paid_at), records) in steps {
+    for ((step, settled_at, expires_at, paid_at, own), records) in steps {
         let (from, version, status, reason, updated_at, restocked) = step;
-        let is_issued = status == Status::Issued;
-        let per_statement = if is_issued || paid_at.is_some() { OWN_VALUES_PER_STATEMENT } else { records.len() };
+        let per_statement = if own.is_some() { OWN_VALUES_PER_STATEMENT } else { records.len() };
         for records in records.chunks(per_statement) {
-            let ids = List(records.iter().map(|record| record.id));
-            let codes = List(records.iter().map(|record| record.state.code));
-            let references = List(records.iter().map(|record| &record.state.payment_reference));
-            let payment = |at| sql!(", paid_at = {}, payment_reference = ELT(FIELD(id, {}), {})", at, ids, references);
+            let ids = List(records.iter().map(|(_, record)| record.id));
+            let values = List(records.iter().filter_map(|(from, record)| Some(own_value(from, record)?.1)));
             statements.push(sql!(
                 "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{}{} \
                  WHERE id IN ({}) AND status = {} AND version = {}",
@@ -156,9 +156,9 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
                 optional(reason, |reason| sql!(", reason = {}", reason)),
                 optional(settled_at, |at| sql!(", settled_at = {}", at)),
                 optional(expires_at, |at| sql!(", expires_at = {}", at)),
-                optional(paid_at, payment),
+                optional(paid_at, |at| sql!(", paid_at = {}", at)),
                 optional(restocked.then_some(true), |restocked| sql!(", restocked = {}", restocked)),
-                optional(is_issued.then_some(codes), |codes| sql!(", code = ELT(FIELD(id, {}), {})", ids, codes)),
+                optional(own, |column| sql!(", {} = ELT(FIELD(id, {}), {})", Fragment(column), ids, values)),
                 ids,
                 from,
                 version
@@ -166,6 +166,28 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
         }
     }
     statements
+}
+
+/// The column in which this step gives each record a value of its own, and that value.
+fn own_value(from: &State, Record { state: to, .. }: &Record) -> Option<(&'static str, Sql)> {
+    match to.status {
+        status if status == from.status => None,
+        Status::Issued => Some(("code", sql!("{}", to.code))),
+        Status::Paid => Some(("payment_reference", sql!("{}", to.payment_reference))),
+        Status::Waiting => to.place.map(|place| ("place", sql!("{}", place))),
+        Status::Offered => Some(("offer", sql!("{}", to.offer))),
+        _ => None,
+    }
+}
+
+/// For the draw, which changes no version.
+pub async fn set_places(tx: &mut Tx, places: &[(RecordId, Place)]) -> Result<()> {
+    for places in places.chunks(OWN_VALUES_PER_STATEMENT) {
+        let (ids, places) = (List(places.iter().map(|(id, _)| id)), List(places.iter().map(|(_, place)| place)));
+        let update = sql!("SET place = ELT(FIELD(id, {0}), {1}) WHERE id IN ({0})", ids, places);
+        tx.defer(sql!("UPDATE records FORCE INDEX (PRIMARY) {}", update)).await?;
+    }
+    Ok(())
 }
 
 pub async fn has_any(db: &mut Db, customer: &CustomerId) -> Result<bool> {

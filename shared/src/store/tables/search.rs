@@ -1,4 +1,4 @@
-//! Finds orders, holds and claims by stock, customer, status and time.
+//! Finds records by stock, customer, status and time.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -24,10 +24,14 @@ pub struct Filter {
 }
 
 /// Newest first.
-///
+pub async fn records(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Result<Vec<Record>> {
+    let found = ids(db, filter, page).await?;
+    Ok(records::by_ids(db, &found, Lock::None).await?.into_iter().rev().collect())
+}
+
 /// No index has two of stock, customer and status, and one may match a million records where another matches none. So
 /// they are walked in turns, each from where the last stopped, and the shortest ends the search.
-pub async fn records(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Result<Vec<Record>> {
+pub async fn ids(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Result<Vec<RecordId>> {
     let mut stride = Page { after: page.after.into_iter().chain(filter.to.map(RecordId::first_at)).min(), ..*page };
     let mut found = Vec::new();
     for index in filter.indexes().into_iter().cycle() {
@@ -40,7 +44,7 @@ pub async fn records(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Res
         stride = Page { after: stopped_at, limit: (stride.limit * 2).min(MAX_STRIDE) };
     }
     found.truncate(page.limit);
-    Ok(records::by_ids(db, &found, Lock::None).await?.into_iter().rev().collect())
+    Ok(found)
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +64,11 @@ struct Walked {
 }
 
 impl Filter {
+    /// For all records of this kind.
+    pub fn of(kind: Kind) -> Self {
+        Self { kind, status: None, stock: None, customer: None, from: None, to: None }
+    }
+
     /// The likeliest to be short comes first.
     fn indexes(&self) -> Vec<Index<'_>> {
         let status = match self.status {

@@ -19,7 +19,7 @@ columns!(Stock {
     terms: Terms,
 });
 columns!(Terms { active: "s.active", starts_at: "s.starts_at", ends_at: "s.ends_at", limit: "s.customer_limit" });
-columns!(Owner { sku: "p.sku", campaign_id: "c.id" });
+columns!(Owner { sku: "p.sku", campaign_id: "c.id", drop_id: "o.id" });
 
 pub async fn by_ids(db: &mut Db, ids: &[StockId], lock: Lock) -> Result<Vec<Stock>> {
     if ids.is_empty() {
@@ -40,7 +40,8 @@ pub async fn ids_after(db: &mut Db, after: StockId, limit: usize) -> Result<Vec<
 
 pub async fn owner(db: &mut Db, id: StockId) -> Result<Owner> {
     db.one(sql!(
-        "SELECT {} FROM (SELECT {} AS id) s LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
+        "SELECT {} FROM (SELECT {} AS id) s LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id \
+         LEFT JOIN drops o ON o.stock_id = s.id",
         Owner::columns(),
         id
     ))

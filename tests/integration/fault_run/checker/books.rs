@@ -1,4 +1,4 @@
-//! What MySQL holds, read with the checker's own SQL.
+//! What MySQL holds, read with the checker's own SQL. The drop and its fans have a judge of their own.
 
 use std::collections::BTreeMap;
 
@@ -51,7 +51,8 @@ impl Books {
         let mut select = async |query: &'static str| sqlx::raw_sql(query).fetch_all(&mut *database).await.unwrap();
         let records = select(
             "SELECT id, kind, customer_id, status, version, reason, payment_reference, \
-               NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at, settled_at FROM records",
+               NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at, settled_at FROM records \
+             WHERE customer_id NOT LIKE 'fan-%'",
         );
         let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
         let ledger =
@@ -62,13 +63,13 @@ impl Books {
              LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
         );
         let stock = |row: &MySqlRow| {
-            let good = goods().find(|good| good.name == row.get_unchecked::<&str, _>(1)).unwrap();
+            let good = goods().find(|good| Some(good.name) == row.get_unchecked::<Option<&str>, _>(1))?;
             let [id, available, held, sold] = [0, 2, 3, 4].map(|column| row.get_unchecked(column));
             let ledger =
                 ledger.iter().filter(|entry| entry.get_unchecked::<i64, _>(0) == id).flat_map(entries).collect();
-            (good, Stock { available, held, sold, ledger })
+            Some((good, Stock { available, held, sold, ledger }))
         };
-        Self { records, stocks: stocks.await.iter().map(stock).collect() }
+        Self { records, stocks: stocks.await.iter().filter_map(stock).collect() }
     }
 }
 

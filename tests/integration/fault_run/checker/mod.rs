@@ -17,6 +17,7 @@ use serde_json::Value;
 pub use self::books::Books;
 use super::{
     damage::Damage,
+    fans::FAN,
     history::{Ask, Call, Intent, Step, text},
 };
 
@@ -48,6 +49,8 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn new(history: &'a [Call], received: &[Received], feed: Vec<Value>, damage: Damage) -> Self {
+        let is_of_crowd =
+            |webhook: &Value| webhook["data"]["customer_id"].as_str().is_some_and(|id| !id.starts_with(FAN));
         let mut evidence =
             Self { history, damage, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new(), feed };
         for call in history {
@@ -61,7 +64,7 @@ impl<'a> Evidence<'a> {
                 _ => {}
             }
         }
-        for webhook in received.iter().map(|it| (it.id(), it.json())).filter(|it| it.1["type"] != "discrepancy.found") {
+        for webhook in received.iter().map(|it| (it.id(), it.json())).filter(|it| is_of_crowd(&it.1)) {
             evidence.webhooks.entry(webhook.0.into()).or_default().push(webhook.1);
         }
         evidence

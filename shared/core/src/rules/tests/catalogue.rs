@@ -37,6 +37,7 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
         hold_seconds: HOLD_SECONDS,
         payment_seconds: OFFERS[offer].payment_seconds,
         created_at: moment(0),
+        drop: None,
         stock: on_terms(offer),
     };
     let valid_until = Some(moment(settings.coupons_valid_until));

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod damage;
+mod drops;
 mod model;
 mod steps;
 mod twins;

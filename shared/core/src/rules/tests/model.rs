@@ -176,6 +176,7 @@ impl Model {
             Kind::Order => (Confirmed, bought.filter_map(|(offer, _)| offer.payment_seconds).min()),
             Kind::Hold => (Held, Some(HOLD_SECONDS)),
             Kind::Claim => (Issued, None),
+            Kind::Entry => unreachable!("drops have a model of their own"),
         };
         (request.status, request.reason, request.deadline) = (status, reason, seconds.map(|it| self.now + it));
         if status == Confirmed {

@@ -155,7 +155,8 @@ impl Twins {
             (Err(Declined::Refused(refusal)), Err(expected)) if refusal == expected => {
                 _ = self.declined.insert((kind, refusal))
             }
-            (Err(Declined::AlreadyClaimed { .. }), Err(refusal @ Refusal::AlreadyClaimed)) => {
+            (Err(Declined::SoldOut { .. }), Err(refusal @ Refusal::SoldOut))
+            | (Err(Declined::AlreadyClaimed { .. }), Err(refusal @ Refusal::AlreadyClaimed)) => {
                 _ = self.declined.insert((kind, refusal))
             }
             answers => panic!("the rules and the model answer differently: {answers:?}"),
@@ -176,6 +177,7 @@ impl Twins {
                 metadata: Default::default(),
             },
             Kind::Hold => lines.next().map(|(sku, quantity)| Ask::Hold { sku, quantity }).unwrap(),
+            Kind::Entry => unreachable!("drops have a model of their own"),
             Kind::Claim => {
                 let invitation = request.invitation.map(|(owner, end)| self.invite(owner, end));
                 Ask::Claim {

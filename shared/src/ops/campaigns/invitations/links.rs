@@ -54,7 +54,7 @@ pub async fn claim(
     }
     let ask = Ask::Claim { campaign: offer.campaign.id, invitation: Given::Valid(invitation.id) };
     let key = format!("invitation {} {attempt}", invitation.id);
-    sale::submit(intake, &Actor::Customer(invitation.customer.clone()), &key, ask).await
+    sale::submit(intake, &Actor::Customer(invitation.customer.clone()), Vec::new(), &key, ask).await
 }
 
 /// Stops all invitations by mail to the customer of this one. Without `is_confirmed`, it only reads how things stand.

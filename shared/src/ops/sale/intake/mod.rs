@@ -1,4 +1,4 @@
-//! The way in, for orders, holds and claims alike, a batch at a time: precheck, gate, reserve, publish.
+//! The way in, for orders, holds, claims and entries alike, a batch at a time: precheck, gate, reserve, publish.
 
 mod backlog;
 mod precheck;
@@ -11,7 +11,7 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Actor, Ask, Currency, ErrorCode, Record, Refusal, Request, RequestKey, Status},
+    domain::{Actor, Ask, Currency, ErrorCode, Kind, Record, Refusal, Request, RequestKey, Status},
     rules::Books,
 };
 use futures_util::FutureExt;
@@ -49,10 +49,22 @@ pub struct Stored {
     pub replayed: bool,
 }
 
-/// Stores a customer's order, hold or claim as a pending record, unless it cannot win.
-pub async fn submit(intake: &Intake, actor: &Actor, idempotency_key: &str, ask: Ask) -> Result<Stored> {
+/// Stores a customer's request as a pending record, unless it cannot win. `groups` are those that their token names.
+pub async fn submit(
+    intake: &Intake,
+    actor: &Actor,
+    groups: Vec<String>,
+    idempotency_key: &str,
+    ask: Ask,
+) -> Result<Stored> {
     let Actor::Customer(customer) = actor else { return Err(Error::Forbidden) };
-    let answer = intake.batcher.ask(Request::new(customer.clone(), idempotency_key, ask)).await.flatten();
+    let request = Request { groups, ..Request::new(customer.clone(), idempotency_key, ask) };
+    let spare = (request.ask.kind() == Kind::Entry).then(|| request.clone());
+    let mut answer = intake.batcher.ask(request).await.flatten();
+    if let (Some(entry), Err(Error::Unavailable(None))) = (spare, &answer) {
+        // The draw may have closed between its precheck and its commit. It then joins the line behind the draw.
+        answer = intake.batcher.ask(entry).await.flatten();
+    }
     match &answer {
         Ok(Stored { replayed: true, .. }) => {}
         Ok(Stored { record, .. }) => METRICS.accepted.with_label_values(&[<&str>::from(record.kind)]).inc(),
@@ -181,8 +193,9 @@ impl Pipeline {
         let asked = batch.iter().zip(stages).filter(|(_, stage)| stage.candidate().is_some());
         let mut refused = Vec::new();
         for ((request, stage), refusal) in asked.zip(refusals) {
-            if let Some(refusal) = refusal {
-                *stage = Stage::refused(refusal);
+            if let Some((refusal, stock)) = refusal {
+                let line = stage.candidate().and_then(|it| it.details.lines().iter().find(|line| line.stock == stock));
+                *stage = Stage::refused(Error::Declined(books.decline(refusal, line)));
                 refused.push((request, stage));
             }
         }

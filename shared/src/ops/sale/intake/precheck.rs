@@ -8,11 +8,12 @@ use firstcome_core::{
     rules::{Books, Catalogue},
 };
 
-use crate::store::{Db, Lock, Result, campaigns, coupons, customers, invitations, products, records, usage};
+use crate::store::{Db, Lock, Result, campaigns, coupons, customers, drops, invitations, products, records, usage};
 
 pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue)> {
     let (mut skus, mut hold_ids, mut codes) = (HashSet::new(), Vec::new(), BTreeSet::new());
     let (mut campaign_ids, mut invitation_ids) = (BTreeSet::new(), Vec::new());
+    let mut drop_ids = BTreeSet::new();
     for request in batch {
         match &request.ask {
             Ask::Order { holds, coupon, .. } => {
@@ -20,6 +21,7 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
                 codes.extend(coupon.valid());
             }
             Ask::Hold { .. } => {}
+            Ask::Entry { drop, .. } => _ = drop_ids.insert(*drop),
             Ask::Claim { campaign, invitation } => {
                 campaign_ids.insert(*campaign);
                 invitation_ids.extend(invitation.valid());
@@ -34,6 +36,8 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
     let products = products::by_skus(db, &Vec::from_iter(skus)).await?;
     let products: HashMap<_, _> = products.into_iter().map(|product| (product.sku.clone(), product)).collect();
     books.holds = holds.into_iter().map(|hold| (hold.id, hold)).collect();
+    drop_ids.extend(products.values().filter_map(|product| product.drop));
+    books.drops = drops::by_ids(db, &Vec::from_iter(drop_ids)).await?.into_iter().map(|it| (it.stock, it)).collect();
 
     books.coupons = coupons::by_codes(db, &codes, Lock::None).await?.into_iter().map(|it| (it.code, it)).collect();
     books.invitations = invitations::by_ids(db, &invitation_ids).await?.into_iter().map(|it| (it.id, it)).collect();
@@ -41,15 +45,20 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
     let claimed = campaigns::by_ids(db, &Vec::from_iter(campaign_ids)).await?;
     let campaigns: HashMap<_, _> = issuers.into_iter().chain(claimed).map(|it| (it.id, it)).collect();
 
-    let (mut buyers, mut claimants) = (Vec::new(), Vec::new());
+    let (mut buyers, mut claimants, mut entrants) = (Vec::new(), Vec::new(), Vec::new());
     for Request { customer, ask, .. } in batch {
         let limited = ask.skus().filter_map(|sku| products.get(sku)).filter(|it| it.stock.terms.limit.is_some());
         buyers.extend(limited.map(|product| (product.stock.id, customer)));
+        let drops = BTreeSet::from_iter(
+            ask.skus().filter_map(|sku| books.drop_by_id(products.get(sku)?.drop?)).map(|it| it.stock),
+        );
+        entrants.extend(drops.into_iter().map(|drop| (drop, customer)));
         if let Ask::Claim { campaign, .. } = ask {
             claimants.extend(campaigns.get(campaign).map(|campaign| (campaign.stock.id, customer)));
         }
     }
     books.usage = usage::of(db, &buyers).await?;
+    books.entrants = drops::entrants(db, &entrants).await?;
     books.claims = coupons::claims_of(db, &claimants).await?;
 
     let stocks = products.values().map(|product| &product.stock).chain(campaigns.values().map(|it| &it.stock));

@@ -1,12 +1,12 @@
 //! Puts accepted requests on disk. Only after this may a customer hear 202.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use firstcome_core::domain::{Record, RecordId, Status};
+use firstcome_core::domain::{Draw, Record, RecordId, Status};
 
 use crate::{
     ops::error::log_failure,
-    store::{Class, Error, Lock, Result, Store, Workload, records, retry_conflicts},
+    store::{Class, Error, Lock, Result, Store, Workload, draws, records, retry_conflicts},
 };
 
 #[derive(Default)]
@@ -54,16 +54,24 @@ enum Keys {
 }
 
 /// A checkout is stored only under the locks of its holds, and only if they are still held. From then on they cannot
-/// expire, so whether it was in time never depends on how long it took to get here.
+/// expire, so whether it was in time never depends on how long it took to get here. Likewise an entry
+/// is stored only while its draw cannot close.
 async fn reserve_once(store: &Store, batch: &[&Record], lock: Lock, keys: Keys) -> Result<Reserved> {
     let mut tx = store.begin(Workload::Sale).await?;
     let hold_ids: Vec<_> = batch.iter().flat_map(|order| order.details.holds()).copied().collect();
     let holds = records::lock_statuses(&mut tx, &hold_ids, lock).await?;
 
+    let drops = BTreeSet::from_iter(batch.iter().filter_map(|record| Some(record.details.as_entry()?.line.stock)));
+    let sealed = draws::hold_open(&mut tx, &Vec::from_iter(drops)).await?;
+
     let (mut reserved, mut in_time, mut late_keys) = (Reserved::default(), Vec::new(), Vec::new());
     for &record in batch {
         let statuses = || record.details.holds().iter().map(|id| holds.get(id));
-        if statuses().all(|status| status == Some(&Status::Held)) {
+        let closed_at = record.details.as_entry().and_then(|entry| sealed.get(&entry.line.stock));
+        if closed_at.is_some_and(|&closed_at| Draw::admits(record.created_at(), closed_at)) {
+            // Its time would put it on a list that is closed. It is not stored, and is asked for again.
+            late_keys.push(record.key);
+        } else if statuses().all(|status| status == Some(&Status::Held)) {
             in_time.push(record);
         } else if lock == Lock::Skip && statuses().any(|status| status.is_none()) {
             reserved.postponed.insert(record.id);

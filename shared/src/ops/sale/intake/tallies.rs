@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use firstcome_core::domain::{CampaignId, Record, StockId};
+use firstcome_core::domain::{CampaignId, Kind, Record, StockId};
 use parking_lot::Mutex;
 
 use crate::{
@@ -39,7 +39,9 @@ impl Tallies {
     }
 
     pub fn note_asked(&self, candidates: &[&Record]) {
-        self.asked.lock().extend(candidates.iter().flat_map(|record| record.stocks()));
+        self.asked
+            .lock()
+            .extend(candidates.iter().filter(|it| it.kind != Kind::Entry).flat_map(|record| record.stocks()));
     }
 
     pub fn count_duplicate_claim(&self, campaign: CampaignId) {

@@ -1,18 +1,30 @@
 //! Things as callers see them, in JSON and in the console.
 
+mod drops;
+
 use firstcome_core::domain::*;
 use firstcome_shared::{
-    ops::campaigns::{CampaignFigures, coupons::FoundCode},
+    ops::{
+        self,
+        campaigns::{CampaignFigures, coupons::FoundCode},
+    },
     runtime::clock,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub use self::drops::{DrawView, DropView};
 use crate::http::App;
 
 /// With the link to its waiting page.
 pub fn record(app: &App, record: &Record) -> RecordView {
     RecordView::new(record, Some(app.links.status_url(record.id, clock::now())))
+}
+
+/// As [`record`], for records that may be entries in a line, which also have their positions.
+pub async fn placed(app: &App, records: &[Record]) -> ops::Result<Vec<RecordView>> {
+    let positions = ops::drops::positions(&app.service, records).await?;
+    Ok(records.iter().zip(positions).map(|(own, position)| record(app, own).at_position(position)).collect())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -36,6 +48,8 @@ pub struct ProductView {
     pub active: bool,
     pub hold_seconds: i64,
     pub payment_seconds: Option<i64>,
+    /// The drop that it is in, whose window it has.
+    pub drop_id: Option<DropId>,
     pub created_at: Timestamp,
     /// Rises with every change of a count or a setting.
     pub version: i64,
@@ -43,7 +57,8 @@ pub struct ProductView {
 
 impl ProductView {
     pub fn new(app: &App, actor: &Actor, product: Product) -> Self {
-        let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock } = product;
+        let payment_seconds = product.time_to_pay();
+        let Product { sku, name, price, hold_seconds, created_at, drop, stock, .. } = product;
         Self {
             sku,
             name,
@@ -58,6 +73,7 @@ impl ProductView {
             active: stock.terms.active,
             hold_seconds,
             payment_seconds,
+            drop_id: drop,
             created_at,
             version: stock.version,
         }

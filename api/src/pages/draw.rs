@@ -1,0 +1,71 @@
+//! The public page of a draw. It says how the draw works, and its script repeats it in the reader's browser.
+
+use askama::Template;
+use axum::response::{Html, IntoResponse, Response};
+use firstcome_core::domain::{DrawStatus, DropId, Locale, ProductDrop, RecordId};
+use firstcome_shared::{ops::drops, runtime::BadLink};
+use serde::Deserialize;
+
+use super::reader::{PRIVATE, Reader};
+use crate::{
+    http::{Id, Query, Result},
+    views::DrawView,
+};
+
+#[derive(Default, Deserialize)]
+pub struct Visitor {
+    entry: Option<RecordId>,
+    language: Option<Locale>,
+}
+
+#[derive(Template)]
+#[template(path = "draw.html")]
+struct Page<'a> {
+    reader: &'a Reader,
+    drop: &'a ProductDrop,
+    draw: DrawView,
+    entry: Option<RecordId>,
+}
+
+impl Page<'_> {
+    fn text(&self, key: &str) -> String {
+        self.reader.wording.text(key)
+    }
+
+    fn state(&self) -> String {
+        match self.draw.status {
+            DrawStatus::Open => self.reader.wording.at("draw-open", self.drop.terms.starts_at),
+            DrawStatus::Closed if self.drop.lacks_value() => self.text("draw-awaits-value"),
+            DrawStatus::Closed => self.text("draw-closed"),
+            DrawStatus::Drawn => self.text("draw-drawn"),
+        }
+    }
+
+    /// Those that are public by now, by their names in the catalogue.
+    fn figures(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let DrawView { commitment, public_source, entries, entries_hash, secret, public_value, seed, .. } = &self.draw;
+        let figures = [
+            ("draw-commitment", Some(commitment.clone())),
+            ("draw-source", public_source.clone()),
+            ("draw-entries", entries.map(|count| self.reader.wording.number(count))),
+            ("draw-entries-hash", entries_hash.clone()),
+            ("draw-value", public_value.clone()),
+            ("draw-secret", secret.clone()),
+            ("draw-seed", seed.clone()),
+        ];
+        figures.into_iter().filter_map(|(label, figure)| Some((label, figure?)))
+    }
+}
+
+pub async fn page(
+    mut reader: Reader,
+    id: Result<Id<DropId>>,
+    visitor: Result<Query<Visitor>>,
+) -> Result<Response, Response> {
+    let Visitor { entry, language } = visitor.map_or_else(|_| Visitor::default(), |Query(visitor)| visitor);
+    reader.prefer(language.as_ref());
+    let Id(id) = id.map_err(|_| reader.bad_link(BadLink::Broken))?;
+    let drop = &drops::get(&reader.app.service, id).await.map_err(|error| reader.failure(error))?.drop;
+    let page = Page { reader: &reader, drop, draw: DrawView::new(&reader.app, drop), entry };
+    Ok((PRIVATE, Html(page.render().unwrap_or_default())).into_response())
+}

@@ -1,0 +1,119 @@
+use std::collections::BTreeMap;
+
+use firstcome_core::domain::*;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::http::App;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Drop)]
+pub struct DropView {
+    pub id: DropId,
+    pub name: String,
+    pub skus: Vec<Sku>,
+    pub starts_at: Timestamp,
+    pub ends_at: Timestamp,
+    pub limit_per_customer: Option<i64>,
+    pub entries_open_at: Timestamp,
+    pub offer_seconds: i64,
+    pub early_access: Option<EarlyAccess>,
+    pub public_source: Option<String>,
+    pub archived: bool,
+    pub draw_status: DrawStatus,
+    /// A public page that explains the draw, and repeats it in the browser.
+    pub draw_url: String,
+    /// One for each SKU.
+    pub products: Vec<DropProduct>,
+    /// How many entries have each status, but for `pending`. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<BTreeMap<String, i64>>)]
+    pub entries: Option<BTreeMap<Status, i64>>,
+    /// Units that are held or sold through early access. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub early_units: Option<i64>,
+    pub created_at: Timestamp,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct DropProduct {
+    pub sku: Sku,
+    pub name: String,
+    /// In minor units.
+    pub price: i64,
+    pub active: bool,
+    pub available: i64,
+    /// The waiting entries that have it among their choices. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiting: Option<i64>,
+}
+
+impl DropView {
+    pub fn new(app: &App, actor: &Actor, DropWithProducts { drop, products }: &DropWithProducts) -> Self {
+        let (ProductDrop { id, name, terms, draw, tally, .. }, is_staff) = (drop, actor.is_staff());
+        let product = |Product { sku, name, price, stock, .. }: &Product| DropProduct {
+            sku: sku.clone(),
+            name: name.clone(),
+            price: *price,
+            active: stock.terms.active,
+            available: stock.available,
+            waiting: is_staff.then(|| tally.waiting_for(stock.id)),
+        };
+        let statuses = Kind::Entry.statuses().iter().filter(|&&status| status != Status::Pending);
+        Self {
+            id: *id,
+            name: name.clone(),
+            skus: products.iter().map(|product| product.sku.clone()).collect(),
+            starts_at: terms.starts_at,
+            ends_at: terms.ends_at,
+            limit_per_customer: terms.limit_per_customer,
+            entries_open_at: terms.entries_open_at(),
+            offer_seconds: terms.offer_seconds,
+            early_access: terms.early_access.clone(),
+            public_source: terms.public_source.clone(),
+            archived: terms.archived,
+            draw_status: draw.status,
+            draw_url: app.links.draw_url(*id),
+            products: products.iter().map(product).collect(),
+            entries: is_staff.then(|| statuses.map(|&status| (status, tally.count(status))).collect()),
+            early_units: is_staff.then_some(tally.early_units),
+            created_at: id.time(),
+        }
+    }
+}
+
+/// Hashes and the secret are in hexadecimal.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Draw)]
+pub struct DrawView {
+    pub status: DrawStatus,
+    /// The SHA-256 of the secret.
+    pub commitment: String,
+    pub public_source: Option<String>,
+    /// The length of the list, and the SHA-256 of its text. Null while the draw is open.
+    pub entries: Option<i64>,
+    pub entries_hash: Option<String>,
+    /// These three are null until it is drawn.
+    pub secret: Option<String>,
+    pub public_value: Option<String>,
+    pub seed: Option<String>,
+    /// A page that explains the draw, and repeats it in the browser.
+    pub url: String,
+}
+
+impl DrawView {
+    pub fn new(app: &App, ProductDrop { id, terms, draw, .. }: &ProductDrop) -> Self {
+        let made = Some(draw).filter(|draw| draw.status == DrawStatus::Drawn);
+        Self {
+            status: draw.status,
+            commitment: hex::encode(draw.commitment()),
+            public_source: terms.public_source.clone(),
+            entries: draw.entries_hash.map(|_| draw.size),
+            entries_hash: draw.entries_hash.map(hex::encode),
+            secret: made.map(|draw| hex::encode(draw.secret)),
+            public_value: made.and_then(|draw| draw.public_value.clone()),
+            seed: made.and_then(Draw::seed).map(hex::encode),
+            url: app.links.draw_url(*id),
+        }
+    }
+}

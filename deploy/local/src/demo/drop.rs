@@ -1,0 +1,66 @@
+//! The drop of the first run: fans enter for their sizes, a draw puts them in order, and the first get offers.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::{TimeDelta, Utc};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use indicatif::HumanCount;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::shop::Shop;
+use crate::system::poll;
+
+const FANS: u64 = 300;
+const SIZES: [u32; 6] = [39, 40, 41, 42, 43, 44];
+const PAIRS_OF_EACH: u64 = 10;
+/// Long enough for all to enter. Whoever is later stands behind the draw, which does no harm here.
+const OPEN_FOR: TimeDelta = TimeDelta::seconds(4);
+const OFFERS_LIMIT: Duration = Duration::from_secs(60);
+const CONNECTIONS: usize = 100;
+
+/// Prints the result, and gives whatever was wrong with it.
+pub async fn hold_and_check(shop: &Shop) -> Result<Vec<String>> {
+    let pairs = PAIRS_OF_EACH * SIZES.len() as u64;
+    println!("\nA drop: {} fans enter a draw for {pairs} pairs in {} sizes", HumanCount(FANS), SIZES.len());
+    let stem = format!("runner-{:06x}", rand::random_range(0..0x100_0000));
+    let skus = SIZES.map(|size| format!("{stem}-{size}"));
+    for (sku, size) in skus.iter().zip(SIZES) {
+        let product =
+            json!({"sku": sku, "name": format!("Runner, size {size}"), "stock": PAIRS_OF_EACH, "price": 14900});
+        shop.admin(Method::POST, "/v1/products", Some(product)).await?;
+    }
+    let [entries_open_at, starts_at, ends_at] =
+        [-TimeDelta::hours(1), OPEN_FOR, TimeDelta::days(1)].map(|from_now| (Utc::now() + from_now).to_rfc3339());
+    let drop = json!({
+        "name": "Runner", "skus": skus, "limit_per_customer": 1,
+        "entries_open_at": entries_open_at, "starts_at": starts_at, "ends_at": ends_at,
+    });
+    let drop = shop.admin(Method::POST, "/v1/drops", Some(drop)).await?;
+    let path = format!("/v1/drops/{}", drop["id"].as_str().context("the new drop has no id")?);
+
+    let entered = stream::iter(0..FANS).map(|fan| enter(shop, &path, fan, &skus)).buffer_unordered(CONNECTIONS);
+    let entries: Vec<Value> = entered.try_collect().await?;
+    let settled = poll(OFFERS_LIMIT, || async {
+        let counts = shop.admin(Method::GET, &path, None).await.ok()?["entries"].clone();
+        (counts["offered"] == pairs && counts["waiting"] == FANS - pairs).then_some(())
+    });
+    if settled.await.is_none() {
+        return Ok(vec![format!("the drop did not come to {pairs} offers with all others waiting")]);
+    }
+    println!("  {pairs} have an offer, and {} wait for a pair to come back.", FANS - pairs);
+    println!("  One fan's page  {}", entries[0]["status_url"].as_str().unwrap_or_default());
+    println!("  The draw        {}", drop["draw_url"].as_str().unwrap_or_default());
+    Ok(Vec::new())
+}
+
+/// For their own size, or else the next.
+async fn enter(shop: &Shop, drop: &str, fan: u64, skus: &[String]) -> Result<Value> {
+    let sizes = [fan, fan + 1].map(|size| &skus[size as usize % skus.len()]);
+    let token = shop.token(&format!("fan-{fan}"), TimeDelta::hours(1))?;
+    let request =
+        shop.request(Method::POST, &format!("{drop}/entries")).bearer_auth(token).header("Idempotency-Key", drop);
+    let answer = request.json(&json!({"skus": sizes})).send().await?.error_for_status();
+    Ok(answer.with_context(|| format!("fan-{fan} could not enter"))?.json().await?)
+}

@@ -1,0 +1,1 @@
+ALTER TABLE products ADD COLUMN drop_id BINARY(16)

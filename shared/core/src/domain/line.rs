@@ -1,0 +1,170 @@
+//! A drop's line: places in it, and the counts that spare anyone from counting it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryDetails, Record, RecordId, Status, Stock, StockId};
+
+/// The order of the line: the ranks of the draw, and then the later entries as they arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place(pub i64);
+
+impl Place {
+    /// Above any rank.
+    const BEHIND_THE_DRAW: i64 = 1 << 40;
+
+    /// Of the entry with this number, from 1, among those that came after the start.
+    pub fn of_arrival(number: i64) -> Self {
+        Self(Self::BEHIND_THE_DRAW + number)
+    }
+
+    pub fn rank(self) -> Option<i64> {
+        (self.0 < Self::BEHIND_THE_DRAW).then_some(self.0)
+    }
+
+    pub fn arrival(self) -> i64 {
+        self.0 - Self::BEHIND_THE_DRAW
+    }
+}
+
+/// What an entry was offered: the hold, and which of its choices that is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Offered {
+    pub hold: RecordId,
+    pub choice: u8,
+}
+
+/// An entry's place in the queue for one of its choices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Wish {
+    pub drop: StockId,
+    pub stock: StockId,
+    pub quantity: i64,
+    pub place: Place,
+    pub entry: RecordId,
+}
+
+impl Record {
+    /// Of an entry that has a place.
+    pub fn wishes(&self) -> impl Iterator<Item = Wish> + use<'_> {
+        let placed = self.details.as_entry().zip(self.state.place).into_iter();
+        placed.flat_map(|(EntryDetails { line, choices, .. }, place)| {
+            let (drop, quantity, entry) = (line.stock, line.quantity, self.id);
+            choices.iter().map(move |choice| Wish { drop, stock: choice.stock, quantity, place, entry })
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    /// The entries that a worker has settled.
+    pub statuses: BTreeMap<Status, i64>,
+    /// For each stock and quantity, the entries that wait for it.
+    pub demand: BTreeMap<StockId, BTreeMap<i64, i64>>,
+    /// The entries that have joined after the start.
+    pub arrivals: i64,
+    /// Units that are held or sold through early access.
+    pub early_units: i64,
+    /// How many have gone from each stretch of the line, by the stretch's last ordinal.
+    gone: BTreeMap<i64, i64>,
+}
+
+/// A stretch is at most one part in 2⁵ of the line before it, so a million places make some five hundred.
+const PRECISION_BITS: u32 = 5;
+
+fn end_of_stretch(ordinal: i64) -> i64 {
+    ordinal | ((1 << ordinal.max(1).ilog2().saturating_sub(PRECISION_BITS)) - 1)
+}
+
+impl Tally {
+    pub fn count(&self, status: Status) -> i64 {
+        self.statuses.get(&status).copied().unwrap_or(0)
+    }
+
+    pub fn waiting_for(&self, stock: StockId) -> i64 {
+        self.demand.get(&stock).map_or(0, |by_quantity| by_quantity.values().sum())
+    }
+
+    /// The quantities of this stock that waiting entries want and could have now, each with how many want it.
+    pub fn servable(&self, stock: &Stock) -> impl Iterator<Item = (i64, i64)> + use<'_> {
+        let (by_quantity, available) = (self.demand.get(&stock.id).into_iter(), stock.available);
+        by_quantity.flat_map(move |counts| counts.range(..=available)).map(|(quantity, count)| (*quantity, *count))
+    }
+
+    /// The free units that waiting entries could have, and that nobody else may therefore take.
+    pub fn spoken_for(&self, stock: &Stock) -> i64 {
+        self.servable(stock).map(|(quantity, count)| quantity * count).sum::<i64>().min(stock.available)
+    }
+
+    /// Counts more entries like this one in that status, or with a negative number fewer.
+    pub fn add(&mut self, entry: &EntryDetails, status: Status, entries: i64) {
+        if status != Status::Pending {
+            add_to(&mut self.statuses, status, entries);
+        }
+        for choice in entry.choices.iter().filter(|_| status == Status::Waiting) {
+            add_to(self.demand.entry(choice.stock).or_default(), entry.line.quantity, entries);
+        }
+    }
+
+    /// Adds the other's counts of entries, or with a `sign` of -1 takes them off.
+    pub fn merge(&mut self, other: &Self, sign: i64) {
+        other.statuses.iter().for_each(|(status, count)| add_to(&mut self.statuses, *status, sign * count));
+        for (stock, by_quantity) in &other.demand {
+            let own = self.demand.entry(*stock).or_default();
+            by_quantity.iter().for_each(|(quantity, count)| add_to(own, *quantity, sign * count));
+        }
+    }
+
+    /// How many of its counts of entries are not zero.
+    pub fn nonzero_counts(&self) -> usize {
+        self.statuses.len() + self.demand.values().map(BTreeMap::len).sum::<usize>()
+    }
+
+    pub fn note_gone(&mut self, ordinal: i64) {
+        add_to(&mut self.gone, end_of_stretch(ordinal), 1);
+    }
+
+    /// The ordinal, less those who have surely gone from before it.
+    pub fn position(&self, ordinal: i64) -> i64 {
+        let end = end_of_stretch(ordinal);
+        let before: i64 = self.gone.range(..end).map(|(_, count)| count).sum();
+        let beside = self.gone.get(&end).map_or(0, |count| (count - (end - ordinal)).max(0));
+        (ordinal - before - beside).max(1)
+    }
+}
+
+fn add_to<Key: Ord + Copy>(counts: &mut BTreeMap<Key, i64>, key: Key, more: i64) {
+    match counts.get(&key).unwrap_or(&0) + more {
+        0 => counts.remove(&key),
+        count => counts.insert(key, count),
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{
+        collection::vec,
+        test_runner::{Config, RngSeed, TestRunner},
+    };
+
+    use super::*;
+
+    #[test]
+    fn a_position_never_rises_is_never_too_low_and_is_at_most_a_thirty_second_of_the_line_too_high() {
+        let config = Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let holds = TestRunner::new(config).run(&(1..700_i64, vec(1..700_i64, 0..1_500)), |(own, leavers)| {
+            let (mut tally, mut gone, mut last) = (Tally::default(), std::collections::BTreeSet::new(), own);
+            for ordinal in leavers.into_iter().filter(|&ordinal| ordinal != own) {
+                if gone.insert(ordinal) {
+                    tally.note_gone(ordinal);
+                }
+                let (position, exact) = (tally.position(own), own - gone.range(..own).count() as i64);
+                assert!((exact..=last.min(exact + own / 32)).contains(&position), "{position} for {exact}");
+                last = position;
+            }
+            Ok(())
+        });
+        holds.unwrap();
+    }
+}

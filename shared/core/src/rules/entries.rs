@@ -1,0 +1,142 @@
+//! A drop's hold on requests, and the way of an entry: into the line, and out of it again.
+
+use super::{Books, Catalogue, Declined, settle::require};
+use crate::domain::{
+    Choice, CustomerId, Draw, DropId, Entrant, EntryDetails, Line, Place, ProductDrop, Record, Refusal, Sku, State,
+    Status, StockId,
+};
+
+impl Books {
+    pub fn drop_by_id(&self, id: DropId) -> Option<&ProductDrop> {
+        self.drops.values().find(|drop| drop.id == id)
+    }
+
+    pub fn entrant(&self, drop: StockId, customer: &CustomerId) -> Entrant {
+        self.entrants.get(&(drop, customer.clone())).copied().unwrap_or_default()
+    }
+
+    pub(super) fn accept_entry(
+        &self,
+        catalogue: &Catalogue,
+        customer: &CustomerId,
+        (id, skus, quantity): (DropId, &[Sku], i64),
+    ) -> Result<EntryDetails, Declined> {
+        let drop = self.drop_by_id(id).ok_or(Declined::UnknownDrop)?;
+        let product = |(index, sku): (usize, &Sku)| {
+            let product = catalogue.products.get(sku).filter(|product| drop.members.contains(&product.stock.id));
+            product.ok_or(Declined::NotInDrop { index })
+        };
+        let products: Vec<_> = skus.iter().enumerate().map(product).collect::<Result<_, _>>()?;
+        if quantity > drop.terms.largest_entry() {
+            return Err(Declined::TooLargeEntry { most: drop.terms.largest_entry() });
+        }
+        require(self.now >= drop.terms.entries_open_at(), Refusal::NotStarted)?;
+        require(self.now < drop.terms.ends_at, Refusal::Ended)?;
+        if let Some(entry) = self.entrant(drop.stock, customer).entry {
+            return Err(Declined::AlreadyEntered { entry });
+        }
+        require(
+            products.iter().all(|it| self.is_within_own_limit(it.stock.id, customer, quantity)),
+            Refusal::LimitReached,
+        )?;
+        let choices =
+            products.iter().map(|it| Choice { sku: it.sku.clone(), name: it.name.clone(), stock: it.stock.id });
+        let line = Line { drop: Some(drop.stock), ..Line::of(drop.stock, quantity) };
+        Ok(EntryDetails { line, drop: id, choices: choices.collect() })
+    }
+
+    /// Whether the product's own limit, as it is now, lets the customer have so many more.
+    pub(super) fn is_within_own_limit(&self, stock: StockId, customer: &CustomerId, more: i64) -> bool {
+        self.stocks[&stock].terms.limit.is_none_or(|limit| self.used(stock, customer) + more <= limit)
+    }
+
+    /// Whether the customer may have all that the record wants of each drop.
+    pub(super) fn check_drop_limits(&self, record: &Record) -> Result<(), Refusal> {
+        for stock in record.drops() {
+            let drop = self.drops.get(&stock).ok_or(Refusal::InternalError)?;
+            let entrant = self.entrant(stock, &record.customer);
+            require(record.details.as_entry().is_none() || entrant.entry.is_none(), Refusal::AlreadyEntered)?;
+            let lines = record.details.lines().iter().filter(|line| line.drop == Some(stock));
+            let wanted: i64 = lines.map(Line::wanted).sum();
+            require(wanted == 0 || entrant.may_have(wanted, drop.terms.limit_per_customer), Refusal::LimitReached)?;
+        }
+        Ok(())
+    }
+
+    /// The first of the record's lines that wants more than it may take. In a drop, that is only what no waiting
+    /// entry could have, or before the start what is left of early access.
+    pub(super) fn short_line<'a>(&self, record: &'a Record) -> Option<&'a Line> {
+        let lines = record.details.lines();
+        lines.iter().filter(|line| line.wanted() > 0).find(|line| {
+            let Some(stock) = self.stocks.get(&line.stock) else { return false };
+            match line.drop.and_then(|drop| self.drops.get(&drop)) {
+                None => line.wanted() > stock.available,
+                Some(drop) if line.early => {
+                    let early: i64 = lines.iter().filter(|other| other.drop == line.drop).map(Line::wanted).sum();
+                    let allowed = drop.terms.early_access.as_ref().map_or(0, |early| early.units);
+                    line.wanted() > stock.available || drop.tally.early_units + early > allowed
+                }
+                Some(drop) => line.wanted() > stock.available - drop.tally.spoken_for(stock),
+            }
+        })
+    }
+
+    /// The place of an entry that has just been let in. One from before the start gets its place from the draw.
+    pub(super) fn join_line(&mut self, entry: &Record) -> Option<Place> {
+        let drop = self.revise_drop(entry.drops().next()?)?;
+        if Draw::admits(entry.created_at(), drop.terms.starts_at) {
+            return None;
+        }
+        drop.tally.arrivals += 1;
+        Some(Place::of_arrival(drop.tally.arrivals))
+    }
+
+    /// Keeps the drop's counts, the entrant and the queues in step with an entry that has just left the state `from`.
+    pub(super) fn follow_entry(&mut self, from: &State, entry: &Record) {
+        let (Some(details), State { status, place, .. }, now) = (entry.details.as_entry(), &entry.state, self.now)
+        else {
+            return;
+        };
+        let Some(drop) = self.revise_drop(details.line.stock) else { return };
+        drop.tally.add(details, from.status, -1);
+        drop.tally.add(details, *status, 1);
+        if from.status == Status::Waiting {
+            if let Some(ordinal) = place.and_then(|place| drop.ordinal(place)) {
+                drop.tally.note_gone(ordinal);
+            }
+            if now < drop.terms.starts_at {
+                self.changes.ended_tickets.push((details.line.stock, entry.id));
+            }
+            self.changes.ended_wishes.extend(entry.wishes());
+        }
+        if *status != Status::Rejected {
+            let entrant = self.revise_entrant(details.line.stock, &entry.customer);
+            entrant.entry = matches!(status, Status::Waiting | Status::Offered).then_some(entry.id);
+            entrant.lapses += i64::from(*status == Status::Lapsed);
+        }
+        self.entries.insert(entry.id, entry.clone());
+    }
+
+    /// Ends the entry whose offer this hold was, if it has ended.
+    pub fn end_offer(&mut self, hold: &Record) {
+        let status = match hold.state.status {
+            Status::Ordered => Status::Ordered,
+            Status::Released => Status::Left,
+            Status::Expired => Status::Lapsed,
+            _ => return,
+        };
+        let entry = hold.details.offered_to().and_then(|id| self.entries.get(&id));
+        if let Some(entry) = entry.filter(|entry| entry.state.status == Status::Offered).cloned() {
+            self.change(&entry, State { status, ..entry.state.clone() });
+        }
+    }
+
+    pub fn revise_drop(&mut self, stock: StockId) -> Option<&mut ProductDrop> {
+        self.drops.get_mut(&stock).inspect(|_| _ = self.changes.drops.insert(stock))
+    }
+
+    pub fn revise_entrant(&mut self, drop: StockId, customer: &CustomerId) -> &mut Entrant {
+        self.changes.entrants.insert((drop, customer.clone()));
+        self.entrants.entry((drop, customer.clone())).or_default()
+    }
+}

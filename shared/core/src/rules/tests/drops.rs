@@ -1,0 +1,288 @@
+//! The rules of a drop against a simple model, over seeded random histories. The model keeps no counts and no queues:
+//! it goes through all entries whenever it is asked.
+
+use std::{cell::RefCell, collections::BTreeSet, mem::take};
+
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::subsequence,
+    test_runner::{Config, RngSeed, TestRunner},
+};
+
+use super::catalogue::{customer, moment, sku, stock};
+use crate::{
+    domain::{Status::*, *},
+    rules::{Books, Catalogue, Declined, Queue},
+};
+
+const SIZES: usize = 3;
+const LIMIT: i64 = 2;
+const DROP: StockId = StockId(9);
+const DROP_ID: DropId = DropId::from_bytes([9; 16]);
+
+#[derive(Clone, Debug)]
+enum Step {
+    Ask {
+        customer: usize,
+        kind: Kind,
+        sizes: Vec<usize>,
+        quantity: i64,
+    },
+    CheckOut {
+        pick: usize,
+    },
+    /// All that is pending, in one batch.
+    Settle,
+    /// Each queue is read this far at a time.
+    Offer {
+        depth: usize,
+    },
+    End {
+        pick: usize,
+        action: Action,
+    },
+    Restock {
+        size: usize,
+    },
+    Pause {
+        size: usize,
+        is_active: bool,
+    },
+    Wait,
+}
+
+fn steps() -> impl Strategy<Value = Step> {
+    let kind = prop_oneof![3 => Just(Kind::Entry), 1 => Just(Kind::Order), 1 => Just(Kind::Hold)];
+    let sizes = subsequence(Vec::from_iter(0..SIZES), 1..=SIZES).prop_shuffle();
+    let action = prop_oneof![Just(Action::Leave), Just(Action::Release), Just(Action::Cancel), Just(Action::Expire)];
+    prop_oneof![
+        6 => (0..8_usize, kind, sizes, 1..=LIMIT).prop_map(|(customer, kind, sizes, quantity)| Step::Ask { customer, kind, sizes, quantity }),
+        1 => (0..3_usize).prop_map(|pick| Step::CheckOut { pick }),
+        3 => Just(Step::Settle),
+        2 => (1..4_usize).prop_map(|depth| Step::Offer { depth }),
+        5 => (0..3_usize, action).prop_map(|(pick, action)| Step::End { pick, action }),
+        1 => (0..SIZES).prop_map(|size| Step::Restock { size }),
+        1 => (0..SIZES, proptest::bool::weighted(0.7)).prop_map(|(size, is_active)| Step::Pause { size, is_active }),
+        1 => Just(Step::Wait),
+    ]
+}
+
+#[derive(Default)]
+struct Shop {
+    books: Books,
+    /// In order of arrival, which is the order of the line.
+    records: Vec<Record>,
+    wishes: BTreeSet<Wish>,
+    seen: BTreeSet<(Status, Option<Refusal>)>,
+}
+
+impl Shop {
+    fn open() -> Self {
+        let mut shop = Self::default();
+        for size in 0..SIZES {
+            let terms = Terms { active: true, starts_at: None, ends_at: None, limit: None };
+            shop.books.stocks.insert(stock(size), Stock::empty(stock(size), terms));
+            shop.books.adjust(stock(size), size as i64, None).unwrap();
+        }
+        let terms = DropTerms {
+            starts_at: moment(0),
+            ends_at: moment(1_000_000),
+            limit_per_customer: Some(LIMIT),
+            entries_open_at: None,
+            offer_seconds: 600,
+            early_access: None,
+            public_source: None,
+            archived: false,
+        };
+        let (members, draw) =
+            ((0..SIZES).map(stock).collect(), Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) });
+        let drop = ProductDrop {
+            id: DROP_ID,
+            stock: DROP,
+            name: String::new(),
+            members,
+            terms,
+            draw,
+            tally: Tally::default(),
+        };
+        shop.books.drops.insert(DROP, drop);
+        shop
+    }
+
+    fn catalogue(&self) -> Catalogue {
+        let product = |size| Product {
+            sku: sku(size),
+            name: String::new(),
+            price: 100,
+            hold_seconds: 600,
+            payment_seconds: None,
+            created_at: moment(0),
+            drop: Some(DROP_ID),
+            stock: self.books.stocks[&stock(size)].clone(),
+        };
+        let products = (0..SIZES).map(|size| (sku(size), product(size))).collect();
+        Catalogue { currency: "USD".parse().unwrap(), products, campaigns: [].into(), blocked: [].into() }
+    }
+
+    fn take(&mut self, step: &Step) {
+        let pick = |pick: usize, fits: &dyn Fn(&Record) -> bool| {
+            self.records.iter().rev().filter(|it| fits(it)).nth(pick).cloned()
+        };
+        let order = |lines, holds| Ask::Order { lines, holds, coupon: Given::Nothing, metadata: [].into() };
+        match step.clone() {
+            Step::Ask { customer: number, kind, sizes, quantity } => {
+                let ask = match kind {
+                    Kind::Entry => Ask::Entry { drop: DROP_ID, skus: sizes.into_iter().map(sku).collect(), quantity },
+                    Kind::Hold => Ask::Hold { sku: sku(sizes[0]), quantity },
+                    _ => order(sizes.into_iter().map(|size| (sku(size), 1)).collect(), [].into()),
+                };
+                self.accept(customer(number), ask);
+            }
+            Step::CheckOut { pick: which } => {
+                if let Some(hold) = pick(which, &|it| it.state.status == Held) {
+                    self.accept(hold.customer, order([].into(), [hold.id].into()));
+                }
+            }
+            Step::Settle => {
+                for record in Vec::from_iter(self.with(Pending).cloned()) {
+                    let is_fair = record.kind == Kind::Entry
+                        || record.details.lines().iter().all(|line| self.leaves_enough(line));
+                    let has_won = self.books.settle(&record).state.status != Rejected;
+                    assert!(is_fair || !has_won, "{record:?} has overtaken the line");
+                    self.commit();
+                }
+            }
+            Step::Offer { depth } => self.make_offers(depth),
+            Step::End { pick: which, action } => {
+                let is_live = |it: &Record| {
+                    if action == Action::Leave { it.state.status == Waiting } else { it.state.has_units() }
+                };
+                pick(which, &is_live).into_iter().for_each(|record| drop(self.books.apply(&record, &action)));
+            }
+            Step::Restock { size } => self.books.adjust(stock(size), 1, None).unwrap(),
+            Step::Pause { size, is_active } => {
+                self.books.stocks.get_mut(&stock(size)).unwrap().terms.active = is_active
+            }
+            Step::Wait => self.books.now = self.books.now.plus_seconds(900),
+        }
+        self.commit();
+    }
+
+    fn accept(&mut self, customer: CustomerId, ask: Ask) {
+        let id = RecordId::new(self.books.now, self.records.len() as u128);
+        match self.books.accept(&self.catalogue(), &Request::new(customer, "key", ask), id) {
+            Ok(record) => self.records.push(record),
+            Err(Declined::SoldOut { drop, .. }) => assert_eq!(drop, Some(DROP_ID)),
+            Err(_) => {}
+        }
+    }
+
+    fn with(&self, status: Status) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(move |record| record.state.status == status)
+    }
+
+    /// Whether all who wait and could have this line's product now still could afterwards.
+    fn leaves_enough(&self, line: &Line) -> bool {
+        let available = self.books.stocks[&line.stock].available;
+        let wishes =
+            self.with(Waiting).flat_map(Record::wishes).filter(|it| it.stock == line.stock && it.quantity <= available);
+        line.wanted() == 0 || wishes.map(|wish| wish.quantity).sum::<i64>() <= available - line.wanted()
+    }
+
+    /// The customer's units, and whether they have let two offers or orders run out.
+    fn share(&self, customer: &CustomerId) -> (i64, bool) {
+        let own = || self.records.iter().filter(|record| record.customer == *customer);
+        let units = own().filter(|it| it.state.has_units()).flat_map(|it| it.details.lines()).map(|line| line.quantity);
+        let lapses =
+            own().filter(|it| it.state.status == Lapsed || (it.kind, it.state.status) == (Kind::Order, Expired));
+        (units.sum(), lapses.count() >= 2)
+    }
+
+    fn make_offers(&mut self, depth: usize) {
+        let mut left = self.books.stocks.clone();
+        let mut expected = Vec::new();
+        for entry in self.with(Waiting) {
+            let (units, is_out) = self.share(&entry.customer);
+            let is_free = |wish: &Wish| left[&wish.stock].terms.active && left[&wish.stock].available >= wish.quantity;
+            expected.push(match entry.wishes().enumerate().find(|(_, wish)| is_free(wish)) {
+                None => (entry.id, Waiting, None),
+                Some((_, wish)) if is_out || units + wish.quantity > LIMIT => (entry.id, Lost, None),
+                Some((choice, wish)) => {
+                    left.get_mut(&wish.stock).unwrap().available -= wish.quantity;
+                    (entry.id, Offered, Some(choice as u8))
+                }
+            });
+        }
+
+        for _ in 0..self.records.len() {
+            let drop = self.books.drops[&DROP].clone();
+            let on_sale = self.books.stocks.values().filter(|stock| stock.terms.active);
+            let queues = on_sale
+                .flat_map(|stock| drop.tally.servable(stock).map(|(quantity, _)| (stock.id, quantity)))
+                .map(|key| {
+                    let wishes = self.wishes.iter().filter(|it| (it.stock, it.quantity) == key).take(depth);
+                    let wishes: Vec<_> = wishes.copied().collect();
+                    Queue { is_cut: wishes.len() == depth, wishes }
+                });
+            let ids = Vec::from_iter(
+                (0..50).map(|more| RecordId::new(moment(-1), (self.records.len() * 50 + more) as u128 + (1 << 40))),
+            );
+            let queues = Vec::from_iter(queues);
+            if queues.is_empty() {
+                break;
+            }
+            self.books.make_offers(&drop, &self.catalogue(), &queues, &ids);
+            self.commit();
+        }
+        for (id, status, choice) in expected {
+            let state = &self.books.entries[&id].state;
+            assert_eq!((state.status, state.offer.map(|offer| offer.choice)), (status, choice));
+        }
+    }
+
+    fn commit(&mut self) {
+        let changes = take(&mut self.books.changes);
+        self.records.extend(changes.new_records);
+        for record in changes.records.into_iter().map(|change| change.record) {
+            self.wishes.extend(record.wishes().filter(|_| record.state.status == Waiting));
+            self.seen.extend((record.kind == Kind::Entry).then_some((record.state.status, record.state.reason)));
+            *self.records.iter_mut().find(|stored| stored.id == record.id).unwrap() = record.clone();
+        }
+        changes.ended_wishes.iter().for_each(|wish| assert!(self.wishes.remove(wish)));
+        self.books.holds = self.with(Held).map(|hold| (hold.id, hold.clone())).collect();
+
+        assert_eq!(self.wishes, self.with(Waiting).flat_map(Record::wishes).collect());
+        let drop = &self.books.drops[&DROP];
+        for (ahead, entry) in self.with(Waiting).enumerate() {
+            assert!(drop.position(entry) > Some(ahead as i64));
+        }
+        for customer in (0..8).map(customer) {
+            let (units, _) = self.share(&customer);
+            assert!(units <= LIMIT && units == self.books.entrant(DROP, &customer).units, "never over the limit");
+            assert!(self.with(Waiting).chain(self.with(Offered)).filter(|it| it.customer == customer).count() <= 1);
+        }
+        let offers = self.with(Held).filter_map(|hold| hold.details.offered_to());
+        assert_eq!(BTreeSet::from_iter(offers), self.with(Offered).map(|entry| entry.id).collect());
+    }
+}
+
+#[test]
+fn no_entry_is_overtaken_and_no_customer_passes_the_limit_over_all_sizes() {
+    let config = Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let seen = RefCell::new(BTreeSet::new());
+    let agreed = TestRunner::new(config).run(&vec(steps(), 1..150), |history| {
+        let mut shop = Shop::open();
+        history.iter().for_each(|step| shop.take(step));
+        seen.borrow_mut().append(&mut shop.seen);
+        Ok(())
+    });
+    agreed.unwrap();
+    let plain = [Waiting, Offered, Ordered, Lapsed, Left].map(|status| (status, None));
+    let reasons =
+        [(Lost, Refusal::LimitReached), (Rejected, Refusal::LimitReached), (Rejected, Refusal::AlreadyEntered)];
+    assert_eq!(
+        seen.into_inner(),
+        plain.into_iter().chain(reasons.map(|(status, reason)| (status, Some(reason)))).collect()
+    );
+}

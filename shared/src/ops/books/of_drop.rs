@@ -1,0 +1,119 @@
+//! Audits a drop: its counts and its queues against its entries, its offers against their holds, and what counts
+//! toward its limit against the holds and orders.
+
+use std::collections::HashMap;
+
+use firstcome_core::domain::{
+    CustomerId, Difference, DrawStatus, Kind, ProductDrop, Record, RecordId, Status, StockId, Subject, Tally, Wish,
+};
+
+use super::locked::LockedBooks;
+use crate::{
+    ops::Service,
+    store::{Db, Lock, Page, Result, drops, records, search, wishes},
+};
+
+const CHUNK: usize = 1_000;
+/// Of each kind: what one audit reports, and one resolution mends.
+const MAX_FAULTS: usize = 5_000;
+
+/// A commit changes both sides of each alike, so these still hold when they are mended.
+#[derive(Default)]
+pub struct DropFaults {
+    /// What the stored counts lack.
+    counts: Tally,
+    /// Of entries that wait.
+    missing_wishes: Vec<Wish>,
+    /// The holds that have ended while their entries still have the offer.
+    ended_offers: Vec<Record>,
+    /// What each customer's stored units lack.
+    usage_gaps: Vec<(CustomerId, i64)>,
+}
+
+impl DropFaults {
+    pub async fn find(db: &mut Db, drop: &ProductDrop) -> Result<Self> {
+        let mut faults = Self { usage_gaps: usage_gaps(db, drop).await?, ..Self::default() };
+        faults.counts.merge(&drop.tally, -1);
+        let mut pages = Pages::of(Kind::Entry, drop.stock);
+        while let Some(entries) = pages.next(db).await? {
+            for (entry, details) in entries.iter().filter_map(|entry| Some((entry, entry.details.as_entry()?))) {
+                faults.counts.add(details, entry.state.status, 1);
+            }
+            let with = |status| entries.iter().filter(move |entry| entry.state.status == status);
+            if drop.draw.status == DrawStatus::Drawn && faults.missing_wishes.len() < MAX_FAULTS {
+                let due: Vec<_> = with(Status::Waiting).flat_map(Record::wishes).collect();
+                let present = wishes::present(db, &due).await?;
+                faults.missing_wishes.extend(due.into_iter().filter(|wish| !present.contains(wish)));
+            }
+            let holds: Vec<_> = with(Status::Offered).filter_map(|entry| Some(entry.state.offer?.hold)).collect();
+            let holds = records::by_ids(db, &holds, Lock::None).await?;
+            faults.ended_offers.extend(holds.into_iter().filter(|hold| hold.state.status != Status::Held));
+            faults.ended_offers.truncate(MAX_FAULTS);
+        }
+        Ok(faults)
+    }
+
+    pub fn differences(&self) -> impl Iterator<Item = Difference> + use<> {
+        let counts = [
+            (Subject::Entries, self.counts.nonzero_counts()),
+            (Subject::Line, self.missing_wishes.len()),
+            (Subject::Offers, self.ended_offers.len()),
+            (Subject::Usage, self.usage_gaps.len()),
+        ];
+        let differing = counts.into_iter().filter(|(_, found)| *found > 0);
+        differing.map(|(subject, found)| Difference { subject, expected: 0, found: found as i64 })
+    }
+
+    /// All of it follows from the records, so it is rebuilt from them whichever side is trusted.
+    pub async fn mend(&self, service: &Service, locked: &mut LockedBooks, stock: StockId) -> Result<()> {
+        locked.books.drops.extend(drops::by_stocks(&mut locked.tx, &[stock]).await?.into_iter().map(|it| (stock, it)));
+        let offered: Vec<_> = self.ended_offers.iter().filter_map(|hold| hold.details.offered_to()).collect();
+        locked.read_entries(service, &offered).await?;
+        let LockedBooks { tx, books, .. } = locked;
+        books
+            .entrants
+            .extend(drops::entrants(tx, &Vec::from_iter(self.usage_gaps.iter().map(|it| (stock, &it.0)))).await?);
+
+        books.revise_drop(stock).into_iter().for_each(|drop| drop.tally.merge(&self.counts, 1));
+        self.ended_offers.iter().for_each(|hold| books.end_offer(hold));
+        self.usage_gaps.iter().for_each(|(customer, units)| books.revise_entrant(stock, customer).units += units);
+        wishes::add(tx, &self.missing_wishes).await
+    }
+}
+
+async fn usage_gaps(db: &mut Db, drop: &ProductDrop) -> Result<Vec<(CustomerId, i64)>> {
+    let mut gaps: HashMap<CustomerId, i64> = HashMap::new();
+    for &stock in &drop.members {
+        for kind in [Kind::Order, Kind::Hold] {
+            let mut pages = Pages::of(kind, stock);
+            while let Some(found) = pages.next(db).await? {
+                for record in found.iter().filter(|record| record.state.has_units()) {
+                    let lines =
+                        record.details.lines().iter().filter(|it| (it.stock, it.drop) == (stock, Some(drop.stock)));
+                    *gaps.entry(record.customer.clone()).or_default() += lines.map(|line| line.quantity).sum::<i64>();
+                }
+            }
+        }
+    }
+    let mut page = Page::first(CHUNK);
+    while let stored @ [.., (last, _)] = &drops::units(db, drop.stock, &page).await?[..] {
+        stored.iter().for_each(|(customer, units)| *gaps.entry(customer.clone()).or_default() -= units);
+        page.after = Some(last.clone());
+    }
+    Ok(gaps.into_iter().filter(|(_, units)| *units != 0).take(MAX_FAULTS).collect())
+}
+
+/// A stock's records of one kind.
+struct Pages(search::Filter, Page<RecordId>);
+
+impl Pages {
+    fn of(kind: Kind, stock: StockId) -> Self {
+        Self(search::Filter { stock: Some(stock), ..search::Filter::of(kind) }, Page::first(CHUNK))
+    }
+
+    async fn next(&mut self, db: &mut Db) -> Result<Option<Vec<Record>>> {
+        let found = search::records(db, &self.0, &self.1).await?;
+        self.1.after = found.last().map(|record| record.id);
+        Ok(self.1.after.map(|_| found))
+    }
+}

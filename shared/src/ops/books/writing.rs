@@ -1,0 +1,58 @@
+//! Writes all that the rules have decided about locked books.
+
+use firstcome_core::{
+    domain::{Record, Refusal, Status},
+    rules::{Books, Changes, Committed},
+};
+
+use super::locked::{LockedBooks, count_by_stock};
+use crate::{
+    ops::{journal, letters},
+    runtime::METRICS,
+    store::{
+        Error, Result, Tx, campaigns, coupons, deadlines, draws, drops, invitations, ledger, payments, pending,
+        records, usage, wishes,
+    },
+};
+
+pub async fn write(LockedBooks { books, tx, authors, mailable, .. }: &mut LockedBooks) -> Result<Committed> {
+    let changes = std::mem::take(&mut books.changes);
+    let stocks: Vec<_> = changes.stocks.iter().filter_map(|id| books.stocks.remove(id)).collect();
+    records::insert(tx, &Vec::from_iter(&changes.new_records)).await?;
+    if !records::update_with_stocks(tx, &changes.records, &stocks).await? {
+        METRICS.version_conflicts.inc();
+        return Err(Error::VersionMiss);
+    }
+    ledger::append(tx, &changes.ledger).await?;
+    usage::add(tx, &changes.usage).await?;
+    payments::add(tx, &changes.records).await?;
+    deadlines::add(tx, &changes.records).await?;
+    write_campaigns(tx, books, &changes).await?;
+    write_drops(tx, books, &changes).await?;
+    journal::note_steps(tx, &changes.records, authors, books.now).await?;
+    letters::tell_outcomes(tx, &changes.records, mailable, authors, books.now).await?;
+    pending::remove(tx, &changes.records).await?;
+    Ok(Committed { stocks, records: changes.records })
+}
+
+async fn write_campaigns(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()> {
+    coupons::insert(tx, &changes.issued_coupons).await?;
+    for code in &changes.changed_coupons {
+        coupons::update(tx, &books.coupons[code]).await?;
+    }
+    invitations::consume(tx, &changes.consumed_invitations, books.now).await?;
+    let changed = changes.records.iter().map(|change| &change.record);
+    let duplicates = count_by_stock(changed.filter(|claim| claim.state.reason == Some(Refusal::AlreadyClaimed)));
+    campaigns::count_duplicates(tx, &duplicates).await
+}
+
+async fn write_drops(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()> {
+    for stock in &changes.drops {
+        drops::save_tally(tx, &books.drops[stock]).await?;
+    }
+    drops::save_entrants(tx, &Vec::from_iter(changes.entrants.iter().map(|key| (key, books.entrants[key])))).await?;
+    draws::update_tickets(tx, &changes.records, &changes.ended_tickets).await?;
+    let waiting = changes.records.iter().map(|change| &change.record).filter(|it| it.state.status == Status::Waiting);
+    wishes::add(tx, &Vec::from_iter(waiting.flat_map(Record::wishes))).await?;
+    wishes::remove(tx, &changes.ended_wishes).await
+}

@@ -1,0 +1,193 @@
+//! Closes a draw's list and puts its entries in order. Every step may be done again, by any worker.
+
+use std::collections::HashMap;
+
+use firstcome_core::domain::{
+    DrawStatus, Place, ProductDrop, Record, RecordId, Status, StockId, Task, Wish, hash_of_list, order_by_lot,
+};
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use crate::{
+    ops::{
+        Service,
+        books::locked::LockedBooks,
+        isolation::one_by_one,
+        sale::{MAX_SETTLED, Source, settle_batch},
+    },
+    store::{
+        Error, Lock, Page, Result, Workload,
+        draws::{self, Wanted},
+        drops, pending, records, retry_conflicts, wishes,
+    },
+};
+
+/// Entries in one commit, and in one read.
+const CHUNK: usize = 5_000;
+/// So that a small draw does not wait for a large one that starts with it.
+const DRAWS_AT_ONCE: usize = 3;
+
+/// Takes each draw whose drop has started as far as it can go. Returns how many it made.
+pub async fn make_draws(service: &Service) -> Result<usize> {
+    let undrawn = drops::undrawn(&mut service.store.connect(Workload::Change).await?).await?;
+    let make =
+        |stock| async move { one_by_one(service, Task::Draw, &[stock], |stock| make_draw(service, stock)).await };
+    let made = stream::iter(undrawn).map(make).buffer_unordered(DRAWS_AT_ONCE);
+    made.try_fold(0, |sum, made| async move { Ok(sum + made) }).await
+}
+
+pub(in crate::ops) async fn make_draw(service: &Service, stock: StockId) -> Result<usize> {
+    let (mut drop, mut list) = (read(service, stock).await?, None);
+    if drop.draw.status == DrawStatus::Open {
+        let Some(closed) = close(service, stock).await? else { return Ok(0) };
+        (drop, list) = (read(service, stock).await?, Some(closed));
+    }
+    let Some(seed) = drop.draw.seed().filter(|_| drop.draw.status == DrawStatus::Closed && !drop.lacks_value()) else {
+        return Ok(0);
+    };
+    let list = match list {
+        Some(list) => list,
+        None => List::read(service, stock).await?,
+    };
+    let entries_hash = drop.draw.entries_hash;
+    let order = move || (entries_hash == Some(hash_of_list(&list.ids))).then(|| (order_by_lot(&seed, &list.ids), list));
+    let ordered = tokio::task::spawn_blocking(order).await.map_err(|panic| Error::Panic(panic.to_string()))?;
+    let (order, list) = ordered.ok_or_else(|| Error::Damaged("other tickets than the draw has published".into()))?;
+
+    let (ranked, queued) = draws::progress(&mut service.store.connect(Workload::Change).await?, stock).await?;
+    tokio::try_join!(
+        write_ranks(service, stock, &list, &order, ranked as usize),
+        write_wishes(service, stock, &list, &order, queued as usize)
+    )?;
+    draws::finish(&mut service.store.connect(Workload::Change).await?, stock).await?;
+    tracing::info!(id = %drop.id, entries = order.len(), "made the draw of a drop");
+    Ok(1)
+}
+
+async fn read(service: &Service, stock: StockId) -> Result<ProductDrop> {
+    drops::by_stocks(&mut service.store.connect(Workload::Change).await?, &[stock])
+        .await?
+        .pop()
+        .ok_or(Error::MissingRow)
+}
+
+/// `None` if it cannot be closed yet.
+async fn close(service: &Service, stock: StockId) -> Result<Option<List>> {
+    // The drop's lock waits for whoever is leaving, and the draw's for the entries that are being stored.
+    let seal = || async {
+        let LockedBooks { mut tx, books, .. } = LockedBooks::of_stock(service, stock, Workload::Change).await?;
+        let drop = drops::by_stocks(&mut tx, &[stock]).await?.pop().ok_or(Error::MissingRow)?;
+        let has_started = books.now >= drop.terms.starts_at;
+        if has_started && !drop.draw.is_sealed {
+            draws::seal(&mut tx, stock).await?;
+        }
+        tx.commit().await.map(|()| has_started.then_some(drop))
+    };
+    let Some(drop) = retry_conflicts(seal).await? else { return Ok(None) };
+    if !settle_pending(service, &drop).await? {
+        return Ok(None);
+    }
+    let list = List::read(service, stock).await?;
+    draws::close(&mut service.store.connect(Workload::Change).await?, stock, list.ids.len(), hash_of_list(&list.ids))
+        .await?;
+    Ok(Some(list))
+}
+
+/// Settles the entries from before the start that the queue has not brought yet. False if one has to wait.
+async fn settle_pending(service: &Service, drop: &ProductDrop) -> Result<bool> {
+    let own = async |ids: &[RecordId]| {
+        let found = records::by_ids(&mut service.store.connect(Workload::Change).await?, ids, Lock::None).await?;
+        let is_own = |it: &&Record| it.state.status == Status::Pending && it.stocks().eq([drop.stock]);
+        Ok::<_, Error>(Vec::from_iter(found.iter().filter(is_own).map(|entry| entry.id)))
+    };
+    let mut page = Page::first(MAX_SETTLED);
+    loop {
+        let mut db = service.store.connect(Workload::Change).await?;
+        let moments = pending::oldest(&mut db, drop.terms.starts_at, &page).await?;
+        let Some(&(last, _)) = moments.last() else { return Ok(true) };
+        let ids = pending::ids(&mut db, &moments).await?;
+        std::mem::drop(db);
+        if let entries @ [_, ..] = &own(&ids).await?[..] {
+            settle_batch(service, entries.to_vec(), Source::Draw).await?;
+            if !own(entries).await?.is_empty() {
+                return Ok(false);
+            }
+        }
+        page.after = Some(last);
+    }
+}
+
+/// A draw's tickets, by id. Few kinds of wish serve for a million of them.
+#[derive(Default)]
+struct List {
+    ids: Vec<RecordId>,
+    /// For each id, its index in `kinds`.
+    wanted: Vec<u32>,
+    kinds: Vec<Wanted>,
+}
+
+impl List {
+    async fn read(service: &Service, stock: StockId) -> Result<Self> {
+        let (mut list, mut indexes) = (Self::default(), HashMap::new());
+        loop {
+            let page = Page { after: list.ids.last().copied(), limit: CHUNK };
+            let tickets = draws::tickets(&mut service.store.connect(Workload::Report).await?, stock, &page).await?;
+            if tickets.is_empty() {
+                return Ok(list);
+            }
+            for (id, (quantity, mut stocks)) in tickets {
+                stocks.sort_unstable();
+                let index = indexes.entry((quantity, stocks)).or_insert_with_key(|wanted| {
+                    list.kinds.push(wanted.clone());
+                    list.kinds.len() as u32 - 1
+                });
+                list.ids.push(id);
+                list.wanted.push(*index);
+            }
+        }
+    }
+}
+
+/// In order of id, which is the order of the table.
+async fn write_ranks(service: &Service, stock: StockId, list: &List, order: &[u32], done: usize) -> Result<()> {
+    let mut ranks = vec![0_u32; order.len()];
+    order.iter().zip(1..).for_each(|(&index, rank)| ranks[index as usize] = rank);
+    for start in (done..order.len()).step_by(CHUNK) {
+        let end = order.len().min(start + CHUNK);
+        let places: Vec<_> = (start..end).map(|index| (list.ids[index], Place(ranks[index].into()))).collect();
+        let write = || async {
+            let mut tx = service.store.begin(Workload::Change).await?;
+            records::set_places(&mut tx, &places).await?;
+            tx.commit().await
+        };
+        retry_conflicts(write).await?;
+        draws::note_progress(&mut service.store.connect(Workload::Change).await?, stock, end, 0).await?;
+    }
+    Ok(())
+}
+
+/// In order of rank, which is the order of each queue.
+async fn write_wishes(service: &Service, drop: StockId, list: &List, order: &[u32], done: usize) -> Result<()> {
+    for start in (done..order.len()).step_by(CHUNK) {
+        let (end, mut all) = (order.len().min(start + CHUNK), Vec::new());
+        for (&index, rank) in order[start..end].iter().zip(start as i64 + 1..) {
+            let (entry, (quantity, stocks)) =
+                (list.ids[index as usize], &list.kinds[list.wanted[index as usize] as usize]);
+            all.extend(stocks.iter().map(|&stock| Wish {
+                drop,
+                stock,
+                quantity: *quantity,
+                place: Place(rank),
+                entry,
+            }));
+        }
+        all.sort_unstable();
+        let write = || async {
+            let mut tx = service.store.begin(Workload::Change).await?;
+            wishes::add(&mut tx, &all).await?;
+            tx.commit().await
+        };
+        retry_conflicts(write).await?;
+        draws::note_progress(&mut service.store.connect(Workload::Change).await?, drop, 0, end).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! A drop's draw, and the tickets that are its list.
+
+use std::collections::HashMap;
+
+use firstcome_core::{
+    domain::{Draw, EntryDetails, Hash, RecordId, Status, StockId, Timestamp},
+    rules::Change,
+};
+
+use super::Page;
+use crate::store::db::{
+    Db, Result, Tx,
+    sql::{Json, List, insert, optional},
+};
+
+/// A quantity, and the stocks that would do.
+pub type Wanted = (i64, Vec<StockId>);
+
+columns!(Draw {
+    status: "w.status",
+    secret: "w.secret",
+    is_sealed: "w.is_sealed",
+    size: "w.size",
+    entries_hash: "w.entries_hash",
+    public_value: "w.public_value",
+});
+
+/// Keeps these draws from being sealed or changed until the commit. Returns when those closed that are sealed.
+pub async fn hold_open(tx: &mut Tx, drops: &[StockId]) -> Result<HashMap<StockId, Timestamp>> {
+    if drops.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let select = sql!(
+        "SELECT stock_id, closes_at, is_sealed FROM draws FORCE INDEX (PRIMARY) WHERE stock_id IN ({}) \
+         ORDER BY stock_id LOCK IN SHARE MODE",
+        List(drops)
+    );
+    let rows: Vec<(StockId, Timestamp, bool)> = tx.all(select).await?;
+    Ok(rows.into_iter().filter_map(|(drop, closed_at, is_sealed)| is_sealed.then_some((drop, closed_at))).collect())
+}
+
+/// Waits for the entries that are being stored, and keeps out others until the commit.
+pub async fn lock(tx: &mut Tx, drop: StockId) -> Result<()> {
+    tx.one::<StockId>(sql!("SELECT stock_id FROM draws WHERE stock_id = {} FOR UPDATE", drop)).await.map(|_| ())
+}
+
+pub async fn seal(tx: &mut Tx, drop: StockId) -> Result<()> {
+    tx.defer(sql!("UPDATE draws SET is_sealed = TRUE WHERE stock_id = {}", drop)).await
+}
+
+pub async fn close(db: &mut Db, drop: StockId, size: usize, entries_hash: Hash) -> Result<()> {
+    let closed = sql!("status = 'closed', size = {}, entries_hash = {}", size, entries_hash);
+    db.execute(sql!("UPDATE draws SET {} WHERE stock_id = {} AND status = 'open'", closed, drop)).await.map(|_| ())
+}
+
+pub async fn set_public_value(tx: &mut Tx, drop: StockId, value: &str) -> Result<()> {
+    tx.defer(sql!("UPDATE draws SET public_value = {} WHERE stock_id = {}", value, drop)).await
+}
+
+/// How many entries have their rank, and how many their wishes.
+pub async fn progress(db: &mut Db, drop: StockId) -> Result<(i64, i64)> {
+    db.one(sql!("SELECT ranked, queued FROM draws WHERE stock_id = {}", drop)).await
+}
+
+/// It commits by itself, so that entries which are being stored never wait for a whole chunk.
+pub async fn note_progress(db: &mut Db, drop: StockId, ranked: usize, queued: usize) -> Result<()> {
+    let progress = sql!("ranked = GREATEST(ranked, {}), queued = GREATEST(queued, {})", ranked, queued);
+    db.execute(sql!("UPDATE draws SET {} WHERE stock_id = {}", progress, drop)).await.map(|_| ())
+}
+
+pub async fn finish(db: &mut Db, drop: StockId) -> Result<()> {
+    db.execute(sql!("UPDATE draws SET status = 'drawn' WHERE stock_id = {}", drop)).await.map(|_| ())
+}
+
+/// Gives a ticket to each of these entries that has begun to wait without a place, and takes back the `ended` ones.
+pub async fn update_tickets(tx: &mut Tx, changes: &[Change], ended: &[(StockId, RecordId)]) -> Result<()> {
+    let new =
+        changes.iter().map(|it| &it.record).filter(|it| it.state.status == Status::Waiting && it.state.place.is_none());
+    let rows = new.filter_map(|entry| {
+        let EntryDetails { line, choices, .. } = entry.details.as_entry()?;
+        let wanted: Wanted = (line.quantity, choices.iter().map(|choice| choice.stock).collect());
+        Some((line.stock, entry.id, Json(wanted)))
+    });
+    tx.defer(insert("tickets (drop_stock_id, entry_id, wanted)", rows)).await?;
+    let delete =
+        || sql!("DELETE t FROM tickets t FORCE INDEX (PRIMARY) WHERE (drop_stock_id, entry_id) IN ({})", List(ended));
+    tx.defer((!ended.is_empty()).then(delete)).await
+}
+
+/// By id.
+pub async fn tickets(db: &mut Db, drop: StockId, page: &Page<RecordId>) -> Result<Vec<(RecordId, Wanted)>> {
+    let select = sql!(
+        "SELECT entry_id, wanted FROM tickets WHERE drop_stock_id = {} {} ORDER BY entry_id LIMIT {}",
+        drop,
+        optional(page.after, |after| sql!("AND entry_id > {}", after)),
+        page.limit
+    );
+    let rows: Vec<(RecordId, Json<Wanted>)> = db.all(select).await?;
+    Ok(rows.into_iter().map(|(id, Json(wanted))| (id, wanted)).collect())
+}

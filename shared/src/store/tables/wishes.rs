@@ -1,0 +1,65 @@
+//! The line of a drop: for each product and quantity, the entries that wait for it, in order.
+
+use std::collections::HashSet;
+
+use firstcome_core::domain::{StockId, Wish};
+
+use crate::store::db::{
+    Db, Result, Tx,
+    row::Columns,
+    sql::{List, Sql, insert, join},
+};
+
+/// The time to plan a union grows faster than its length.
+const QUEUES_PER_STATEMENT: usize = 100;
+
+columns!(Wish { drop: "drop_stock_id", stock: "stock_id", quantity: "quantity", place: "place", entry: "entry_id" });
+
+/// Those that are there already stay as they are.
+pub async fn add(tx: &mut Tx, wishes: &[Wish]) -> Result<()> {
+    let rows = wishes.iter().map(|it| (it.drop, it.stock, it.quantity, it.place, it.entry));
+    let rows = insert("wishes (drop_stock_id, stock_id, quantity, place, entry_id)", rows);
+    tx.defer(rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE place = place", rows))).await
+}
+
+pub async fn remove(tx: &mut Tx, wishes: &[Wish]) -> Result<()> {
+    tx.defer((!wishes.is_empty()).then(|| sql!("DELETE w FROM {}", among(wishes)))).await
+}
+
+/// Those of them that are stored.
+pub async fn present(db: &mut Db, wishes: &[Wish]) -> Result<HashSet<Wish>> {
+    if wishes.is_empty() {
+        return Ok(HashSet::new());
+    }
+    Ok(db.all(sql!("SELECT {} FROM {}", Wish::columns(), among(wishes))).await?.into_iter().collect())
+}
+
+/// A join, since the optimiser may scan for a long list of conditions.
+fn among(wishes: &[Wish]) -> Sql {
+    let keys = wishes.iter().map(|it| sql!("[{}]", List([it.drop.0, it.stock.0, it.quantity, it.place.0])));
+    sql!(
+        "JSON_TABLE('[{}]', '$[*]' COLUMNS (d BIGINT PATH '$[0]', s BIGINT PATH '$[1]', q INT PATH '$[2]', \
+         p BIGINT PATH '$[3]')) n STRAIGHT_JOIN wishes w FORCE INDEX (PRIMARY) \
+         ON w.drop_stock_id = n.d AND w.stock_id = n.s AND w.quantity = n.q AND w.place = n.p",
+        join(",", keys)
+    )
+}
+
+/// For each stock and quantity, up to so many of the first. They come sorted.
+pub async fn first(db: &mut Db, drop: StockId, queues: &[(StockId, i64, usize)]) -> Result<Vec<Wish>> {
+    let select = |&(stock, quantity, limit): &(StockId, i64, usize)| {
+        let queue = sql!("drop_stock_id = {} AND stock_id = {} AND quantity = {}", drop, stock, quantity);
+        sql!(
+            "(SELECT {} FROM wishes FORCE INDEX (PRIMARY) WHERE {} ORDER BY place LIMIT {})",
+            Wish::columns(),
+            queue,
+            limit
+        )
+    };
+    let mut wishes = Vec::new();
+    for queues in queues.chunks(QUEUES_PER_STATEMENT) {
+        wishes.extend(db.all::<Wish>(join(" UNION ALL ", queues.iter().map(select))).await?);
+    }
+    wishes.sort_unstable();
+    Ok(wishes)
+}

@@ -1,0 +1,131 @@
+//! Judges P7 and a drop's limit from its history: the feed, the ledgers and the published draw. It uses no code of
+//! Firstcome's.
+
+use std::collections::{BTreeMap, HashMap};
+
+use firstcome_tests::{Shop, time};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+#[derive(Clone)]
+pub struct History {
+    drop: Value,
+    /// By id.
+    pub entries: BTreeMap<String, Entry>,
+    /// What took or gave back units, in the order of each ledger.
+    moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its rank, or behind all ranks its place in the feed.
+    pub place: usize,
+    skus: Vec<Value>,
+    quantity: i64,
+    /// It waited from and until these milliseconds.
+    waited: (i64, i64),
+    pub hold: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Move {
+    sku: Value,
+    at: i64,
+    before: i64,
+    delta: i64,
+    record: Value,
+}
+
+fn millis(value: &Value) -> i64 {
+    time(value).timestamp_millis()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap().to_owned()
+}
+
+impl History {
+    pub async fn read(shop: &Shop, path: &str) -> Self {
+        let admin = shop.admin();
+        let (drop, draw) = (admin.get(path).await.expect(200), admin.get(&format!("{path}/draw")).await.expect(200));
+        let seed = hex::decode(text(&draw["seed"])).unwrap();
+        let mut drawn =
+            Vec::from_iter(admin.get(&format!("{path}/draw/entries")).await.text.lines().map(str::to_owned));
+        drawn.sort_by_key(|id| Sha256::new().chain_update(&seed).chain_update(id).finalize());
+
+        let (mut entries, mut records) = (BTreeMap::new(), HashMap::new());
+        for (number, event) in admin.list("/v1/events?limit=1000").await.into_iter().enumerate() {
+            let (Some(id), data, at) = (event["data"]["id"].as_str(), &event["data"], millis(&event["timestamp"]))
+            else {
+                continue;
+            };
+            records.insert(id.to_owned(), data.clone());
+            if event["type"] == "entry.waiting" && data["drop_id"] == drop["id"] {
+                let place = drawn.iter().position(|other| other == id).unwrap_or(drawn.len() + number);
+                let (skus, quantity) = (data["skus"].as_array().cloned().unwrap(), data["quantity"].as_i64().unwrap());
+                entries.insert(id.to_owned(), Entry { place, skus, quantity, waited: (at, i64::MAX), hold: None });
+            } else if let Some(entry) = entries.get_mut(id) {
+                (entry.waited.1, entry.hold) = (entry.waited.1.min(at), data["hold_id"].as_str().map(str::to_owned));
+            }
+        }
+        let mut moves = Vec::new();
+        for sku in drop["skus"].as_array().unwrap() {
+            for entry in admin.list(&format!("/v1/products/{}/ledger?limit=1000", text(sku))).await {
+                let [before, delta] = ["before", "delta"].map(|name| entry[name].as_i64().unwrap());
+                let Some(record) = entry["reference"].as_str().map(|id| records[id].clone()) else { continue };
+                moves.push(Move { sku: sku.clone(), at: millis(&entry["created_at"]), before, delta, record });
+            }
+        }
+        Self { drop, entries, moves }
+    }
+
+    /// How many offers were made, and how many orders and holds took units directly.
+    pub fn takings(&self) -> (usize, usize) {
+        let offers = self.entries.values().filter(|entry| entry.hold.is_some()).count();
+        (offers, self.moves.iter().filter(|it| it.delta < 0).count() - offers)
+    }
+
+    /// Each time that a unit went to someone while an earlier entry that could have had it was left without.
+    pub fn overtakes(&self) -> Vec<String> {
+        let (mut found, starts_at) = (Vec::new(), millis(&self.drop["starts_at"]));
+        for taken in self.moves.iter().filter(|it| it.delta < 0 && millis(&it.record["created_at"]) >= starts_at) {
+            let winner = self.entries.values().find(|entry| entry.hold.as_deref() == taken.record["id"].as_str());
+            let passed = self.entries.values().filter(|entry| {
+                (entry.waited.0 + 1..entry.waited.1).contains(&taken.at)
+                    && entry.skus.contains(&taken.sku)
+                    && entry.quantity <= taken.before
+                    && winner.is_none_or(|winner| entry.place < winner.place)
+            });
+            let passed = Vec::from_iter(passed);
+            // A direct sale is in order as long as it leaves enough for all who wait.
+            let left = if winner.is_some() { 0 } else { taken.before + taken.delta };
+            if passed.iter().map(|entry| entry.quantity).sum::<i64>() > left {
+                found.push(format!("{taken:?} overtook {:?}", passed[0]));
+            }
+        }
+        found
+    }
+
+    /// Each time that a customer had more than the limit.
+    pub fn excesses(&self) -> Vec<String> {
+        let mut moves = self.moves.clone();
+        moves.sort_by_key(|it| (it.at, -it.delta));
+        let (mut used, limit) = (HashMap::new(), self.drop["limit_per_customer"].as_i64().unwrap());
+        moves.retain(|it| {
+            let units: &mut i64 = used.entry(text(&it.record["customer_id"])).or_default();
+            *units -= it.delta;
+            *units > limit
+        });
+        moves.iter().map(|it| format!("{it:?} is over the limit")).collect()
+    }
+
+    pub fn assert_fair(&self) {
+        let breaches = [self.overtakes(), self.excesses()].concat();
+        assert!(
+            breaches.is_empty(),
+            "{} breaches, among them {:#?}",
+            breaches.len(),
+            &breaches[..breaches.len().min(5)]
+        );
+    }
+}

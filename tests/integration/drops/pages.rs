@@ -1,0 +1,103 @@
+//! What a customer and an operator see of a drop.
+
+use firstcome_tests::{Client, Reply, Setup, Shop};
+use reqwest::Method;
+use serde_json::json;
+
+use super::{once, restock};
+use crate::console::Operator;
+
+fn link(entry: &Reply) -> String {
+    format!("/status/{}", entry.json["status_url"].as_str().unwrap().rsplit('/').next().unwrap())
+}
+
+async fn assert_shows(browser: &Client, path: &str, words: &[&str]) {
+    let page = browser.get(path).await.text;
+    words.iter().for_each(|words| assert!(page.contains(words), "`{words}` is not in {page}"));
+}
+
+#[tokio::test]
+async fn an_entrys_page_tells_each_step_and_gives_up_only_what_it_showed() {
+    let settings = vec![("RETURN_URL", "https://shop.example/{kind}/{id}".into())];
+    let shop = Shop::with(Setup { settings, ..Setup::default() }).await;
+    let (browser, drop) = (&shop.apis[0].client, shop.add_drop(&[("S", 1)], json!({ "name": "<b>Runner</b>" })).await);
+    let first = shop.customer("ada").enter(&drop, &["S"]).await;
+    assert_shows(
+        browser,
+        &link(&first),
+        &["You have entered", "Time to the draw", "1 left", "&#60;b&#62;Runner", "../draws/"],
+    )
+    .await;
+    let public = drop.replace("/v1/drops", "/draws");
+    assert_shows(browser, &public, &["Entries close for the draw", "Fingerprint of the secret", "no public source"])
+        .await;
+    shop.start_drop().await;
+    let hold =
+        format!("https://shop.example/hold/{}", once(&shop, &first, "offered").await["hold_id"].as_str().unwrap());
+    assert_shows(browser, &link(&first), &["It is your turn", "Time left to check out", "$10.00", &hold]).await;
+    assert_shows(browser, &format!("{public}?language=tr"), &["Çekiliş yapıldı"]).await;
+
+    let (second, third) =
+        (shop.customer("bob").enter(&drop, &["S"]).await, shop.customer("cem").enter(&drop, &["S"]).await);
+    assert_shows(browser, &link(&second), &["Nobody waits ahead of you", "0 left, and 1 reserved", "Leave the line"])
+        .await;
+    assert_shows(browser, &link(&third), &["At most one person"]).await;
+    let press = async |entry, version| {
+        Reply::to(browser.request(Method::POST, &format!("{}?version={version}", link(entry)))).await
+    };
+    restock(&shop, "S", 1).await;
+    once(&shop, &second, "offered").await;
+    assert!(press(&second, 2).await.text.contains("nothing was given up"));
+    for (entry, version) in [(&third, 2), (&third, 2), (&second, 3)] {
+        press(entry, version).await;
+        assert_shows(browser, &link(entry), &["You have left the line"]).await;
+    }
+    let by = shop.admin().list("/v1/events?type=entry.left").await;
+    assert_eq!(
+        (firstcome_tests::column(&by, "actor"), shop.counts("S").await),
+        (vec![json!("customer"); 2], [1, 1, 0])
+    );
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn the_console_creates_a_drop_once_shows_its_line_and_takes_its_value() {
+    let shop = Shop::open().await;
+    let operator = Operator::of(&shop).await;
+    for sku in ["S", "M"] {
+        shop.add_product(sku, 1, json!({})).await;
+    }
+    let fields = [
+        ("name", "Runner"),
+        ("skus", "s, m"),
+        ("limit_per_customer", "1"),
+        ("offer_seconds", "600"),
+        ("public_source", "Beacon"),
+        ("entries_open_at", "2020-01-01 00:00"),
+        ("starts_at", "2099-01-01 00:00"),
+        ("ends_at", "2100-01-01 00:00"),
+    ];
+    operator.send_thrice("/admin/drops/new", "/admin/drops/new", &fields).await;
+    let [created] = shop.admin().list("/v1/drops").await.try_into().unwrap();
+    let id = created["id"].as_str().unwrap();
+    let (drop, path) = (format!("/v1/drops/{id}"), format!("/admin/drops/{id}"));
+    let entry = shop.customer("=ada").enter(&drop, &["M", "S"]).await;
+    shop.start_drop().await;
+    shop.await_draw(&drop, "closed").await;
+
+    let page = operator.page(&path).await;
+    assert!(page.text.contains("Nothing sells until") && page.text.contains(r#"id="waiting">1<"#), "{}", page.text);
+    let start = crate::console::value_of(&page, "starts_at");
+    let renamed = [&[("name", "Runner 2"), ("starts_at", start)], &fields[1..6], &fields[7..]].concat();
+    operator.send(&path, &path, &renamed).await;
+    operator.send(&path, &format!("{path}/draw"), &[("public_value", "7")]).await;
+    once(&shop, &entry, "offered").await;
+    assert!(operator.page("/admin/drops").await.text.contains("Runner 2"));
+    let csv = operator.page(&format!("/admin/entries?drop_id={id}&format=csv")).await.text;
+    assert!(csv.contains(r#""'=ada","offered""#) && csv.contains(r#""M, S",1,1,"#), "{csv}");
+
+    let record = format!("/admin/entries/{}", entry.id());
+    operator.send(&record, &format!("{record}/withdraw"), &[]).await;
+    once(&shop, &entry, "left").await;
+    shop.close().await;
+}

@@ -1,0 +1,59 @@
+//! Setting up drops, and entering them.
+
+use serde_json::{Value, json};
+
+use crate::{Client, Reply, Shop, eventually, shop::merged};
+
+/// The start of a drop that takes entries until [`Shop::start_drop`].
+const FAR_START: &str = "2099-01-01T00:00:00Z";
+
+impl Shop {
+    /// Creates these products with so many units, and a drop of them that takes entries for its draw. Returns its path.
+    pub async fn add_drop(&self, sizes: &[(&str, i64)], further: Value) -> String {
+        for (sku, units) in sizes {
+            self.add_product(sku, *units, json!({})).await;
+        }
+        let drop = self.post_drop(&Vec::from_iter(sizes.iter().map(|(sku, _)| *sku)), further).await.expect(201);
+        format!("/v1/drops/{}", drop["id"].as_str().unwrap())
+    }
+
+    /// As [`Self::add_drop`], for one that has started without a draw.
+    pub async fn add_open_drop(&self, sizes: &[(&str, i64)], further: Value) -> String {
+        self.add_drop(sizes, merged(json!({ "starts_at": "2020-01-01T00:00:00Z" }), further)).await
+    }
+
+    pub async fn post_drop(&self, skus: &[&str], further: Value) -> Reply {
+        let drop = json!({
+            "name": "Runner", "skus": skus, "limit_per_customer": 1,
+            "entries_open_at": "2020-01-01T00:00:00Z", "starts_at": FAR_START, "ends_at": "2999-01-01T00:00:00Z",
+        });
+        self.admin().post("/v1/drops", merged(drop, further)).await
+    }
+
+    /// Stands in for the wait: the start of every drop that takes entries comes now.
+    pub async fn start_drop(&self) {
+        let (far, now) = (crate::time(&json!(FAR_START)).timestamp_millis(), crate::in_seconds(0));
+        let millis = crate::time(&now).timestamp_millis();
+        self.sql(&format!(
+            r#"BEGIN; UPDATE stocks SET starts_at = {millis} WHERE starts_at = {far};
+               UPDATE drops SET terms = REPLACE(terms, '"{FAR_START}"', '{now}');
+               UPDATE draws SET closes_at = {millis} WHERE closes_at = {far}; COMMIT"#
+        ))
+        .await;
+    }
+
+    /// Waits until the drop's draw has this status, and returns it.
+    pub async fn await_draw(&self, drop: &str, status: &str) -> Value {
+        let read = async || {
+            Some(self.apis[0].client.get(&format!("{drop}/draw")).await.json).filter(|it| it["status"] == status)
+        };
+        eventually(&format!("the draw is {status}"), read).await
+    }
+}
+
+impl Client {
+    /// Enters for one unit, and waits for the outcome.
+    pub async fn enter(&self, drop: &str, skus: &[&str]) -> Reply {
+        self.insist(&format!("{drop}/entries?wait=30"), json!({ "skus": skus })).await
+    }
+}
