@@ -1,2 +1,5 @@
--- When an answer of 410 turned it off.
-ALTER TABLE webhooks ADD COLUMN gone_at BIGINT
+ALTER TABLE webhooks
+    -- When an answer of 410 turned it off.
+    ADD COLUMN gone_at BIGINT,
+    -- JSON: the secrets that it had before, each with until when it signs too.
+    ADD COLUMN former_secrets BLOB

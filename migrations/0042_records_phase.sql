@@ -4,9 +4,12 @@ ALTER TABLE records
     MODIFY status ENUM('pending', 'rejected', 'confirmed', 'paid', 'refunded', 'cancelled', 'expired',
                        'held', 'ordered', 'released', 'issued', 'revoked',
                        'waiting', 'offered', 'lapsed', 'left', 'lost') NOT NULL DEFAULT 'pending',
-    -- Of an entry: its place in the line; and the id of its offer's hold, then which of its choices that is.
-    ADD COLUMN place BIGINT,
+    -- Of an entry: its place in the line. Zero stands for none, so that the draw need not move the row.
+    ADD COLUMN place BIGINT NOT NULL DEFAULT 0,
+    -- The id of its offer's hold, then which of its choices that is.
     ADD COLUMN offer BINARY(17),
+    -- JSON: an order's refunds, unless it was refunded all at once.
+    ADD COLUMN refunds MEDIUMBLOB,
     -- The status, except that a request keeps its phase when it wins. So settling a winner writes to no key.
     ADD COLUMN phase ENUM('live', 'rejected', 'paid', 'refunded', 'cancelled', 'expired', 'ordered', 'released', 'revoked',
                           'offered', 'lapsed', 'left', 'lost')

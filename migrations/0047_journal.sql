@@ -2,7 +2,7 @@
 CREATE TABLE IF NOT EXISTS journal (
     id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
     type VARBINARY(32) NOT NULL,
-    actor VARBINARY(64) NOT NULL,
+    actor VARBINARY(240) NOT NULL,
     created_at BIGINT NOT NULL,
     size INT NOT NULL,
     -- JSON: what each event is about.

@@ -28,7 +28,8 @@ struct Introduction;
 pub fn document(routes: openapi::OpenApi) -> openapi::OpenApi {
     let mut document = Introduction::openapi().merge_from(routes);
     let components = document.components.get_or_insert_default();
-    for (name, text) in [("admin", "The admin key."), ("customer", "A JWT, HS256, with `sub` and `exp`.")] {
+    let admin = "The admin key, or a key with the scope that the operation names.";
+    for (name, text) in [("admin", admin), ("customer", "A JWT with `sub` and `exp`.")] {
         let scheme = HttpBuilder::new().scheme(HttpAuthScheme::Bearer).description(Some(text)).build();
         components.add_security_scheme(name, SecurityScheme::Http(scheme));
     }
@@ -90,7 +91,7 @@ fn suggest_idempotency_key(operation: &mut Operation) {
 
 fn describe_webhook(event: EventType) -> Value {
     let data = match event {
-        EventType::Record(Kind::Order, _) => "Order",
+        EventType::Record(Kind::Order, _) | EventType::PartlyRefunded => "Order",
         EventType::Record(Kind::Hold, _) => "Hold",
         EventType::Record(Kind::Claim, _) => "Claim",
         EventType::Record(Kind::Entry, _) => "Entry",

@@ -25,6 +25,22 @@ pub struct Settings {
     #[arg(long, env = "FIRSTCOME_TOKEN_SECRET", hide_env_values = true, value_name = "SECRET")]
     pub token_secret: Secret,
 
+    /// The token secret before the last change of it; it still verifies tokens and links, and signs nothing
+    #[arg(long, env = "FIRSTCOME_TOKEN_SECRET_PREVIOUS", hide_env_values = true, value_name = "SECRET")]
+    pub token_secret_previous: Option<Secret>,
+
+    /// The key set of an identity provider, whose RS256 and ES256 tokens are then taken too
+    #[arg(long, env = "FIRSTCOME_JWKS_URL", value_name = "URL", value_parser = key_set_url)]
+    pub jwks_url: Option<Url>,
+
+    /// What every token's `iss` must be; needed with a key set
+    #[arg(long, env = "FIRSTCOME_TOKEN_ISSUER", value_name = "ISSUER")]
+    pub token_issuer: Option<String>,
+
+    /// What every token's `aud` must have; needed with a key set
+    #[arg(long, env = "FIRSTCOME_TOKEN_AUDIENCE", value_name = "AUDIENCE")]
+    pub token_audience: Option<String>,
+
     /// The ISO 4217 code of all prices, such as USD
     #[arg(long, env = "FIRSTCOME_CURRENCY", value_name = "CODE")]
     pub currency: Currency,
@@ -72,7 +88,23 @@ impl Settings {
             "FIRSTCOME_PUBLIC_URL must be set when listening on {}, since links cannot lead there",
             self.listen.ip()
         );
+        ensure!(
+            self.jwks_url.is_none() || self.token_issuer.is_some() && self.token_audience.is_some(),
+            "FIRSTCOME_JWKS_URL needs FIRSTCOME_TOKEN_ISSUER and FIRSTCOME_TOKEN_AUDIENCE, since a provider signs others' tokens too"
+        );
+        self.token_secret_previous.as_ref().map(|secret| secret.as_key("TOKEN_SECRET_PREVIOUS")).transpose()?;
         self.token_secret.as_key("TOKEN_SECRET").map(drop)
+    }
+}
+
+/// Whoever could change the key set on its way could be any customer.
+fn key_set_url(text: &str) -> Result<Url, Invalid> {
+    let url = web_url(text)?;
+    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    if url.scheme() == "https" || is_local {
+        Ok(url)
+    } else {
+        Err(Invalid("must start with https://, unless its host is localhost"))
     }
 }
 

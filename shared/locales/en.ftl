@@ -89,6 +89,7 @@ refusal-internal-error = Something went wrong on our side. Nothing was reserved.
 item = { $name } × { $quantity }
 discount = Coupon
 total = Total
+refunded-amount = Refunded
 order-number = Order number
 campaign = Offer
 percent-off = { $percent }% off

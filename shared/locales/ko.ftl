@@ -73,6 +73,7 @@ refusal-internal-error = 시스템에 문제가 발생했습니다. 예약된 �
 item = { $name } × { $quantity }
 discount = 쿠폰 할인
 total = 합계
+refunded-amount = 환불 금액
 order-number = 주문 번호
 campaign = 이벤트
 percent-off = { $percent }% 할인

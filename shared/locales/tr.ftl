@@ -86,6 +86,7 @@ refusal-internal-error = Bizim tarafımızda bir sorun oluştu. Hiçbir ürün a
 item = { $name } × { $quantity }
 discount = Kupon
 total = Toplam
+refunded-amount = İade edilen
 order-number = Sipariş numarası
 campaign = Kampanya
 percent-off = %{ $percent } indirim

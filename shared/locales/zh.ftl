@@ -73,6 +73,7 @@ refusal-internal-error = 系统出现问题，未为您保留任何商品。
 item = { $name } × { $quantity }
 discount = 优惠券
 total = 合计
+refunded-amount = 已退款
 order-number = 订单号
 campaign = 活动
 percent-off = 立减{ $percent }%

@@ -117,6 +117,9 @@ pub async fn growth() {
     fill_to(2_000_000).await;
     let millis = slowest_list(&shop, &oldest).await;
     row("The slowest list by status, product and customer, with 2,000,000 stored", format!("{millis:.0} ms"), "");
+    let started = Instant::now();
+    assert_eq!(shop.admin().post("/v1/customers/first/erase", json!({})).await.json["records"], 1);
+    row("Erasing a customer among those", format!("{} ms", started.elapsed().as_millis()), "");
     let full = sale_rate(&shop, hot_order).await;
     let memory = format!("{}, {}", peak_memory(&shop.apis), peak_memory(&shop.workers));
     shop.close().await;

@@ -1,6 +1,7 @@
 //! `cargo bench`, or `cargo bench -- orders claims` for some parts. `docs/performance.md` explains each figure.
 
 mod after_orders;
+mod back_office;
 mod background;
 mod baseline;
 mod drops;
@@ -22,7 +23,7 @@ use self::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 24] = [
+const PARTS: [&str; 25] = [
     "designs",
     "orders",
     "limited",
@@ -46,6 +47,7 @@ const PARTS: [&str; 24] = [
     "pools",
     "expiry",
     "growth",
+    "sales",
     "migration",
 ];
 /// A rate is the median of this many rounds, after one to warm up.
@@ -104,6 +106,7 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "overload" => latency::overload(&yardsticks).await,
             "pools" => background::pools().await,
             "expiry" => background::expiry(&yardsticks).await,
+            "sales" => back_office::sales_report().await,
             "growth" => background::growth().await,
             _ => {}
         }

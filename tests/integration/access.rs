@@ -10,6 +10,7 @@ struct Route {
     method: Method,
     path: String,
     admits_customers: bool,
+    scope: Option<String>,
 }
 
 impl Route {
@@ -34,7 +35,15 @@ async fn routes(shop: &Shop, ids: &Value) -> Vec<Route> {
             }
             let admits_customers =
                 operation["security"].as_array().unwrap().iter().any(|it| it.get("customer").is_some());
-            routes.push(Route { method: method.to_uppercase().parse().unwrap(), path: path.clone(), admits_customers });
+            let staff = operation["security"].as_array().unwrap().iter().find_map(|it| it.get("admin"));
+            let scope =
+                staff.map(|scopes| scopes[0].as_str().unwrap_or_else(|| panic!("{template} has no scope")).into());
+            routes.push(Route {
+                method: method.to_uppercase().parse().unwrap(),
+                path: path.clone(),
+                admits_customers,
+                scope,
+            });
         }
     }
     assert!(routes.len() > 40, "{} routes", routes.len());
@@ -75,7 +84,7 @@ async fn every_route_refuses_a_bad_token_and_shows_a_customer_nothing_of_another
     let code = claim.json["code"].as_str().unwrap();
     let ids = json!({
         "orders": order.id(), "holds": hold.id(), "claims": claim.id(), "coupons": code, "customers": "ada",
-        "drops": drop.rsplit('/').next(), "entries": entry.id(),
+        "keys": order.id(), "drops": drop.rsplit('/').next(), "entries": entry.id(),
         "products": "shoe", "campaigns": campaign, "invitations": ulid::Ulid::nil().to_string(), "webhooks": receiver.webhook["id"], "discrepancies": order.id(),
     });
     let private = [order.id(), hold.id(), claim.id(), entry.id(), code];
@@ -85,7 +94,7 @@ async fn every_route_refuses_a_bad_token_and_shows_a_customer_nothing_of_another
     // Ids are exact, so these are other customers too.
     let others = ["bob", "Ada", "ada "].map(|id| shop.customer(id));
     for route in routes(&shop, &ids).await {
-        let Route { method, path, admits_customers } = &route;
+        let Route { method, path, admits_customers, .. } = &route;
         for stranger in strangers.iter().chain([anonymous]) {
             let reply = route.call(stranger).await;
             assert_eq!(
@@ -117,6 +126,56 @@ async fn every_route_refuses_a_bad_token_and_shows_a_customer_nothing_of_another
     bob.post("/v1/orders", with_her_coupon).await.expect_problem(409, "coupon_invalid");
     for record in [order, hold, claim] {
         assert_eq!(ada.get(record.header("location").unwrap()).await.json, record.json);
+    }
+    shop.close().await;
+}
+
+/// The contract, stated apart from the routes. A change that is not named here needs `admin`.
+fn needed_scope(Route { method, path, .. }: &Route) -> &'static str {
+    match (method == Method::GET, &Vec::from_iter(path.split('/').skip(2))[..]) {
+        (_, ["keys", ..]) => "admin",
+        (true, _) => "read",
+        (_, ["customers", _, "erase"] | ["drops", _, "draw"]) => "admin",
+        (_, ["customers", _, "tokens"]) => "tokens",
+        (_, ["customers" | "invitations" | "mails", ..] | ["campaigns", _, "invitations", ..]) => "customers",
+        (_, ["products" | "drops" | "campaigns", ..]) => "catalogue",
+        (_, ["orders" | "holds" | "claims" | "entries" | "coupons", ..]) => "orders",
+        _ => "admin",
+    }
+}
+
+#[tokio::test]
+async fn every_route_is_open_to_exactly_the_scopes_that_it_names() {
+    let shop = Shop::without_workers().await;
+    let resources = [
+        "orders",
+        "holds",
+        "claims",
+        "coupons",
+        "customers",
+        "drops",
+        "entries",
+        "products",
+        "campaigns",
+        "invitations",
+        "webhooks",
+        "discrepancies",
+        "keys",
+    ];
+    let ids = Value::from_iter(resources.map(|resource| (resource, ulid::Ulid::nil().to_string())));
+    let routes = routes(&shop, &ids).await;
+    for scope in ["read", "orders", "catalogue", "customers", "tokens", "admin"] {
+        let holder = shop.admin().with_bearer(&shop.add_key(&format!("for {scope}"), scope).await);
+        for route in &routes {
+            let (reply, Route { method, path, .. }) = (route.call(&holder).await, route);
+            assert!(route.scope.as_ref().is_none_or(|named| named == needed_scope(route)), "{method} {path}");
+            let may =
+                route.scope.as_deref().is_some_and(|needed| scope == "admin" || [scope, "read"].contains(&needed));
+            assert!(
+                reply.status != 401 && reply.status < 500 && may == (reply.status != 403),
+                "{scope}: {method} {path}: {reply:?}"
+            );
+        }
     }
     shop.close().await;
 }

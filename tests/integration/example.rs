@@ -1,16 +1,21 @@
-//! Runs `examples/shop.py`, which needs Python 3.
+//! Runs the examples, which need Python 3.
 
-use firstcome_tests::{ADMIN_KEY, Setup, Shop, TOKEN_SECRET, until};
+use firstcome_tests::{ADMIN_KEY, Setup, Shop, TOKEN_SECRET, cart, until};
 use serde_json::json;
 use tokio::process::Command;
 
-/// Whether it succeeded, and all that it said.
-async fn python(shop_port: u16, arguments: &[&str]) -> (bool, String) {
+fn python_command(shop_port: u16, arguments: &[&str]) -> Command {
     let mut command = Command::new("python3");
     command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples")).arg("-B").args(arguments);
     command.env("FIRSTCOME_PUBLIC_URL", format!("http://127.0.0.1:{shop_port}")).env("no_proxy", "*");
     command.env("FIRSTCOME_ADMIN_KEY", ADMIN_KEY).env("FIRSTCOME_TOKEN_SECRET", TOKEN_SECRET);
-    let output = command.kill_on_drop(true).output().await.expect("python3 is on PATH");
+    command.kill_on_drop(true);
+    command
+}
+
+/// Whether it succeeded, and all that it said.
+async fn python(shop_port: u16, arguments: &[&str]) -> (bool, String) {
+    let output = python_command(shop_port, arguments).output().await.expect("python3 is on PATH");
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
@@ -51,4 +56,34 @@ async fn the_example_shop_refuses_a_forged_or_stale_webhook() {
             json!({ "webhook-id": "msg_1", "webhook-timestamp": time.to_string(), "webhook-signature": signature });
         assert_eq!(python(0, &["-c", CHECK, SECRET, &headers.to_string()]).await.1, verdict);
     }
+}
+
+#[tokio::test]
+async fn the_example_follower_takes_each_event_once_however_often_it_is_killed() {
+    let shop = Shop::open().await;
+    shop.add_product("shoe", 1_000, json!({})).await;
+    let (key, folder) = (shop.add_key("warehouse", "read").await, firstcome_local::TempDir::new().unwrap());
+    shop.rush("/v1/orders", firstcome_tests::buyers(450, cart(&[("shoe", 1)]))).await;
+    let order = crate::refunds::buy(&shop, "ada", cart(&[("shoe", 3)])).await;
+    shop.admin().post(&order.action("refunds"), crate::refunds::units("r", "shoe", 1, false)).await.expect(200);
+    shop.drain().await;
+
+    let (file, events) = (folder.path().join("warehouse.db"), shop.admin().list("/v1/events?limit=1000").await);
+    let read = async |query| {
+        let script = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchone())";
+        python(0, &["-c", script, file.to_str().unwrap(), query]).await.1
+    };
+    let last = format!("{}\n", events.last().unwrap()["cursor"].as_str().unwrap());
+    until("it has caught up", async || {
+        let mut command = python_command(shop.apis[0].port, &["follow_events.py", file.to_str().unwrap()]);
+        let mut follower = command.env("FIRSTCOME_KEY", &key).stdout(std::process::Stdio::piped()).spawn().unwrap();
+        let mut output = follower.stdout.take().unwrap();
+        tokio::io::AsyncReadExt::read_u8(&mut output).await.unwrap();
+        follower.kill().await.unwrap();
+        read("SELECT cursor FROM feed").await == last
+    })
+    .await;
+    let sums = read("SELECT (SELECT events FROM feed), COUNT(*), SUM(to_ship), SUM(net) FROM orders").await;
+    assert_eq!(sums, format!("{} 451 2 2000\n", events.len()));
+    shop.close().await;
 }

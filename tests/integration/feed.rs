@@ -6,7 +6,6 @@ use firstcome_core::domain::{ChangeType, Topic};
 use firstcome_tests::{
     Behaviour, Receiver, Reply, Setup, Shop, assert_fields, buyers, cart, column, in_seconds, until,
 };
-use reqwest::Method;
 use serde_json::{Value, json};
 
 async fn events(shop: &Shop, query: &str) -> Vec<Value> {
@@ -106,7 +105,18 @@ async fn every_change_of_an_operator_is_told_and_nothing_personal_or_secret_is_k
     assert!(retry("/v1/mails").await);
     let url = format!("{}?key=hush-hush", receiver.webhook["url"].as_str().unwrap());
     admin.patch(&receiver.path(), json!({ "url": url })).await.expect(200);
-    Reply::to(admin.request(Method::DELETE, &receiver.path())).await;
+    post(&format!("{}/secret", receiver.path()), json!({})).await;
+    post("/v1/customers/bob/erase", json!({})).await;
+    shop.add_key("reader", "read").await;
+    let unused = [
+        shop.add_drop(&[("M", 1)], json!({})).await,
+        "/v1/products/M".into(),
+        format!("/v1/campaigns/{}", shop.post_campaign(1, json!({})).await.id()),
+    ];
+    let key = format!("/v1/keys/{}", admin.list("/v1/keys").await[0]["id"].as_str().unwrap());
+    for path in unused.into_iter().chain([key, receiver.path()]) {
+        admin.delete(&path).await.expect(204);
+    }
     shop.sql("UPDATE stocks SET available = available + 1 ORDER BY id LIMIT 1").await;
     shop.audit().await;
     let found = events(&shop, "type=discrepancy.found").await.remove(0);

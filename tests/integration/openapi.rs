@@ -30,6 +30,10 @@ async fn every_example_works_as_given_from_top_to_bottom() {
                 // Only a draw that has closed, and that has a public source, takes a value.
                 "draw" if method == Method::POST => continue,
                 "entries" if path.contains("/draw/") => continue,
+                // What has been sold cannot be deleted, and the examples below still need it.
+                _ if method == Method::DELETE && !["/v1/webhooks/{id}", "/v1/keys/{id}"].contains(&path.as_str()) => {
+                    continue;
+                }
                 "{code}" => {
                     let claim = shop.customer("bob").claim(&known["campaigns"]).await;
                     known.insert("coupons", claim.json["code"].as_str().unwrap().into());
@@ -40,8 +44,8 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             if parts.get(3).is_some_and(|part| part.starts_with('{')) {
                 parts[3] = &known[parts[2]];
             }
-            let url = parts.join("/");
-            let is_for_admin = operation["security"].as_array().unwrap().contains(&json!({ "admin": [] }));
+            let url = parts.join("/").replace("ada/erase", "gone/erase");
+            let is_for_admin = operation["security"].as_array().unwrap().iter().any(|it| it.get("admin").is_some());
             let mut request =
                 if is_for_admin { shop.admin() } else { shop.customer("ada") }.request(method.clone(), &url);
             for header in operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "header") {

@@ -71,6 +71,10 @@ impl Client {
         Reply::to(self.request(Method::PATCH, path).json(&body)).await
     }
 
+    pub async fn delete(&self, path: &str) -> Reply {
+        Reply::to(self.request(Method::DELETE, path)).await
+    }
+
     /// Places an order of one line, and waits for its outcome.
     pub async fn order(&self, sku: &str, quantity: i64) -> Reply {
         self.post("/v1/orders?wait=30", json!({ "lines": [{ "sku": sku, "quantity": quantity }] })).await

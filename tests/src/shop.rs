@@ -130,6 +130,12 @@ impl Shop {
         self.apis[0].client.with_bearer(ADMIN_KEY)
     }
 
+    /// Makes a key of this name and scope. Returns its text.
+    pub async fn add_key(&self, name: &str, scope: &str) -> String {
+        let key = self.admin().post("/v1/keys", json!({ "name": name, "scopes": [scope] })).await.expect(201);
+        key["key"].as_str().unwrap().to_owned()
+    }
+
     pub fn customer(&self, id: &str) -> Client {
         self.apis[0].client.with_bearer(&token_for(id))
     }
@@ -198,7 +204,7 @@ impl Shop {
         self.drain().await;
         assert_eq!(self.audit().await["differences"], json!([]));
         for logs in self.apis.iter().chain(&self.workers).map(Program::logs) {
-            for unwanted in ["panicked", ADMIN_KEY, TOKEN_SECRET, "eyJ"] {
+            for unwanted in ["panicked", ADMIN_KEY, TOKEN_SECRET, "eyJ", "fck_"] {
                 assert!(!logs.contains(unwanted), "a log holds `{unwanted}`");
             }
         }

@@ -33,7 +33,8 @@ enum Workers {
 }
 
 const JOBS: &[Job] = {
-    use {Pause::*, Workers::*};
+    use Pause::*;
+    use Workers::*;
     &[
         Job { name: "sweep", pass: |it| Box::pin(sale::sweep(it)), pause: Millis(500), runs_on: One },
         Job { name: "expire", pass: |it| Box::pin(sale::expire_overdue(it)), pause: Millis(250), runs_on: All },
@@ -61,6 +62,7 @@ const JOBS: &[Job] = {
             pause: AtLeastMillis(5_000),
             runs_on: One,
         },
+        Job { name: "sales", pass: |it| Box::pin(books::sales::sum_up(it)), pause: Millis(2_000), runs_on: One },
         Job { name: "number", pass: |it| Box::pin(journal::number(it)), pause: Millis(100), runs_on: One },
         // Seldom, so that a reader who starts among the oldest events has time to get past them.
         Job { name: "forget", pass: |it| Box::pin(journal::prune(it)), pause: Millis(3_600_000), runs_on: One },

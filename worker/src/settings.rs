@@ -69,7 +69,7 @@ impl MailSettings {
         let from: Mailbox = (self.mail_from.as_ref().with_context(|| needed("MAIL_FROM"))?.trim().parse())
             .context("FIRSTCOME_MAIL_FROM must look like `Shop <sale@shop.example>`")?;
         let secret = self.token_secret.as_ref().with_context(|| needed("TOKEN_SECRET"))?.as_key("TOKEN_SECRET")?;
-        let links = Links::new(service.public_url.as_ref().with_context(|| needed("PUBLIC_URL"))?, secret);
+        let links = Links::new(service.public_url.as_ref().with_context(|| needed("PUBLIC_URL"))?, secret, None);
         let letterhead = Letterhead { from, links, settings: service.clone() };
         Ok(Some(Mailer { relay, letterhead, pace: Pace::new(self.mail_rate) }))
     }

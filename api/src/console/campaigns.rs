@@ -7,7 +7,7 @@ use firstcome_core::{
     domain::{CampaignId, PoolStatus},
     input::CampaignPatch,
 };
-use firstcome_shared::ops::{campaigns, paging::List};
+use firstcome_shared::ops::{campaigns, campaigns::CampaignSearch, paging::List, removal};
 
 use super::{
     answer::{Answer, Id},
@@ -24,6 +24,8 @@ pub fn routes() -> Router<App> {
         .route("/admin/campaigns/new", get(new).post(create))
         .route("/admin/campaigns/{id}", get(show).post(edit))
         .route("/admin/campaigns/{id}/active", post(pause_or_resume))
+        .route("/admin/campaigns/{id}/archived", post(archive_or_not))
+        .route("/admin/campaigns/{id}/delete", post(delete))
 }
 
 fn path(id: &CampaignId) -> String {
@@ -52,7 +54,8 @@ struct ListPage<'a> {
 }
 
 async fn list(page: PageContext) -> Answer {
-    let campaigns = campaigns::list(page.service(), &page.actor, &page.search(&[])?).await?.map(CampaignView::from);
+    let search = CampaignSearch { archived: Some(page.shows_archived()), ..page.search(&[])? };
+    let campaigns = campaigns::list(page.service(), &page.actor, &search).await?.map(CampaignView::from);
     page.render(&ListPage { page: &page, campaigns })
 }
 
@@ -87,6 +90,22 @@ async fn edit(Id(id): Id<CampaignId>, form: Submission) -> Answer {
     };
     let saved = saved.await;
     form.conclude(saved, (&path(&id), Done::Saved), |page| show(page, Id(id))).await
+}
+
+async fn archive_or_not(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    let archived = form.get("archived") == Some("true");
+    campaigns::update(
+        form.service(),
+        &form.actor,
+        id,
+        CampaignPatch { archived: Some(archived), ..Default::default() },
+    )
+    .await?;
+    Ok(Done::archived_or_not(archived).at(&path(&id)))
+}
+
+async fn delete(Id(id): Id<CampaignId>, form: Submission) -> Answer {
+    form.after_deleting(removal::delete_campaign(form.service(), &form.actor, id).await, "/admin/campaigns")
 }
 
 async fn pause_or_resume(Id(id): Id<CampaignId>, form: Submission) -> Answer {

@@ -7,13 +7,13 @@ use axum::{
     response::Redirect,
 };
 use firstcome_core::{
-    domain::{Actor, CustomerId, RecordId},
+    domain::{Actor, CustomerId, RecordId, SessionId},
     input::{Faults, fields::PageLimit},
 };
 use firstcome_shared::{
     ops::{
         self, Service, customers,
-        paging::{List, Paging},
+        paging::{CatalogueSearch, List, Paging},
     },
     runtime::{clock, ids},
 };
@@ -34,6 +34,7 @@ pub const PAGE_ROWS: i64 = 50;
 pub struct PageContext {
     pub app: App,
     pub actor: Actor,
+    pub session: SessionId,
     pub path: String,
     pub query: Typed,
     /// The form that led here, if one did.
@@ -47,19 +48,24 @@ impl FromRequestParts<App> for PageContext {
     type Rejection = Redirect;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Redirect> {
-        let Some(session) = app.sessions.find(Purpose::Session, &parts.headers) else {
+        let find = async || {
+            let cookie = app.sessions.find(Purpose::Session, &parts.headers)?;
+            Some((cookie.id, ops::keys::actor_of_session(&app.service, cookie.id, cookie.key).await?))
+        };
+        let Some((session, actor)) = find().await else {
             let next = parts.uri.path_and_query().map_or("/admin", |next| next.as_str());
             return Err(Redirect::to(&format!("/admin/login?{}", Typed::default().with("next", Some(next)))));
         };
         let (path, query) = (parts.uri.path().to_owned(), Typed::parse(parts.uri.query().unwrap_or_default()));
         Ok(Self {
             app: app.clone(),
-            actor: Actor::Admin,
+            actor,
+            session,
             path,
             query,
             submitted: Typed::default(),
             problem: None,
-            csrf_token: session.id,
+            csrf_token: session.to_string(),
         })
     }
 }
@@ -97,6 +103,7 @@ impl PageContext {
     }
 
     pub fn render_new(&self, thing: &'static str, form: Form) -> Answer {
+        ops::require(&self.actor, self.scope())?;
         self.render(&NewPage { page: self, thing, form })
     }
 
@@ -126,7 +133,7 @@ impl PageContext {
             true => (self.submitted.changes(&fields, &current, self.notation()).merged, self.problem.as_ref()),
             false => (current.clone(), None),
         };
-        Form::new(fields, &typed, problem, self.notation()).editing(&current)
+        Form::new(fields, &typed, problem, self.notation()).editing(&current).locked_unless(self.may_change())
     }
 
     pub fn as_typed(&self, fields: &[Field], thing: impl serde::Serialize) -> Typed {
@@ -139,6 +146,15 @@ impl PageContext {
 
     pub fn paging(&self) -> Paging {
         Paging { limit: Some(PageLimit(PAGE_ROWS)), after: self.query.get("after").map(str::to_owned) }
+    }
+
+    pub fn shows_archived(&self) -> bool {
+        self.query.get("archived") == Some("true")
+    }
+
+    pub fn catalogue_search(&self) -> CatalogueSearch {
+        let Paging { limit, after } = self.paging();
+        CatalogueSearch { archived: Some(self.shows_archived()), limit, after }
     }
 
     /// The query, as the search of an operation.

@@ -10,6 +10,7 @@ use firstcome_core::{
 use firstcome_shared::ops::{
     self, Error,
     customers::{self, CustomerSearch},
+    erasure,
     paging::List,
     search,
 };
@@ -30,6 +31,7 @@ pub fn routes() -> Router<App> {
         .route("/admin/customers/new", get(new).post(create))
         .route("/admin/customers/one", get(show).post(edit))
         .route("/admin/customers/status", post(block_or_unblock))
+        .route("/admin/customers/erase", post(erase))
 }
 
 /// An id may be any text, such as `..`, so it travels in the query.
@@ -144,4 +146,9 @@ async fn block_or_unblock(form: Submission) -> Answer {
     let status: CustomerFields = form.input(&[OneOf.field("status", "Status")])?;
     let customer = customers::save(form.service(), &form.actor, asked_id(&form)?, status).await?;
     Ok(if customer.status == CustomerStatus::Blocked { Done::Blocked } else { Done::Unblocked }.at(&path(&customer.id)))
+}
+
+async fn erase(form: Submission) -> Answer {
+    let erased = erasure::erase(form.service(), &form.actor, &asked_id(&form)?).await;
+    form.conclude(erased, ("/admin/customers", Done::Erased), show).await
 }

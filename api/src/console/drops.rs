@@ -13,8 +13,9 @@ use firstcome_core::{
 };
 use firstcome_shared::{
     ops::{
-        drops::{self, DropSearch, draws},
-        paging::{List, Paging},
+        drops::{self, draws},
+        paging::List,
+        removal,
     },
     runtime::clock,
 };
@@ -36,6 +37,7 @@ pub fn routes() -> Router<App> {
         .route("/admin/drops/{id}", get(show).post(edit))
         .route("/admin/drops/{id}/draw", post(give_value))
         .route("/admin/drops/{id}/archive", post(archive))
+        .route("/admin/drops/{id}/delete", post(delete))
 }
 
 fn path(id: &DropId) -> String {
@@ -91,14 +93,11 @@ fn state(drop: &ProductDrop) -> &'static str {
 struct ListPage<'a> {
     page: &'a PageContext,
     drops: List<DropWithProducts>,
-    archived: bool,
 }
 
 async fn list(page: PageContext) -> Answer {
-    let (Paging { limit, after }, archived) = (page.paging(), page.query.get("archived") == Some("true"));
-    let drops =
-        drops::list(page.service(), &page.actor, &DropSearch { archived: Some(archived), limit, after }).await?;
-    page.render(&ListPage { page: &page, drops, archived })
+    let drops = drops::list(page.service(), &page.actor, &page.catalogue_search()).await?;
+    page.render(&ListPage { page: &page, drops })
 }
 
 async fn new(page: PageContext) -> Answer {
@@ -162,4 +161,8 @@ async fn give_value(Id(id): Id<DropId>, form: Submission) -> Answer {
 async fn archive(Id(id): Id<DropId>, form: Submission) -> Answer {
     drops::update(form.service(), &form.actor, id, DropPatch::archive()).await?;
     Ok(Done::Archived.at(&path(&id)))
+}
+
+async fn delete(Id(id): Id<DropId>, form: Submission) -> Answer {
+    form.after_deleting(removal::delete_drop(form.service(), &form.actor, id).await, "/admin/drops")
 }

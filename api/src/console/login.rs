@@ -8,6 +8,7 @@ use axum::{
     response::{AppendHeaders, IntoResponse, Redirect, Response},
     routing::get,
 };
+use firstcome_core::domain::{Actor, ErrorCode};
 
 use super::{
     answer::{Answer, ensure_own_page, render},
@@ -60,21 +61,32 @@ async fn log_in(
         let page = refuse(StatusCode::TOO_MANY_REQUESTS, "Too many attempts. Wait a few seconds, then try again.");
         return Ok(([(header::RETRY_AFTER, "6")], page).into_response());
     }
-    if !app.authenticator.is_admin_key(typed.get("key").unwrap_or_default()) {
-        tracing::warn!(%peer, "refused a login to the console");
-        return Ok(refuse(StatusCode::FORBIDDEN, "That is not the admin key."));
-    }
-    tracing::info!(%peer, "logged in to the console");
+    let key = match app.authenticator.identify_key(typed.get("key").unwrap_or_default()).await {
+        Ok(Some(Actor::Key(key))) => Some(key),
+        Ok(Some(_)) => None,
+        Err(problem) if problem.0.code == ErrorCode::Unavailable => {
+            return Ok(refuse(
+                problem.logged().status(),
+                "The keys cannot be read at the moment. The admin key still works.",
+            ));
+        }
+        _ => {
+            tracing::warn!(%peer, "refused a login to the console");
+            return Ok(refuse(StatusCode::FORBIDDEN, "That key is unknown, deleted or expired."));
+        }
+    };
+    tracing::info!(%peer, key = key.as_ref().map_or("admin", |key| &key.name), "logged in to the console");
+
     // A proxy ends TLS, so only the browser knows. An operator may also come through a tunnel, past that proxy.
     let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
     let over_tls = origin.filter(|origin| *origin != "null").unwrap_or(app.links.base()).starts_with("https:");
-    let [(session, csrf_token), (browser, _)] =
-        [Purpose::Session, Purpose::Browser].map(|it| app.sessions.issue(it, over_tls));
+    let [(session, id), (browser, _)] =
+        [Purpose::Session, Purpose::Browser].map(|it| app.sessions.issue(it, key.as_ref().map(|key| key.id), over_tls));
     let cookies = AppendHeaders([session, browser].map(|cookie| (header::SET_COOKIE, cookie)));
     let (action, reason) = (next(&typed), "Your session had ended, so this form has not been acted on.");
     let onward = match typed.get("unsent").map(Typed::parse).filter(|_| !["/admin", "/admin/logout"].contains(&action))
     {
-        Some(form) => Unsent { reason, action, csrf_token: &csrf_token, typed: &form }.show(StatusCode::OK),
+        Some(form) => Unsent { reason, action, csrf_token: &id.to_string(), typed: &form }.show(StatusCode::OK),
         None => Redirect::to(action).into_response(),
     };
     Ok((cookies, onward).into_response())

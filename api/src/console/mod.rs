@@ -1,5 +1,6 @@
 //! The operator's console. Its forms fill the same inputs as the JSON routes, and call the same operations.
 
+mod activity;
 mod answer;
 mod campaigns;
 mod context;
@@ -9,6 +10,7 @@ mod discrepancies;
 mod drops;
 mod form;
 mod invitations;
+mod keys;
 mod login;
 mod mail;
 mod overview;
@@ -16,7 +18,10 @@ mod pools;
 mod products;
 mod record;
 mod records;
+mod refunds;
 mod report;
+mod rights;
+mod sales;
 mod search;
 mod submission;
 mod unsent;
@@ -30,10 +35,11 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
     routing::{any, get, post},
 };
-use firstcome_shared::ops::Error;
+use firstcome_core::domain::ErrorCode;
+use firstcome_shared::{ops, ops::Error};
 
 use self::{answer::ErrorPage, submission::Submission};
-use crate::http::{App, asset, sessions::Purpose};
+use crate::http::{App, Problem, asset, sessions::Purpose};
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "no-store"),
@@ -74,6 +80,10 @@ pub fn routes() -> Router<App> {
         .merge(discrepancies::routes())
         .merge(webhooks::routes())
         .merge(mail::routes())
+        .merge(keys::routes())
+        .merge(activity::routes())
+        .merge(sales::routes())
+        .merge(refunds::routes())
         .merge(search::routes())
         .route("/admin/logout", post(log_out))
         .route("/admin/", get(async || Redirect::to("/admin")))
@@ -82,8 +92,16 @@ pub fn routes() -> Router<App> {
         .layer(map_response(protect))
 }
 
-async fn log_out(_: Submission) -> Response {
-    ([(header::SET_COOKIE, Purpose::Session.removal())], Redirect::to("/admin/login")).into_response()
+async fn log_out(form: Submission) -> Response {
+    let onward = match ops::keys::end_session(form.service(), form.session).await {
+        Ok(()) => Redirect::to("/admin/login").into_response(),
+        Err(_) => {
+            let detail =
+                "This browser is logged out. MySQL is out of reach, so a copy of its session would still work.";
+            ErrorPage::from(Problem::new(ErrorCode::Unavailable, detail)).into_response()
+        }
+    };
+    ([(header::SET_COOKIE, Purpose::Session.removal())], onward).into_response()
 }
 
 async fn protect(mut response: Response) -> Response {

@@ -52,7 +52,8 @@ struct Page<'a> {
 }
 
 async fn list(page: PageContext) -> Answer {
-    let search = CampaignSearch { pool: Some(PoolStatus::None), limit: Some(PageLimit(MAX_CHOICES)), after: None };
+    let search =
+        CampaignSearch { pool: Some(PoolStatus::None), limit: Some(PageLimit(MAX_CHOICES)), ..Default::default() };
     let without_pool = campaigns::list(page.service(), &page.actor, &search).await?.map(CampaignView::from);
     let campaigns = campaigns::list(page.service(), &page.actor, &page.search(&[])?).await?.map(CampaignView::from);
     let choice = (!without_pool.data.is_empty()).then(|| page.form(choice(&without_pool.data), ()));

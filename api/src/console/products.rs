@@ -8,7 +8,7 @@ use firstcome_core::{
     input::{DEFAULT_HOLD_SECONDS, Faults, ProductPatch},
     rules::Conflict,
 };
-use firstcome_shared::ops::{Error, books::ledger, paging::List, products};
+use firstcome_shared::ops::{Error, books::ledger, paging::List, products, removal};
 use serde_json::json;
 
 use super::{
@@ -26,6 +26,8 @@ pub fn routes() -> Router<App> {
         .route("/admin/products/new", get(new).post(create))
         .route("/admin/products/{sku}", get(show).post(edit))
         .route("/admin/products/{sku}/active", post(pause_or_resume))
+        .route("/admin/products/{sku}/archived", post(archive_or_not))
+        .route("/admin/products/{sku}/delete", post(delete))
         .route("/admin/products/{sku}/adjust", post(adjust))
         .route("/admin/products/{sku}/ledger", get(show_ledger))
 }
@@ -68,7 +70,7 @@ struct ListPage<'a> {
 }
 
 async fn list(page: PageContext) -> Answer {
-    let products = products::list(page.service(), &page.actor, &page.paging()).await?;
+    let products = products::list(page.service(), &page.actor, &page.catalogue_search()).await?;
     let products = products.map(|product| ProductView::new(&page.app, &page.actor, product));
     page.render(&ListPage { page: &page, products })
 }
@@ -123,6 +125,22 @@ async fn edit(Id(sku): Id<Sku>, form: Submission) -> Answer {
     };
     let saved = saved.await;
     form.conclude(saved, (&path(&sku), Done::Saved), |page| show(page, Id(sku))).await
+}
+
+async fn archive_or_not(Id(sku): Id<Sku>, form: Submission) -> Answer {
+    let archived = form.get("archived") == Some("true");
+    products::update(
+        form.service(),
+        &form.actor,
+        &sku,
+        ProductPatch { archived: Some(archived), ..Default::default() },
+    )
+    .await?;
+    Ok(Done::archived_or_not(archived).at(&path(&sku)))
+}
+
+async fn delete(Id(sku): Id<Sku>, form: Submission) -> Answer {
+    form.after_deleting(removal::delete_product(form.service(), &form.actor, &sku).await, "/admin/products")
 }
 
 async fn pause_or_resume(Id(sku): Id<Sku>, form: Submission) -> Answer {

@@ -6,15 +6,17 @@ use axum::{
     routing::{get, post},
 };
 use firstcome_core::{
-    domain::{Action, Coupon, Kind, LineView, Record, RecordId, Situation, Status},
-    input::{Faults, Payment, Refund},
+    domain::{Action, Coupon, Event, Kind, LineView, Record, RecordId, RefundView, Situation, Status},
+    input::{Faults, FullRefund, Payment},
+    rules::Conflict,
 };
-use firstcome_shared::ops::{drops, sale, situations};
+use firstcome_shared::ops::{Error, drops, journal, sale, situations};
 
 use super::{
     answer::{Answer, Id},
     context::PageContext,
     form::{Control::*, Field, Form},
+    refunds,
     submission::Submission,
     wording::Done,
 };
@@ -55,6 +57,8 @@ struct Page<'a> {
     position: Option<i64>,
     payment: Form,
     refunding: Form,
+    partial: Form,
+    history: Vec<Event>,
 }
 
 impl Page<'_> {
@@ -77,16 +81,36 @@ impl Page<'_> {
     }
 }
 
-async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
+pub async fn show(page: PageContext, Id(id): Id<RecordId>) -> Answer {
     let record = sale::get(page.service(), &page.actor, None, id).await?;
     let Situation { record, coupon, drop, .. } = situations::of_record(page.service(), &page.actor, record).await?;
     let position = drop.and_then(|found| found.drop.position(&record));
+    let (history, record) = (journal::history(page.service(), &record).await?, record.seen_by(&page.actor));
     let (payment, refunding) = (page.form(payment(), ()), page.form(refunding(), ()));
-    page.render(&Page { page: &page, record, coupon: coupon.map(|(coupon, _)| coupon), position, payment, refunding })
+    let partial = page.form(refunds::fields(&record), ());
+    page.render(&Page {
+        page: &page,
+        record,
+        coupon: coupon.map(|(coupon, _)| coupon),
+        position,
+        payment,
+        refunding,
+        partial,
+        history,
+    })
 }
 
 async fn act(form: Submission, kind: Kind, id: RecordId, action: Result<Action, Faults>) -> Answer {
+    let reinstates = action.as_ref().is_ok_and(Action::reinstates);
     let outcome = async { sale::transition(&form.app.transitions, &form.actor, kind, id, action?).await }.await;
+    let outcome = outcome.map_err(|error| match error {
+        Error::Conflict(Conflict::InvalidState { current: Status::Expired }) if reinstates => Faults::on(
+            "reference",
+            "is not recorded: the order's units, limit or coupon cannot be had any more. Give the money back",
+        )
+        .into(),
+        error => error,
+    });
     form.conclude(outcome, (&format!("/admin/{}/{id}", kind.plural()), Done::Saved), |page| show(page, Id(id))).await
 }
 
@@ -96,11 +120,12 @@ async fn withdraw(Id(id): Id<RecordId>, form: Submission) -> Answer {
 }
 
 async fn pay(Id(id): Id<RecordId>, form: Submission) -> Answer {
-    let action = form.input::<Payment>(&payment()).map(Action::from);
+    let fields = Vec::from_iter(payment().into_iter().chain([Switch.field("reinstate", "")]));
+    let action = form.input::<Payment>(&fields).map(Action::from);
     act(form, Kind::Order, id, action).await
 }
 
 async fn refund(Id(id): Id<RecordId>, form: Submission) -> Answer {
-    let action = form.input::<Refund>(&refunding()).map(Action::from);
+    let action = form.input::<FullRefund>(&refunding()).map(Action::from);
     act(form, Kind::Order, id, action).await
 }

@@ -16,7 +16,7 @@ pub fn routes() -> Router<App> {
     Router::new().route("/admin/report", get(show))
 }
 
-fn period() -> Vec<Field> {
+pub fn period() -> Vec<Field> {
     vec![
         Date.field("from", "From"),
         Date.field("to", "Before"),

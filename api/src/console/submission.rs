@@ -8,7 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firstcome_core::{
-    domain::{Fingerprint, RecordId},
+    domain::{Fingerprint, Hash, RecordId},
     input::{Faults, Input},
 };
 use firstcome_shared::ops;
@@ -44,6 +44,7 @@ impl FromRequest<App> for Submission {
             let unsent = Unsent { reason, action: &action, csrf_token: &page.csrf_token, typed: &submitted };
             return Err(unsent.show(StatusCode::FORBIDDEN));
         }
+        ops::require(&page.actor, page.scope()).map_err(|error| ErrorPage::from(error).into_response())?;
         Ok(Self(PageContext { submitted, ..page }))
     }
 }
@@ -87,6 +88,11 @@ impl Submission {
         Ok(RecordId::from_bytes(bytes))
     }
 
+    /// For what is shown only once. A double click then makes one secret, and shows that.
+    pub fn secret(&self) -> Result<Hash, ErrorPage> {
+        Ok(self.app.sessions.secret_for(self.session, self.once()?))
+    }
+
     /// Goes to `path` if the action was done, and otherwise shows the page with the form again.
     pub async fn conclude<T, F: Future<Output = Answer>>(
         self,
@@ -118,6 +124,14 @@ impl Submission {
         match show(PageContext { problem: Some(problem), ..self.0 }).await {
             Err(page) if page.is_passing() => Ok(unsent),
             shown => shown,
+        }
+    }
+
+    /// A double click finds it gone.
+    pub fn after_deleting(&self, deleted: ops::Result<()>, list: &str) -> Answer {
+        match deleted {
+            Ok(()) | Err(ops::Error::NotFound(_)) => Ok(Done::Deleted.at(list)),
+            Err(error) => Err(error.into()),
         }
     }
 

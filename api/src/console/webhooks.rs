@@ -7,7 +7,7 @@ use firstcome_core::{
     domain::{ChannelId, EventType},
     input::WebhookPatch,
 };
-use firstcome_shared::ops::{Error, paging::List, webhooks};
+use firstcome_shared::ops::{paging::List, webhooks};
 
 use super::{
     answer::{Answer, Id},
@@ -28,6 +28,7 @@ pub fn routes() -> Router<App> {
         .route("/admin/webhooks/new", get(new).post(create))
         .route("/admin/webhooks/{id}", get(show).post(edit))
         .route("/admin/webhooks/{id}/active", post(turn_on_or_off))
+        .route("/admin/webhooks/{id}/secret", post(rotate_secret))
         .route("/admin/webhooks/{id}/delete", post(delete))
         .route("/admin/webhooks/{id}/deliveries", get(list_deliveries))
         .route("/admin/webhooks/{id}/retry", post(retry))
@@ -108,10 +109,14 @@ async fn turn_on_or_off(Id(id): Id<ChannelId>, form: Submission) -> Answer {
 }
 
 async fn delete(Id(id): Id<ChannelId>, form: Submission) -> Answer {
-    match webhooks::delete(form.service(), &form.actor, id).await {
-        Ok(()) | Err(Error::NotFound(_)) => Ok(Done::Deleted.at("/admin/webhooks")),
-        Err(error) => Err(error.into()),
-    }
+    form.after_deleting(webhooks::delete(form.service(), &form.actor, id).await, "/admin/webhooks")
+}
+
+async fn rotate_secret(Id(id): Id<ChannelId>, form: Submission) -> Answer {
+    render(
+        &form,
+        &WebhookView::with_secret(webhooks::rotate_secret(form.service(), &form.actor, id, form.secret()?).await?),
+    )
 }
 
 #[derive(Template)]

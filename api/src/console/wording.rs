@@ -14,16 +14,18 @@ use crate::views::{CampaignView, ProductView};
 /// A part of the console: its name, and its pages with the first part of their paths.
 type Section = (&'static str, &'static [(&'static str, &'static str)]);
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 11] = [
     ("Overview", &[("Overview", "/admin")]),
     ("Products", &[("Products", "/admin/products")]),
     ("Drops", &[("Drops", "/admin/drops"), ("Entries", "/admin/entries")]),
     ("Orders", &[("Orders", "/admin/orders"), ("Holds", "/admin/holds")]),
     ("Customers", &[("Customers", "/admin/customers")]),
     ("Campaigns", &[("Campaigns", "/admin/campaigns"), ("Pools", "/admin/pools"), ("Claims", "/admin/claims")]),
-    ("Books", &[("Report", "/admin/report"), ("Discrepancies", "/admin/discrepancies")]),
+    ("Books", &[("Sales", "/admin/sales"), ("Stock", "/admin/report"), ("Discrepancies", "/admin/discrepancies")]),
     ("Mail", &[("Mail", "/admin/mail")]),
     ("Webhooks", &[("Webhooks", "/admin/webhooks")]),
+    ("Activity", &[("Activity", "/admin/activity")]),
+    ("Keys", &[("Keys", "/admin/keys")]),
 ];
 
 pub struct Link {
@@ -44,6 +46,14 @@ pub enum Done {
     Deleted,
     #[strum(message = "Archived. Its products can join another drop.")]
     Archived,
+    #[strum(message = "Archived, and so paused.")]
+    PutAway,
+    #[strum(message = "It is in the lists again, and still paused.")]
+    BroughtBack,
+    #[strum(message = "The refund is recorded.")]
+    Refunded,
+    #[strum(message = "The customer is erased.")]
+    Erased,
     #[strum(message = "The stock is adjusted.")]
     Adjusted,
     #[strum(message = "A worker is writing the codes.")]
@@ -85,6 +95,10 @@ impl Done {
         if is_active { Self::Resumed } else { Self::Paused }
     }
 
+    pub fn archived_or_not(is_archived: bool) -> Self {
+        if is_archived { Self::PutAway } else { Self::BroughtBack }
+    }
+
     pub fn at(self, path: &str) -> Response {
         let separator = if path.contains('?') { '&' } else { '?' };
         Redirect::to(&format!("{path}{separator}done={self}")).into_response()
@@ -119,12 +133,14 @@ impl PageContext {
         self.path.split('/').nth(4) == Some(page)
     }
 
-    pub fn sections(&self) -> [Link; 9] {
-        SECTIONS.map(|(label, pages)| Link {
+    pub fn sections(&self) -> Vec<Link> {
+        let open = SECTIONS.into_iter().filter(|(label, _)| *label != "Keys" || self.is_admin());
+        open.map(|(label, pages)| Link {
             label,
             path: pages[0].1,
             is_current: pages.iter().any(|(_, path)| self.is_at(path)),
         })
+        .collect()
     }
 
     /// The pages beside this one, if it is at the top of its section.
@@ -172,6 +188,10 @@ impl PageContext {
         grouped(&currency.parse::<Currency>().unwrap_or(self.notation().currency).format(*minor_units))
     }
 
+    pub fn sum(&self, minor_units: &i128) -> String {
+        grouped(&self.notation().currency.decimal(*minor_units))
+    }
+
     pub fn time(&self, time: &Timestamp) -> String {
         time.in_zone(self.notation().zone).format("%-d %b %Y, %H:%M:%S").to_string()
     }
@@ -189,6 +209,9 @@ impl PageContext {
     }
 
     pub fn product_state(&self, product: &ProductView) -> Badge {
+        if product.archived {
+            return self.badge("archived");
+        }
         let ProductView { active, starts_at, ends_at, available, .. } = *product;
         self.badge(state(Terms { active, starts_at, ends_at, limit: None }, available))
     }
@@ -196,6 +219,7 @@ impl PageContext {
     pub fn campaign_state(&self, campaign: &CampaignView) -> Badge {
         let CampaignView { active, starts_at, ends_at, quota, issued, available, .. } = *campaign;
         match state(Terms { active, starts_at, ends_at, limit: None }, quota - issued) {
+            _ if campaign.archived => self.badge("archived"),
             "open" if available == 0 => self.badge("no_codes"),
             word => self.badge(word),
         }

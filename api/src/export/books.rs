@@ -1,13 +1,11 @@
 use axum::response::Response;
-use firstcome_core::{
-    domain::{Actor, Sku},
-    input::fields::PageLimit,
-};
+use firstcome_core::domain::{Actor, Sku};
 use firstcome_shared::ops::{
     Result,
     books::{
         self,
         report::{KINDS, ReportQuery},
+        sales::SalesRow,
     },
     paging::{List, Paging},
 };
@@ -37,28 +35,21 @@ pub async fn ledger(app: App, actor: Actor, sku: Sku, style: Style) -> Result<Re
 
 pub async fn stock_report(app: App, actor: Actor, query: ReportQuery, style: Style) -> Result<Response> {
     let zone = app.settings.service.time_zone;
-    // A period that ends "now" must end at the same moment on every page.
-    let first_row = ReportQuery { limit: Some(PageLimit(1)), after: None, ..query };
-    let period = books::report::stock_report(&app.service, &actor, &first_row, zone).await?;
-    let query = ReportQuery { from: Some(period.from.to_string()), to: Some(period.to.to_string()), ..first_row };
-
+    let query = pinned(&app, &actor, query).await?;
     let movements = match style {
         Style::Program => KINDS.map(<&str>::from).into(),
         Style::Spreadsheet(_) => vec!["added", "sold", "held"],
     };
     let columns = [&["sku", "name", "from", "to", "opening"][..], &movements, &["closing"]].concat();
     csv::export("stock", &columns, move |after| {
-        let (app, actor, query) =
-            (app.clone(), actor.clone(), ReportQuery { limit: csv::PAGE, after, ..query.clone() });
+        let (app, actor, query) = (app.clone(), actor.clone(), ReportQuery { after, ..query.clone() });
         async move {
             let report = books::report::stock_report(&app.service, &actor, &query, zone).await?;
             Ok(List { data: report.data, next: report.next }.map(|row| {
-                let period = [row.from, row.to];
-                let ([from, to], movements) = match style {
-                    Style::Program => {
-                        (period.map(|it| text(it.in_zone(zone).to_rfc3339())), row.by_kind.into_values().collect())
-                    }
-                    Style::Spreadsheet(_) => (period.map(|it| style.time(it)), vec![row.added(), row.sold, row.held]),
+                let [from, to] = [row.from, row.to].map(|time| style.bound(time, zone));
+                let movements = match style {
+                    Style::Program => row.by_kind.into_values().collect(),
+                    Style::Spreadsheet(_) => vec![row.added(), row.sold, row.held],
                 };
                 let counts = [row.opening].into_iter().chain(movements).chain([row.closing]);
                 [style.label(row.sku), style.label(row.name), from, to].into_iter().chain(counts.map(number)).collect()
@@ -66,4 +57,44 @@ pub async fn stock_report(app: App, actor: Actor, query: ReportQuery, style: Sty
         }
     })
     .await
+}
+
+pub async fn sales_report(app: App, actor: Actor, query: ReportQuery, style: Style) -> Result<Response> {
+    let (zone, currency, query) =
+        (app.settings.service.time_zone, app.settings.currency, pinned(&app, &actor, query).await?);
+    let columns = [
+        "sku",
+        "name",
+        "from",
+        "to",
+        "units_paid",
+        "units_refunded",
+        "gross",
+        "discount",
+        "refunded",
+        "net",
+        "currency",
+    ];
+    csv::export("sales", &columns, move |after| {
+        let (app, actor, query) = (app.clone(), actor.clone(), ReportQuery { after, ..query.clone() });
+        async move {
+            let report = books::sales::report(&app.service, &actor, &query, zone).await?;
+            Ok(List { data: report.data, next: report.next }.map(|SalesRow { sku, name, from, to, sales, net }| {
+                let mut row = vec![style.label(sku), style.label(name), style.bound(from, zone), style.bound(to, zone)];
+                row.extend([sales.units_paid, sales.units_refunded].map(number));
+                row.extend(
+                    [sales.gross, sales.discount, sales.refunded, net].map(|amount| style.money(amount, currency)),
+                );
+                row.push(text(currency));
+                row
+            }))
+        }
+    })
+    .await
+}
+
+/// A period that ends "now" must end at the same moment on every page.
+async fn pinned(app: &App, actor: &Actor, query: ReportQuery) -> Result<ReportQuery> {
+    let [from, to] = books::report::period(&app.service, actor, &query, app.settings.service.time_zone).await?;
+    Ok(ReportQuery { from: Some(from.to_string()), to: Some(to.to_string()), limit: csv::PAGE, ..query })
 }

@@ -39,7 +39,7 @@ pub fn verbatim(value: String) -> Cell {
     if !value.is_empty() && is_harmless && could_be_misread { Cell(format!("=\"{value}\"")) } else { text(value) }
 }
 
-pub fn decimal(minor_units: i64, currency: Currency) -> Cell {
+pub fn decimal(minor_units: impl Into<i128>, currency: Currency) -> Cell {
     Cell(currency.decimal(minor_units))
 }
 
@@ -47,8 +47,8 @@ pub fn optional(value: Option<impl Display>) -> Cell {
     value.map_or(Cell(String::new()), text)
 }
 
-pub fn number(value: i64) -> Cell {
-    Cell(value.to_string())
+pub fn number(value: impl Into<i128>) -> Cell {
+    Cell(value.into().to_string())
 }
 
 /// `fetch` gives the rows that follow a cursor. If a later page fails, the download breaks off and is seen to.

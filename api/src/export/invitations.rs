@@ -1,7 +1,7 @@
 //! Invitations with their links, for a shop's own mailer.
 
 use axum::response::Response;
-use firstcome_core::domain::{Actor, CampaignId};
+use firstcome_core::domain::{Actor, CampaignId, Scope};
 use firstcome_shared::ops::{
     Result,
     campaigns::invitations::{self, InvitationSearch},
@@ -40,13 +40,14 @@ pub async fn invitations(
         async move {
             Ok(invitations::list(&app.service, &actor, id, &search).await?.map(|invitee| {
                 let invitation = &invitee.invitation;
+                let link = |url: String| optional(actor.has(Scope::Customers).then_some(url));
                 vec![
                     text(invitation.id),
                     style.label(&invitation.customer),
                     optional(invitee.email()),
                     optional(invitee.customer.as_ref().and_then(|customer| customer.locale.as_ref())),
-                    text(app.links.invitation_url(invitation.id)),
-                    text(app.links.unsubscribe_url(invitation.id)),
+                    link(app.links.invitation_url(invitation.id)),
+                    link(app.links.unsubscribe_url(invitation.id)),
                     style.time(invitee.deadline()),
                     optional(invitee.obstacle_to_mailing()),
                     text(invitation.mail),

@@ -9,7 +9,7 @@ mod records;
 mod style;
 
 pub use self::{
-    books::{ledger, stock_report},
+    books::{ledger, sales_report, stock_report},
     draws::draw_list,
     invitations::invitations,
     records::records,

@@ -1,13 +1,13 @@
 //! Orders as the console's pages show them: a row for each line, with amounts in the currency's decimals.
 
-use firstcome_core::domain::{Currency, Record, Situation, Status};
+use firstcome_core::domain::{Currency, Record, RefundPart, Situation};
 
 use super::{
     Style,
     csv::{Cell, decimal, number, optional, text},
 };
 
-pub const COLUMNS: [&str; 19] = [
+pub const COLUMNS: [&str; 23] = [
     "id",
     "customer_id",
     "status",
@@ -27,6 +27,10 @@ pub const COLUMNS: [&str; 19] = [
     "paid_at",
     "refunded_at",
     "restocked",
+    "line_discount",
+    "refunded_quantity",
+    "restocked_quantity",
+    "refunded_amount",
 ];
 
 /// The order's discount and total stand in its first row alone, so that their columns can be summed.
@@ -41,7 +45,7 @@ pub fn rows(order: Record, style: Style) -> Vec<Vec<Cell>> {
     let currency = details.currency.parse::<Currency>().ok();
     let money =
         |amount: Option<i64>| currency.zip(amount).map_or(text(""), |(currency, amount)| decimal(amount, currency));
-    let refunded_at = state.updated_at.filter(|_| state.status == Status::Refunded);
+    let (refunded_at, items) = (situation.record.refunded_at(), situation.record.items());
     let rows = situation.lines().enumerate().map(|(index, (name, line))| {
         let mut row = super::records::common_cells(&situation.record, style);
         row.extend([style.label(&line.sku), style.label(name), number(line.quantity)]);
@@ -53,7 +57,15 @@ pub fn rows(order: Record, style: Style) -> Vec<Vec<Cell>> {
             style.label_if(state.payment_reference.as_ref()),
         ]);
         row.extend([style.time(state.paid_at), style.time(refunded_at)]);
-        row.push(optional(refunded_at.map(|_| if state.restocked { "yes" } else { "no" })));
+        let RefundPart { quantity, restocked, amount, .. } = items[index].refunded;
+        row.push(optional((quantity > 0).then_some(if restocked == quantity {
+            "yes"
+        } else if restocked > 0 {
+            "partly"
+        } else {
+            "no"
+        })));
+        row.extend([money(Some(line.discount)), number(quantity), number(restocked), money(Some(amount))]);
         row
     });
     rows.collect()

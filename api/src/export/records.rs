@@ -47,11 +47,13 @@ pub async fn records(app: App, actor: Actor, kind: Kind, query: RecordSearch, st
         async move {
             if kind == Kind::Claim {
                 let claims = search::list_claims_with_facts(&app.service, &actor, &query).await?;
-                return Ok(claims.map(|facts| claim_row(facts, style)));
+                return Ok(
+                    claims.map(|facts| claim_row(ClaimFacts { claim: facts.claim.seen_by(&actor), ..facts }, style))
+                );
             }
             let List { data, next } = search::list(&app.service, &actor, kind, &query).await?;
             let rows = |record| if by_line { order_lines::rows(record, style) } else { vec![row(&record, style)] };
-            Ok(List { data: data.into_iter().flat_map(rows).collect(), next })
+            Ok(List { data: data.into_iter().map(|record| record.seen_by(&actor)).flat_map(rows).collect(), next })
         }
     })
     .await
@@ -88,7 +90,7 @@ fn order_cells(order: OrderView) -> Vec<Cell> {
     let lines = order.lines.iter().map(|line| format!("{} x {} at {}", line.quantity, line.sku, line.unit_price));
     vec![
         text(Vec::from_iter(lines).join(", ")),
-        number(order.lines.iter().map(|line| line.quantity).sum()),
+        number(order.lines.iter().map(|line| line.quantity).sum::<i64>()),
         number(order.discount),
         number(order.total),
         text(order.currency),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use chrono_tz::Tz;
-use firstcome_core::domain::Timestamp;
+use firstcome_core::domain::{Currency, Timestamp};
 
 use super::csv::{self, Cell};
 
@@ -22,6 +22,21 @@ impl Style {
             Self::Spreadsheet(zone) => {
                 csv::optional(time.into().map(|it| it.in_zone(zone).format("%Y-%m-%d %H:%M:%S")))
             }
+        }
+    }
+
+    /// The start or the end of a report's period, whose days are those of `zone`.
+    pub(super) fn bound(self, time: Timestamp, zone: Tz) -> Cell {
+        match self {
+            Self::Program => csv::text(time.in_zone(zone).to_rfc3339()),
+            Self::Spreadsheet(_) => self.time(time),
+        }
+    }
+
+    pub(super) fn money(self, minor_units: i128, currency: Currency) -> Cell {
+        match self {
+            Self::Program => csv::number(minor_units),
+            Self::Spreadsheet(_) => csv::decimal(minor_units, currency),
         }
     }
 

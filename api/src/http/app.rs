@@ -40,9 +40,13 @@ impl App {
             None => format!("http://{address}").parse()?,
         };
         Ok(Self(Arc::new(Parts {
-            authenticator: Authenticator::start(&settings, &service.supervisor)?,
+            authenticator: Authenticator::start(&settings, &service)?,
             sessions: Sessions::new(&settings)?,
-            links: Links::new(&public_url, settings.token_secret.expose()),
+            links: Links::new(
+                &public_url,
+                settings.token_secret.expose(),
+                settings.token_secret_previous.as_ref().map(|it| it.expose()),
+            ),
             intake: Intake::start(&service, publisher, settings.currency, settings.max_pending),
             transitions: Transitions::start(&service),
             watcher: Watcher::start(&service),

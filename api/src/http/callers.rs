@@ -1,47 +1,53 @@
 //! Who is calling. Operations check their actor too; these turn the wrong one away before its body is read.
 
 use axum::{extract::FromRequestParts, http::request::Parts};
-use firstcome_core::domain::{Actor, ErrorCode};
+use firstcome_core::domain::{Actor, ErrorCode, Scope};
+use firstcome_shared::ops;
 
 use super::{
     app::App,
     problem::{Problem, Result},
 };
 
-/// The holder of the admin key.
-pub struct Admin(pub Actor);
-
 /// A customer with a valid token, within their rate, and the groups that it names.
 pub struct Buyer(pub Actor, pub Vec<String>);
 
-/// Either.
+/// A customer, or the holder of any key.
 pub struct Caller(pub Actor);
 
 impl FromRequestParts<App> for Caller {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        app.authenticator.identify(&parts.headers).map(|(actor, _)| Self(actor))
+        app.authenticator.identify(&parts.headers).await.map(|(actor, _)| Self(actor))
     }
 }
 
-impl FromRequestParts<App> for Admin {
-    type Rejection = Problem;
+/// For each scope, the holder of a key that has it.
+macro_rules! key_holders {
+    ($($name:ident: $scope:ident),*) => {$(
+        pub struct $name(pub Actor);
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        match app.authenticator.identify(&parts.headers)? {
-            (Actor::Admin, _) => Ok(Self(Actor::Admin)),
-            _ => Err(Problem::new(ErrorCode::Forbidden, "This needs the admin key.")),
+        impl FromRequestParts<App> for $name {
+            type Rejection = Problem;
+
+            async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+                let Caller(actor) = Caller::from_request_parts(parts, app).await?;
+                ops::require(&actor, Scope::$scope)?;
+                Ok(Self(actor))
+            }
         }
-    }
+    )*};
 }
+
+key_holders!(Staff: Read, ForOrders: Orders, ForCatalogue: Catalogue, ForCustomers: Customers, ForTokens: Tokens, Admin: Admin);
 
 impl FromRequestParts<App> for Buyer {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let detail = "This needs a customer's token; POST /v1/customers/{id}/tokens makes one.";
-        match app.authenticator.identify(&parts.headers)? {
+        match app.authenticator.identify(&parts.headers).await? {
             (customer @ Actor::Customer(_), groups) => Ok(Self(customer, groups)),
             _ => Err(Problem::new(ErrorCode::Forbidden, detail)),
         }

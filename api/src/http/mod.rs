@@ -5,10 +5,12 @@ mod authenticator;
 pub mod body;
 mod body_budget;
 mod callers;
+mod key_set;
 mod params;
 pub mod problem;
 pub mod server;
 pub mod sessions;
+mod tokens;
 
 use axum::{
     http::header,
@@ -18,7 +20,8 @@ use axum::{
 pub use self::{
     app::App,
     body::Body,
-    callers::{Admin, Buyer, Caller},
+    callers::{Admin, Buyer, Caller, ForCatalogue, ForCustomers, ForOrders, ForTokens, Staff},
+    key_set::KeySet,
     params::{Exportable, FormatChoice, Id, IdempotencyKey, Query},
     problem::{Problem, Result},
 };

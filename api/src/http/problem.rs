@@ -7,7 +7,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firstcome_core::{
-    domain::{DropId, ErrorCode, MAX_STOCK, RecordId, Refusal, Sku, Status, Webhook},
+    domain::{ApiKey, DropId, ErrorCode, MAX_STOCK, RecordId, Refund, Refusal, Sku, Status, Webhook},
     input::{Faults, FieldError},
     rules::{Conflict, Declined},
 };
@@ -122,7 +122,9 @@ impl From<Error> for Problem {
         let Self(mut document) = Self::new(error.code(), detail(&error));
         document.errors = fields_at_fault(&error);
         match error {
-            Error::Conflict(Conflict::InvalidState { current }) => document.current = Some(current),
+            Error::Conflict(Conflict::InvalidState { current }) | Error::UnderWay(.., current) => {
+                document.current = Some(current)
+            }
             Error::Conflict(Conflict::CouponRedeemed) => document.current = Some(Status::Issued),
             Error::Declined(Declined::AlreadyClaimed { winner }) => document.claim_id = Some(winner),
             Error::Declined(Declined::AlreadyEntered { entry }) => document.entry_id = Some(entry),
@@ -138,8 +140,22 @@ fn detail(error: &Error) -> Cow<'static, str> {
     use Conflict::*;
     match error {
         Error::Forbidden => "This caller may not do this.".into(),
+        Error::LacksScope(scope) => format!("This needs a key with the scope `{scope}`.").into(),
+        Error::InUse(what) => format!("It has {what}, and so cannot be deleted. Archive it instead.").into(),
+        Error::UnderWay(kind, id, status) => {
+            format!("The customer's {kind} {id} is still {status}. Wait for it to end, or end it, and erase them then.").into()
+        }
+        Error::KeyNameTaken => "A key has, or has had, this name.".into(),
+        Error::TooManyKeys => format!("There are already {} keys. Delete one first.", ApiKey::MAX_COUNT).into(),
+        Error::TooManySecrets => "The secret has been replaced five times within a day. Try again tomorrow.".into(),
+        Error::Conflict(ReferenceReused) => "Another refund of this order has this reference.".into(),
+        Error::Conflict(TooManyRefunds) => {
+            format!("The order has {} refunds. It can only be refunded in full now.", Refund::MAX_COUNT).into()
+        }
         Error::NotFound(what) => format!("There is no such {what}.").into(),
-        Error::Invalid(_) | Error::Conflict(WrongAmount { .. } | TooMuchStock) | Error::Declined(Declined::NotInDrop { .. } | Declined::TooLargeEntry { .. }) => {
+        Error::Invalid(_)
+        | Error::Conflict(WrongAmount { .. } | TooMuchStock | TooManyUnits { .. } | NotInOrder { .. } | TooMuchMoney { .. })
+        | Error::Declined(Declined::NotInDrop { .. } | Declined::TooLargeEntry { .. }) => {
             let faults = fields_at_fault(error).into_iter().map(|fault| format!("`{}` {}", fault.field, fault.message));
             (Vec::from_iter(faults).join("; ") + ".").into()
         }
@@ -201,6 +217,19 @@ fn fields_at_fault(error: &Error) -> Vec<FieldError> {
         Error::Declined(Declined::TooLargeEntry { most }) => {
             FieldError::new("quantity", format!("must be at most {most} in this drop"))
         }
+        Error::Conflict(Conflict::TooManyUnits { index, left }) => {
+            FieldError::new(format!("lines[{index}].quantity"), format!("must be at most the {left} that are left"))
+        }
+        Error::Conflict(Conflict::NotInOrder { index }) => {
+            FieldError::new(format!("lines[{index}].sku"), "is not in this order")
+        }
+        Error::Conflict(Conflict::TooMuchMoney { left }) => {
+            FieldError::new("amount", format!("must be at most the {left} that is left"))
+        }
+        Error::Conflict(Conflict::ReferenceReused) => {
+            FieldError::new("reference", "belongs to another refund of this order")
+        }
+        Error::KeyNameTaken => FieldError::new("name", "belongs to another key, or once did"),
         Error::SkuTaken => FieldError::new("sku", "belongs to another product"),
         Error::EmailTaken(field) => FieldError::new(field, "belongs to another customer"),
         _ => return Vec::new(),

@@ -1,11 +1,14 @@
-//! The console's sessions, as signed cookies. Nothing is stored, so they hold on every replica and while
-//! MySQL is down.
+//! The console's sessions, as signed cookies, which hold on every replica and while MySQL is down.
 
 use std::net::{IpAddr, Ipv6Addr};
 
 use axum::http::{HeaderMap, header};
 use cookie::Cookie;
-use firstcome_shared::runtime::clock;
+use firstcome_core::domain::{Hash, KeyId, RecordId, SessionId};
+use firstcome_shared::{
+    ops::keys::SESSION_LASTS,
+    runtime::{clock, ids},
+};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
@@ -32,7 +35,7 @@ impl Purpose {
 
     fn lasts_seconds(self) -> i64 {
         match self {
-            Self::Session => 12 * 60 * 60,
+            Self::Session => SESSION_LASTS.as_secs() as i64,
             Self::Browser => 365 * 24 * 60 * 60,
         }
     }
@@ -52,17 +55,20 @@ pub struct SignedCookie {
     purpose: Purpose,
     exp: i64,
     /// Random. A session's forms carry it, which a page of another site cannot do.
-    pub id: String,
+    pub id: SessionId,
+    /// The key that logged in, unless that was the admin key.
+    pub key: Option<KeyId>,
 }
 
 /// Whose login attempts are counted together.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
-    KnownBrowser(String),
+    KnownBrowser(SessionId),
     Network(IpAddr),
 }
 
 pub struct Sessions {
+    secret: Hash,
     signing: EncodingKey,
     verifying: DecodingKey,
     attempts: DefaultKeyedRateLimiter<Source>,
@@ -73,15 +79,20 @@ impl Sessions {
         // Changing either secret ends every session, and a shop that has only the token secret cannot sign one.
         let key = Sha256::digest(format!("console {} {}", settings.admin_key.expose(), settings.token_secret.expose()));
         let (signing, verifying) = (EncodingKey::from_secret(&key)?, DecodingKey::from_secret(&key)?);
-        Ok(Self { signing, verifying, attempts: RateLimiter::keyed(ATTEMPTS) })
+        Ok(Self { secret: key.into(), signing, verifying, attempts: RateLimiter::keyed(ATTEMPTS) })
     }
 
     /// A `Set-Cookie` value, and the cookie's id.
-    pub fn issue(&self, purpose: Purpose, over_tls: bool) -> (String, String) {
+    pub fn issue(&self, purpose: Purpose, key: Option<KeyId>, over_tls: bool) -> (String, SessionId) {
         let exp = clock::now().seconds() + purpose.lasts_seconds();
-        let claims = SignedCookie { purpose, exp, id: format!("{:032x}", rand::random::<u128>()) };
+        let claims = SignedCookie { purpose, exp, id: ids::generate(clock::now()), key };
         let value = jsonwebtoken::encode(&Header::default(), &claims, &self.signing).expect("the key suits HS256");
         (purpose.cookie(&value, purpose.lasts_seconds()) + if over_tls { "; Secure" } else { "" }, claims.id)
+    }
+
+    /// A secret that is the same whenever one form of one session is sent, and that nobody else can work out.
+    pub fn secret_for(&self, session: SessionId, form: RecordId) -> Hash {
+        Sha256::digest([&self.secret[..], &session.to_bytes(), &form.to_bytes()].concat()).into()
     }
 
     pub fn find(&self, purpose: Purpose, headers: &HeaderMap) -> Option<SignedCookie> {

@@ -12,7 +12,9 @@ use firstcome_core::{
 use firstcome_shared::ops::{
     books::{
         discrepancies::{self, DiscrepancySearch},
-        report::{self, ReportQuery, StockReport},
+        report::{self, Report, ReportQuery, ReportRow},
+        sales,
+        sales::SalesRow,
     },
     paging::List,
     set_aside,
@@ -21,12 +23,13 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     export::{self, Style},
-    http::{Admin, App, Body, Exportable, FormatChoice, Id, Query, Result},
+    http::{Admin, App, Body, Exportable, FormatChoice, Id, Query, Result, Staff},
 };
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(stock_report))
+        .routes(routes!(sales_report))
         .routes(routes!(list_discrepancies))
         .routes(routes!(get_discrepancy))
         .routes(routes!(resolve_discrepancy))
@@ -34,10 +37,10 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// Report on the stock of all products for a period
-#[utoipa::path(get, path = "/v1/reports/stock", tag = "books", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/reports/stock", tag = "books", security(("admin" = ["read"])),
     params(ReportQuery, FormatChoice),
-    responses((status = 200, content((StockReport = "application/json"), (String = "text/csv")))))]
-async fn stock_report(Admin(actor): Admin, State(app): State<App>, query: Exportable<ReportQuery>) -> Result<Response> {
+    responses((status = 200, content((Report<ReportRow> = "application/json"), (String = "text/csv")))))]
+async fn stock_report(Staff(actor): Staff, State(app): State<App>, query: Exportable<ReportQuery>) -> Result<Response> {
     let zone = app.settings.service.time_zone;
     Ok(match query.as_csv {
         true => export::stock_report(app, actor, query.search, Style::Program).await?,
@@ -45,11 +48,23 @@ async fn stock_report(Admin(actor): Admin, State(app): State<App>, query: Export
     })
 }
 
+/// Report on the payments and refunds of all products for a period
+#[utoipa::path(get, path = "/v1/reports/sales", tag = "books", security(("admin" = ["read"])),
+    params(ReportQuery, FormatChoice),
+    responses((status = 200, content((Report<SalesRow> = "application/json"), (String = "text/csv")))))]
+async fn sales_report(Staff(actor): Staff, State(app): State<App>, query: Exportable<ReportQuery>) -> Result<Response> {
+    let zone = app.settings.service.time_zone;
+    Ok(match query.as_csv {
+        true => export::sales_report(app, actor, query.search, Style::Program).await?,
+        false => Json(sales::report(&app.service, &actor, &query.search, zone).await?).into_response(),
+    })
+}
+
 /// List what repair and audit have found, newest first
-#[utoipa::path(get, path = "/v1/discrepancies", tag = "books", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/discrepancies", tag = "books", security(("admin" = ["read"])),
     params(DiscrepancySearch), responses((status = 200, body = List<Discrepancy>)))]
 async fn list_discrepancies(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(search): Query<DiscrepancySearch>,
 ) -> Result<Json<List<Discrepancy>>> {
@@ -57,10 +72,10 @@ async fn list_discrepancies(
 }
 
 /// Read a discrepancy, with the counts that each way of resolving it would leave
-#[utoipa::path(get, path = "/v1/discrepancies/{id}", tag = "books", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/discrepancies/{id}", tag = "books", security(("admin" = ["read"])),
     params(("id" = DiscrepancyId, Path)), responses((status = 200, body = Discrepancy)))]
 async fn get_discrepancy(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Id(id): Id<DiscrepancyId>,
 ) -> Result<Json<Discrepancy>> {
@@ -70,7 +85,7 @@ async fn get_discrepancy(
 /// Resolve a difference inside MySQL
 ///
 /// It ends all the open discrepancies of that product or campaign.
-#[utoipa::path(post, path = "/v1/discrepancies/{id}/resolve", tag = "books", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/discrepancies/{id}/resolve", tag = "books", security(("admin" = ["admin"])),
     params(("id" = DiscrepancyId, Path)), request_body = Ruling, responses((status = 200, body = Discrepancy)))]
 async fn resolve_discrepancy(
     Admin(actor): Admin,
@@ -82,8 +97,8 @@ async fn resolve_discrepancy(
 }
 
 /// List the work that keeps failing, and waits so that the rest can go on
-#[utoipa::path(get, path = "/v1/set-aside", tag = "books", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/set-aside", tag = "books", security(("admin" = ["read"])),
     responses((status = 200, body = List<SetAside>)))]
-async fn list_set_aside(Admin(actor): Admin, State(app): State<App>) -> Result<Json<List<SetAside>>> {
+async fn list_set_aside(Staff(actor): Staff, State(app): State<App>) -> Result<Json<List<SetAside>>> {
     Ok(Json(List::whole(set_aside::list(&app.service, &actor).await?)))
 }

@@ -6,26 +6,27 @@ use firstcome_core::{
 use firstcome_shared::ops::{
     campaigns::{self, CampaignSearch},
     paging::List,
+    removal,
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    http::{Admin, App, Body, Caller, Id, Query, Result},
+    http::{App, Body, Caller, ForCatalogue, Id, Query, Result, Staff},
     views::CampaignView,
 };
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(create_campaign, list_campaigns))
-        .routes(routes!(get_campaign, patch_campaign))
+        .routes(routes!(get_campaign, patch_campaign, delete_campaign))
         .routes(routes!(generate_pool))
 }
 
 /// Create a campaign
-#[utoipa::path(post, path = "/v1/campaigns", tag = "campaigns", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/campaigns", tag = "campaigns", security(("admin" = ["catalogue"])),
     request_body = NewCampaign, responses((status = 201, body = CampaignView)))]
 async fn create_campaign(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Body(new): Body<NewCampaign>,
 ) -> Result<(StatusCode, Json<CampaignView>)> {
@@ -33,10 +34,10 @@ async fn create_campaign(
 }
 
 /// List campaigns, newest first
-#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", security(("admin" = ["read"])),
     params(CampaignSearch), responses((status = 200, body = List<CampaignView>)))]
 async fn list_campaigns(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(search): Query<CampaignSearch>,
 ) -> Result<Json<List<CampaignView>>> {
@@ -44,7 +45,7 @@ async fn list_campaigns(
 }
 
 /// Read a campaign
-#[utoipa::path(get, path = "/v1/campaigns/{id}", tag = "campaigns", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/campaigns/{id}", tag = "campaigns", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = CampaignId, Path)), responses((status = 200, body = CampaignView)))]
 async fn get_campaign(
     Caller(actor): Caller,
@@ -55,10 +56,10 @@ async fn get_campaign(
 }
 
 /// Change a campaign
-#[utoipa::path(patch, path = "/v1/campaigns/{id}", tag = "campaigns", security(("admin" = [])),
+#[utoipa::path(patch, path = "/v1/campaigns/{id}", tag = "campaigns", security(("admin" = ["catalogue"])),
     params(("id" = CampaignId, Path)), request_body = CampaignPatch, responses((status = 200, body = CampaignView)))]
 async fn patch_campaign(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Id(id): Id<CampaignId>,
     Body(patch): Body<CampaignPatch>,
@@ -69,13 +70,28 @@ async fn patch_campaign(
 /// Generate a campaign's codes, up to its quota
 ///
 /// A worker writes them; `pool` shows the progress. A repeat adds none.
-#[utoipa::path(post, path = "/v1/campaigns/{id}/pool", tag = "campaigns", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/campaigns/{id}/pool", tag = "campaigns", security(("admin" = ["catalogue"])),
     params(("id" = CampaignId, Path)), responses((status = 202, body = CampaignView)))]
 async fn generate_pool(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Id(id): Id<CampaignId>,
     _: Body<NoFields>,
 ) -> Result<(StatusCode, Json<CampaignView>)> {
     Ok((StatusCode::ACCEPTED, Json(campaigns::generate_pool(&app.service, &actor, id).await?.into())))
+}
+
+/// Delete a campaign that has no claims or invitations
+///
+/// Any other can be archived.
+#[utoipa::path(delete, path = "/v1/campaigns/{id}", tag = "campaigns", security(("admin" = ["catalogue"])),
+    params(("id" = CampaignId, Path)), responses((status = 204)))]
+async fn delete_campaign(
+    ForCatalogue(actor): ForCatalogue,
+    State(app): State<App>,
+    Id(id): Id<CampaignId>,
+    _: Body<NoFields>,
+) -> Result<StatusCode> {
+    removal::delete_campaign(&app.service, &actor, id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

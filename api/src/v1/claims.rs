@@ -7,7 +7,7 @@ use firstcome_shared::ops::{paging::List, sale::search::RecordSearch};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::records::{Wait, follow, list, show, submit, transition};
-use crate::http::{Admin, App, Body, Buyer, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result};
+use crate::http::{App, Body, Buyer, Caller, Exportable, ForOrders, FormatChoice, Id, IdempotencyKey, Query, Result};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -35,7 +35,7 @@ async fn place_claim(
 }
 
 /// Read a claim
-#[utoipa::path(get, path = "/v1/claims/{id}", tag = "claims", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/claims/{id}", tag = "claims", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path), Wait), responses((status = 200, body = ClaimView)))]
 async fn get_claim(
     Caller(actor): Caller,
@@ -47,7 +47,7 @@ async fn get_claim(
 }
 
 /// List claims, newest first
-#[utoipa::path(get, path = "/v1/claims", tag = "claims", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+#[utoipa::path(get, path = "/v1/claims", tag = "claims", security(("customer" = []), ("admin" = ["read"])), params(RecordSearch, FormatChoice),
     responses((status = 200, content((List<ClaimView> = "application/json"), (String = "text/csv")))))]
 async fn list_claims(
     Caller(actor): Caller,
@@ -58,7 +58,7 @@ async fn list_claims(
 }
 
 /// Follow a claim: its present state, then each change
-#[utoipa::path(get, path = "/v1/claims/{id}/events", tag = "claims", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/claims/{id}/events", tag = "claims", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
 async fn follow_claim(
     Caller(actor): Caller,
@@ -70,10 +70,10 @@ async fn follow_claim(
 }
 
 /// Revoke an unredeemed coupon, and free its place in the quota
-#[utoipa::path(post, path = "/v1/claims/{id}/revoke", tag = "claims", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/claims/{id}/revoke", tag = "claims", security(("admin" = ["orders"])),
     params(("id" = RecordId, Path)), responses((status = 200, body = ClaimView)))]
 async fn revoke_claim(
-    Admin(actor): Admin,
+    ForOrders(actor): ForOrders,
     State(app): State<App>,
     Id(id): Id<RecordId>,
     _: Body<NoFields>,

@@ -1,11 +1,12 @@
 use axum::{Json, extract::State, routing::get};
 use firstcome_core::{
-    domain::{Customer, CustomerId, Timestamp},
-    input::{CustomerBatch, CustomerFields, NewToken},
+    domain::{Author, Customer, CustomerId, Timestamp},
+    input::{CustomerBatch, CustomerFields, NewToken, NoFields},
 };
 use firstcome_shared::{
     ops::{
         customers::{self, CustomerSearch},
+        erasure::{self, Erased},
         paging::List,
     },
     runtime::clock,
@@ -14,7 +15,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::http::{Admin, App, Body, Id, Query, Result};
+use crate::http::{Admin, App, Body, ForCustomers, ForTokens, Id, Query, Result, Staff};
 
 pub fn routes() -> OpenApiRouter<App> {
     // The batch route would otherwise hide the customer whose id is `batch`.
@@ -27,13 +28,14 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(list_customers))
         .routes(routes!(get_customer, put_customer))
         .routes(routes!(create_token))
+        .routes(routes!(erase_customer))
 }
 
 /// Create or change up to 1,000 customers, all or none
-#[utoipa::path(post, path = "/v1/customers/batch", tag = "customers", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/customers/batch", tag = "customers", security(("admin" = ["customers"])),
     request_body = CustomerBatch, responses((status = 200, body = List<Customer>)))]
 async fn put_customers(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Body(batch): Body<CustomerBatch>,
 ) -> Result<Json<List<Customer>>> {
@@ -43,10 +45,10 @@ async fn put_customers(
 /// List customers, by id
 ///
 /// Those that `search` finds only by their address come last, by address.
-#[utoipa::path(get, path = "/v1/customers", tag = "customers", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/customers", tag = "customers", security(("admin" = ["read"])),
     params(CustomerSearch), responses((status = 200, body = List<Customer>)))]
 async fn list_customers(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(search): Query<CustomerSearch>,
 ) -> Result<Json<List<Customer>>> {
@@ -54,17 +56,17 @@ async fn list_customers(
 }
 
 /// Read a customer
-#[utoipa::path(get, path = "/v1/customers/{id}", tag = "customers", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/customers/{id}", tag = "customers", security(("admin" = ["read"])),
     params(("id" = CustomerId, Path)), responses((status = 200, body = Customer)))]
-async fn get_customer(Admin(actor): Admin, State(app): State<App>, Id(id): Id<CustomerId>) -> Result<Json<Customer>> {
+async fn get_customer(Staff(actor): Staff, State(app): State<App>, Id(id): Id<CustomerId>) -> Result<Json<Customer>> {
     Ok(Json(customers::get(&app.service, &actor, &id).await?))
 }
 
 /// Create or change a customer
-#[utoipa::path(put, path = "/v1/customers/{id}", tag = "customers", security(("admin" = [])),
+#[utoipa::path(put, path = "/v1/customers/{id}", tag = "customers", security(("admin" = ["customers"])),
     params(("id" = CustomerId, Path)), request_body = CustomerFields, responses((status = 200, body = Customer)))]
 async fn put_customer(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<CustomerId>,
     Body(fields): Body<CustomerFields>,
@@ -81,14 +83,29 @@ struct Token {
 /// Make a token for a customer
 ///
 /// A shop that has the token secret can sign the same token itself.
-#[utoipa::path(post, path = "/v1/customers/{id}/tokens", tag = "customers", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/customers/{id}/tokens", tag = "customers", security(("admin" = ["tokens"])),
     params(("id" = CustomerId, Path)), request_body = NewToken, responses((status = 200, body = Token)))]
 async fn create_token(
-    _: Admin,
+    ForTokens(actor): ForTokens,
     State(app): State<App>,
     Id(id): Id<CustomerId>,
     Body(new): Body<NewToken>,
 ) -> Json<Token> {
     let expires_at = new.expires_at(clock::now());
-    Json(Token { token: app.authenticator.token_for(&id, &new.groups, expires_at), expires_at })
+    tracing::debug!(by = %Author::from(&actor), "signed a token");
+    Json(Token { token: app.authenticator.tokens.sign(&id, &new.groups, expires_at), expires_at })
+}
+
+/// Erase a customer, for good
+///
+/// Their records stay, under a random id. The id is from then on a new customer, with no limit used and no block.
+#[utoipa::path(post, path = "/v1/customers/{id}/erase", tag = "customers", security(("admin" = ["admin"])),
+    params(("id" = CustomerId, Path)), responses((status = 200, body = Erased)))]
+async fn erase_customer(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<CustomerId>,
+    _: Body<NoFields>,
+) -> Result<Json<Erased>> {
+    Ok(Json(erasure::erase(&app.service, &actor, &id).await?))
 }

@@ -1,33 +1,34 @@
 use axum::{Json, extract::State, http::StatusCode, response::Response};
 use firstcome_core::{
     domain::DropId,
-    input::{DrawValue, DropPatch, NewDrop},
+    input::{DrawValue, DropPatch, NewDrop, NoFields},
 };
 use firstcome_shared::ops::{
-    drops::{self, DropSearch, draws},
-    paging::List,
+    drops::{self, draws},
+    paging::{CatalogueSearch, List},
+    removal,
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     export,
-    http::{Admin, App, Body, Caller, Id, Query, Result},
+    http::{Admin, App, Body, Caller, ForCatalogue, Id, Query, Result, Staff},
     views::{DrawView, DropView},
 };
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(create_drop, list_drops))
-        .routes(routes!(get_drop, patch_drop))
+        .routes(routes!(get_drop, patch_drop, delete_drop))
         .routes(routes!(get_draw, give_draw_its_value))
         .routes(routes!(list_draw_entries))
 }
 
 /// Create a drop: products that are sold together, with one window, one limit and one line
-#[utoipa::path(post, path = "/v1/drops", tag = "drops", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/drops", tag = "drops", security(("admin" = ["catalogue"])),
     request_body = NewDrop, responses((status = 201, body = DropView)))]
 async fn create_drop(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Body(new): Body<NewDrop>,
 ) -> Result<(StatusCode, Json<DropView>)> {
@@ -36,18 +37,18 @@ async fn create_drop(
 }
 
 /// List drops, newest first
-#[utoipa::path(get, path = "/v1/drops", tag = "drops", security(("admin" = [])),
-    params(DropSearch), responses((status = 200, body = List<DropView>)))]
+#[utoipa::path(get, path = "/v1/drops", tag = "drops", security(("admin" = ["read"])),
+    params(CatalogueSearch), responses((status = 200, body = List<DropView>)))]
 async fn list_drops(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
-    Query(search): Query<DropSearch>,
+    Query(search): Query<CatalogueSearch>,
 ) -> Result<Json<List<DropView>>> {
     Ok(Json(drops::list(&app.service, &actor, &search).await?.map(|found| DropView::new(&app, &actor, &found))))
 }
 
 /// Read a drop
-#[utoipa::path(get, path = "/v1/drops/{id}", tag = "drops", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/drops/{id}", tag = "drops", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = DropId, Path)), responses((status = 200, body = DropView)))]
 async fn get_drop(Caller(actor): Caller, State(app): State<App>, Id(id): Id<DropId>) -> Result<Json<DropView>> {
     Ok(Json(DropView::new(&app, &actor, &*drops::get(&app.service, id).await?)))
@@ -57,10 +58,10 @@ async fn get_drop(Caller(actor): Caller, State(app): State<App>, Id(id): Id<Drop
 ///
 /// Once it has entries or has begun to sell, its start, its opening and its source are fixed, its limit can only rise,
 /// and it can only gain SKUs.
-#[utoipa::path(patch, path = "/v1/drops/{id}", tag = "drops", security(("admin" = [])),
+#[utoipa::path(patch, path = "/v1/drops/{id}", tag = "drops", security(("admin" = ["catalogue"])),
     params(("id" = DropId, Path)), request_body = DropPatch, responses((status = 200, body = DropView)))]
 async fn patch_drop(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Id(id): Id<DropId>,
     Body(patch): Body<DropPatch>,
@@ -78,7 +79,7 @@ async fn get_draw(State(app): State<App>, Id(id): Id<DropId>) -> Result<Json<Dra
 /// Give a closed draw the value that its `public_source` has published
 ///
 /// A worker then makes the draw. The answer waits up to three seconds for that.
-#[utoipa::path(post, path = "/v1/drops/{id}/draw", tag = "drops", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/drops/{id}/draw", tag = "drops", security(("admin" = ["admin"])),
     params(("id" = DropId, Path)), request_body = DrawValue, responses((status = 200, body = DrawView)))]
 async fn give_draw_its_value(
     Admin(actor): Admin,
@@ -97,4 +98,19 @@ async fn give_draw_its_value(
             body = crate::http::problem::Document, content_type = "application/problem+json")))]
 async fn list_draw_entries(State(app): State<App>, Id(id): Id<DropId>) -> Result<Response> {
     Ok(export::draw_list(app, id).await?)
+}
+
+/// Delete a drop that has no entries, orders or holds
+///
+/// Any other can be archived.
+#[utoipa::path(delete, path = "/v1/drops/{id}", tag = "drops", security(("admin" = ["catalogue"])),
+    params(("id" = DropId, Path)), responses((status = 204)))]
+async fn delete_drop(
+    ForCatalogue(actor): ForCatalogue,
+    State(app): State<App>,
+    Id(id): Id<DropId>,
+    _: Body<NoFields>,
+) -> Result<StatusCode> {
+    removal::delete_drop(&app.service, &actor, id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

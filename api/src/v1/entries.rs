@@ -37,7 +37,7 @@ async fn enter_drop(
 }
 
 /// Read an entry
-#[utoipa::path(get, path = "/v1/entries/{id}", tag = "entries", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/entries/{id}", tag = "entries", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path), Wait), responses((status = 200, body = EntryView)))]
 async fn get_entry(
     Caller(actor): Caller,
@@ -49,7 +49,7 @@ async fn get_entry(
 }
 
 /// List entries, newest first
-#[utoipa::path(get, path = "/v1/entries", tag = "entries", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+#[utoipa::path(get, path = "/v1/entries", tag = "entries", security(("customer" = []), ("admin" = ["read"])), params(RecordSearch, FormatChoice),
     responses((status = 200, content((List<EntryView> = "application/json"), (String = "text/csv")))))]
 async fn list_entries(
     Caller(actor): Caller,
@@ -60,7 +60,7 @@ async fn list_entries(
 }
 
 /// Follow an entry: its present state, then each change of its status
-#[utoipa::path(get, path = "/v1/entries/{id}/events", tag = "entries", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/entries/{id}/events", tag = "entries", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
 async fn follow_entry(
     Caller(actor): Caller,
@@ -72,7 +72,7 @@ async fn follow_entry(
 }
 
 /// Give up an entry's place, or its offer
-#[utoipa::path(post, path = "/v1/entries/{id}/leave", tag = "entries", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(post, path = "/v1/entries/{id}/leave", tag = "entries", security(("customer" = []), ("admin" = ["orders"])),
     params(("id" = RecordId, Path)), responses((status = 200, body = EntryView)))]
 async fn leave_drop(
     Caller(actor): Caller,
@@ -80,5 +80,5 @@ async fn leave_drop(
     Id(id): Id<RecordId>,
     _: Body<NoFields>,
 ) -> Result<Json<RecordView>> {
-    Ok(Json(views::record(&app, &drops::leave(&app.service, &app.transitions, &actor, id).await?)))
+    Ok(Json(views::record(&app, &actor, &drops::leave(&app.service, &app.transitions, &actor, id).await?)))
 }

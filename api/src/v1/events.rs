@@ -5,7 +5,7 @@ use firstcome_shared::ops::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::http::{Admin, App, Query, Result, problem::Document};
+use crate::http::{App, Query, Result, Staff, problem::Document};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(list_events))
@@ -14,12 +14,12 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Read every outcome and every operator's change, oldest first
 ///
 /// Pass the last `cursor` that you have as `after`, and you miss nothing and see nothing twice.
-#[utoipa::path(get, path = "/v1/events", tag = "events", security(("admin" = [])), params(FeedQuery),
+#[utoipa::path(get, path = "/v1/events", tag = "events", security(("admin" = ["read"])), params(FeedQuery),
     responses((status = 200, body = List<FeedEvent>),
         (status = 410, description = "Events after this cursor have been removed for their age.",
             body = Document, content_type = "application/problem+json")))]
 async fn list_events(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(query): Query<FeedQuery>,
 ) -> Result<Json<List<FeedEvent>>> {

@@ -32,7 +32,7 @@ async fn place_hold(
 }
 
 /// Read a hold
-#[utoipa::path(get, path = "/v1/holds/{id}", tag = "holds", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/holds/{id}", tag = "holds", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path), Wait), responses((status = 200, body = HoldView)))]
 async fn get_hold(
     Caller(actor): Caller,
@@ -44,7 +44,7 @@ async fn get_hold(
 }
 
 /// List holds, newest first
-#[utoipa::path(get, path = "/v1/holds", tag = "holds", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+#[utoipa::path(get, path = "/v1/holds", tag = "holds", security(("customer" = []), ("admin" = ["read"])), params(RecordSearch, FormatChoice),
     responses((status = 200, content((List<HoldView> = "application/json"), (String = "text/csv")))))]
 async fn list_holds(
     Caller(actor): Caller,
@@ -55,7 +55,7 @@ async fn list_holds(
 }
 
 /// Follow a hold: its present state, then each change
-#[utoipa::path(get, path = "/v1/holds/{id}/events", tag = "holds", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/holds/{id}/events", tag = "holds", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
 async fn follow_hold(
     Caller(actor): Caller,
@@ -67,7 +67,7 @@ async fn follow_hold(
 }
 
 /// Give held units back
-#[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "holds", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(post, path = "/v1/holds/{id}/release", tag = "holds", security(("customer" = []), ("admin" = ["orders"])),
     params(("id" = RecordId, Path)), responses((status = 200, body = HoldView)))]
 async fn release_hold(
     Caller(actor): Caller,

@@ -16,7 +16,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     export::{self, Style},
-    http::{Admin, App, Body, Exportable, FormatChoice, Id, Result},
+    http::{App, Body, Exportable, ForCustomers, FormatChoice, Id, Result, Staff},
     views::{CampaignView, InvitationView},
 };
 
@@ -32,27 +32,29 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Invite customers
 ///
 /// A customer who has a live or a consumed invitation keeps it, and is mailed it once at their present address.
-#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations", tag = "invitations", security(("admin" = ["customers"])),
     params(("id" = CampaignId, Path)), request_body = NewInvitations,
     responses((status = 200, body = List<InvitationView>), (status = 202, body = CampaignView)))]
 async fn invite(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<CampaignId>,
     Body(new): Body<NewInvitations>,
 ) -> Result<Response> {
     Ok(match invitations::invite(&app.service, &actor, id, &new).await? {
-        Invited::These(invited) => Json(List::whole(invited).map(|it| InvitationView::new(&app, it))).into_response(),
+        Invited::These(invited) => {
+            Json(List::whole(invited).map(|it| InvitationView::new(&app, &actor, it))).into_response()
+        }
         Invited::Underway(campaign) => (StatusCode::ACCEPTED, Json(CampaignView::from(*campaign))).into_response(),
     })
 }
 
 /// List a campaign's invitations, newest first
-#[utoipa::path(get, path = "/v1/campaigns/{id}/invitations", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/campaigns/{id}/invitations", tag = "invitations", security(("admin" = ["read"])),
     params(("id" = CampaignId, Path), InvitationSearch, FormatChoice),
     responses((status = 200, content((List<InvitationView> = "application/json"), (String = "text/csv")))))]
 async fn list_invitations(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Id(id): Id<CampaignId>,
     query: Exportable<InvitationSearch>,
@@ -61,53 +63,53 @@ async fn list_invitations(
         return Ok(export::invitations(app, actor, id, query.search, Style::Program).await?);
     }
     let invitees = invitations::list(&app.service, &actor, id, &query.search).await?;
-    Ok(Json(invitees.map(|it| InvitationView::new(&app, it))).into_response())
+    Ok(Json(invitees.map(|it| InvitationView::new(&app, &actor, it))).into_response())
 }
 
 /// Mail an invitation again
 ///
 /// If it went to another address before, it is withdrawn, and the answer is the new one that takes its place.
-#[utoipa::path(post, path = "/v1/invitations/{id}/resend", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/invitations/{id}/resend", tag = "invitations", security(("admin" = ["customers"])),
     params(("id" = InvitationId, Path)), responses((status = 200, body = InvitationView)))]
 async fn resend_invitation(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<InvitationId>,
     _: Body<NoFields>,
 ) -> Result<Json<InvitationView>> {
-    Ok(Json(InvitationView::new(&app, invitations::resend(&app.service, &actor, id).await?)))
+    Ok(Json(InvitationView::new(&app, &actor, invitations::resend(&app.service, &actor, id).await?)))
 }
 
 /// Make an invitation last at least until a time
-#[utoipa::path(post, path = "/v1/invitations/{id}/extend", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/invitations/{id}/extend", tag = "invitations", security(("admin" = ["customers"])),
     params(("id" = InvitationId, Path)), request_body = InvitationExtension,
     responses((status = 200, body = InvitationView)))]
 async fn extend_invitation(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<InvitationId>,
     Body(extension): Body<InvitationExtension>,
 ) -> Result<Json<InvitationView>> {
-    Ok(Json(InvitationView::new(&app, invitations::extend(&app.service, &actor, id, &extension).await?)))
+    Ok(Json(InvitationView::new(&app, &actor, invitations::extend(&app.service, &actor, id, &extension).await?)))
 }
 
 /// Withdraw an invitation, so that its link claims nothing
-#[utoipa::path(post, path = "/v1/invitations/{id}/withdraw", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/invitations/{id}/withdraw", tag = "invitations", security(("admin" = ["customers"])),
     params(("id" = InvitationId, Path)), responses((status = 200, body = InvitationView)))]
 async fn withdraw_invitation(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<InvitationId>,
     _: Body<NoFields>,
 ) -> Result<Json<InvitationView>> {
-    Ok(Json(InvitationView::new(&app, invitations::withdraw(&app.service, &actor, id).await?)))
+    Ok(Json(InvitationView::new(&app, &actor, invitations::withdraw(&app.service, &actor, id).await?)))
 }
 
 /// Stop inviting all customers, and mail none of the invitations that still wait
-#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations/stop", tag = "invitations", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/campaigns/{id}/invitations/stop", tag = "invitations", security(("admin" = ["customers"])),
     params(("id" = CampaignId, Path)), responses((status = 200, body = CampaignView)))]
 async fn stop_mailing(
-    Admin(actor): Admin,
+    ForCustomers(actor): ForCustomers,
     State(app): State<App>,
     Id(id): Id<CampaignId>,
     _: Body<NoFields>,

@@ -4,7 +4,7 @@ use firstcome_shared::ops::{deliveries::DeliverySearch, mail, paging::List};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    http::{Admin, App, Body, Query, Result},
+    http::{App, Body, ForCustomers, Query, Result, Staff},
     views::{DeliveryView, Retried},
 };
 
@@ -13,10 +13,10 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// List mails, with the server's answer to each attempt, newest first
-#[utoipa::path(get, path = "/v1/mails", tag = "mail", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/mails", tag = "mail", security(("admin" = ["read"])),
     params(DeliverySearch), responses((status = 200, body = List<DeliveryView>)))]
 async fn list_mails(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(search): Query<DeliverySearch>,
 ) -> Result<Json<List<DeliveryView>>> {
@@ -26,8 +26,12 @@ async fn list_mails(
 /// Send all failed mails again
 ///
 /// Each goes to its customer's present address, and only if it is still true.
-#[utoipa::path(post, path = "/v1/mails/retry", tag = "mail", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/mails/retry", tag = "mail", security(("admin" = ["customers"])),
     responses((status = 200, body = Retried)))]
-async fn retry_mails(Admin(actor): Admin, State(app): State<App>, _: Body<NoFields>) -> Result<Json<Retried>> {
+async fn retry_mails(
+    ForCustomers(actor): ForCustomers,
+    State(app): State<App>,
+    _: Body<NoFields>,
+) -> Result<Json<Retried>> {
     Ok(Json(Retried { retried: mail::retry(&app.service, &actor).await? }))
 }

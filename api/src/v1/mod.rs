@@ -10,6 +10,7 @@ mod entries;
 mod events;
 mod holds;
 mod invitations;
+mod keys;
 mod mails;
 mod orders;
 mod products;
@@ -36,4 +37,5 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(events::routes())
         .merge(webhooks::routes())
         .merge(mails::routes())
+        .merge(keys::routes())
 }

@@ -1,13 +1,13 @@
 use axum::{Json, extract::State, http::HeaderMap, response::Response};
 use firstcome_core::{
     domain::{Action, Kind, OrderView, RecordId, RecordView},
-    input::{Extension, NewOrder, NoFields, Payment, Refund},
+    input::{Extension, FullRefund, NewOrder, NewRefund, NoFields, Payment},
 };
 use firstcome_shared::ops::{paging::List, sale::search::RecordSearch};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::records::{Wait, follow, list, show, submit, transition};
-use crate::http::{Admin, App, Body, Buyer, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result};
+use crate::http::{App, Body, Buyer, Caller, Exportable, ForOrders, FormatChoice, Id, IdempotencyKey, Query, Result};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -16,6 +16,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(follow_order))
         .routes(routes!(extend_order))
         .routes(routes!(pay_order))
+        .routes(routes!(refund_part_of_order))
         .routes(routes!(refund_order))
         .routes(routes!(cancel_order))
 }
@@ -35,7 +36,7 @@ async fn place_order(
 }
 
 /// Read an order
-#[utoipa::path(get, path = "/v1/orders/{id}", tag = "orders", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/orders/{id}", tag = "orders", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path), Wait), responses((status = 200, body = OrderView)))]
 async fn get_order(
     Caller(actor): Caller,
@@ -47,7 +48,7 @@ async fn get_order(
 }
 
 /// List orders, newest first
-#[utoipa::path(get, path = "/v1/orders", tag = "orders", security(("customer" = []), ("admin" = [])), params(RecordSearch, FormatChoice),
+#[utoipa::path(get, path = "/v1/orders", tag = "orders", security(("customer" = []), ("admin" = ["read"])), params(RecordSearch, FormatChoice),
     responses((status = 200, content((List<OrderView> = "application/json"), (String = "text/csv")))))]
 async fn list_orders(
     Caller(actor): Caller,
@@ -58,7 +59,7 @@ async fn list_orders(
 }
 
 /// Follow an order: its present state, then each change
-#[utoipa::path(get, path = "/v1/orders/{id}/events", tag = "orders", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/orders/{id}/events", tag = "orders", security(("customer" = []), ("admin" = ["read"])),
     params(("id" = RecordId, Path)), responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
 async fn follow_order(
     Caller(actor): Caller,
@@ -70,10 +71,10 @@ async fn follow_order(
 }
 
 /// Record that an order is paid
-#[utoipa::path(post, path = "/v1/orders/{id}/pay", tag = "orders", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/orders/{id}/pay", tag = "orders", security(("admin" = ["orders"])),
     params(("id" = RecordId, Path)), request_body = Payment, responses((status = 200, body = OrderView)))]
 async fn pay_order(
-    Admin(actor): Admin,
+    ForOrders(actor): ForOrders,
     State(app): State<App>,
     Id(id): Id<RecordId>,
     Body(body): Body<Payment>,
@@ -82,10 +83,10 @@ async fn pay_order(
 }
 
 /// Make a confirmed order last at least this long from now
-#[utoipa::path(post, path = "/v1/orders/{id}/extend", tag = "orders", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/orders/{id}/extend", tag = "orders", security(("admin" = ["orders"])),
     params(("id" = RecordId, Path)), request_body = Extension, responses((status = 200, body = OrderView)))]
 async fn extend_order(
-    Admin(actor): Admin,
+    ForOrders(actor): ForOrders,
     State(app): State<App>,
     Id(id): Id<RecordId>,
     Body(body): Body<Extension>,
@@ -94,7 +95,7 @@ async fn extend_order(
 }
 
 /// Cancel a pending or confirmed order
-#[utoipa::path(post, path = "/v1/orders/{id}/cancel", tag = "orders", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(post, path = "/v1/orders/{id}/cancel", tag = "orders", security(("customer" = []), ("admin" = ["orders"])),
     params(("id" = RecordId, Path)), responses((status = 200, body = OrderView)))]
 async fn cancel_order(
     Caller(actor): Caller,
@@ -105,14 +106,26 @@ async fn cancel_order(
     transition(&app, &actor, Kind::Order, id, Action::Cancel).await
 }
 
-/// Record that a paid order is refunded in full
-#[utoipa::path(post, path = "/v1/orders/{id}/refund", tag = "orders", security(("admin" = [])),
-    params(("id" = RecordId, Path)), request_body = Refund, responses((status = 200, body = OrderView)))]
-async fn refund_order(
-    Admin(actor): Admin,
+/// Record that some of a paid order's units or money are refunded
+#[utoipa::path(post, path = "/v1/orders/{id}/refunds", tag = "orders", security(("admin" = ["orders"])),
+    params(("id" = RecordId, Path)), request_body = NewRefund, responses((status = 200, body = OrderView)))]
+async fn refund_part_of_order(
+    ForOrders(actor): ForOrders,
     State(app): State<App>,
     Id(id): Id<RecordId>,
-    Body(body): Body<Refund>,
+    Body(body): Body<NewRefund>,
+) -> Result<Json<RecordView>> {
+    transition(&app, &actor, Kind::Order, id, body.into_action()?).await
+}
+
+/// Record that all that is left of a paid order is refunded
+#[utoipa::path(post, path = "/v1/orders/{id}/refund", tag = "orders", security(("admin" = ["orders"])),
+    params(("id" = RecordId, Path)), request_body = FullRefund, responses((status = 200, body = OrderView)))]
+async fn refund_order(
+    ForOrders(actor): ForOrders,
+    State(app): State<App>,
+    Id(id): Id<RecordId>,
+    Body(body): Body<FullRefund>,
 ) -> Result<Json<RecordView>> {
     transition(&app, &actor, Kind::Order, id, body.into()).await
 }

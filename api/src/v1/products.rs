@@ -6,34 +6,34 @@ use axum::{
 };
 use firstcome_core::{
     domain::{ErrorCode, LedgerEntry, Sku},
-    input::{Adjustment, NewProduct, ProductPatch},
+    input::{Adjustment, NewProduct, NoFields, ProductPatch},
 };
 use firstcome_shared::ops::{
     books::ledger,
-    paging::{List, Paging},
-    products,
+    paging::{CatalogueSearch, List, Paging},
+    products, removal,
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
     export::{self, Style},
-    http::{Admin, App, Body, Caller, Exportable, FormatChoice, Id, IdempotencyKey, Query, Result},
+    http::{App, Body, Caller, Exportable, ForCatalogue, FormatChoice, Id, IdempotencyKey, Query, Result, Staff},
     views::ProductView,
 };
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(create_product, list_products))
-        .routes(routes!(get_product, patch_product))
+        .routes(routes!(get_product, patch_product, delete_product))
         .routes(routes!(adjust_stock))
         .routes(routes!(list_ledger))
 }
 
 /// Create a product
-#[utoipa::path(post, path = "/v1/products", tag = "products", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/products", tag = "products", security(("admin" = ["catalogue"])),
     request_body = NewProduct, responses((status = 201, body = ProductView)))]
 async fn create_product(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Body(new): Body<NewProduct>,
 ) -> Result<(StatusCode, Json<ProductView>)> {
@@ -42,19 +42,19 @@ async fn create_product(
 }
 
 /// List products, by SKU
-#[utoipa::path(get, path = "/v1/products", tag = "products", security(("customer" = []), ("admin" = [])),
-    params(Paging), responses((status = 200, body = List<ProductView>)))]
+#[utoipa::path(get, path = "/v1/products", tag = "products", security(("customer" = []), ("admin" = ["read"])),
+    params(CatalogueSearch), responses((status = 200, body = List<ProductView>)))]
 async fn list_products(
     Caller(actor): Caller,
     State(app): State<App>,
-    Query(paging): Query<Paging>,
+    Query(search): Query<CatalogueSearch>,
 ) -> Result<Json<List<ProductView>>> {
-    let products = products::list(&app.service, &actor, &paging).await?;
+    let products = products::list(&app.service, &actor, &search).await?;
     Ok(Json(products.map(|product| ProductView::new(&app, &actor, product))))
 }
 
 /// Read a product
-#[utoipa::path(get, path = "/v1/products/{sku}", tag = "products", security(("customer" = []), ("admin" = [])),
+#[utoipa::path(get, path = "/v1/products/{sku}", tag = "products", security(("customer" = []), ("admin" = ["read"])),
     params(("sku" = Sku, Path)), responses((status = 200, body = ProductView)))]
 async fn get_product(Caller(actor): Caller, State(app): State<App>, Id(sku): Id<Sku>) -> Result<Json<ProductView>> {
     Ok(Json(ProductView::new(&app, &actor, products::get(&app.service, &actor, &sku).await?)))
@@ -63,10 +63,10 @@ async fn get_product(Caller(actor): Caller, State(app): State<App>, Id(sku): Id<
 /// Change a product's settings
 ///
 /// The change governs requests sent after it returns, and spares those already accepted.
-#[utoipa::path(patch, path = "/v1/products/{sku}", tag = "products", security(("admin" = [])),
+#[utoipa::path(patch, path = "/v1/products/{sku}", tag = "products", security(("admin" = ["catalogue"])),
     params(("sku" = Sku, Path)), request_body = ProductPatch, responses((status = 200, body = ProductView)))]
 async fn patch_product(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Id(sku): Id<Sku>,
     Body(patch): Body<ProductPatch>,
@@ -75,11 +75,11 @@ async fn patch_product(
 }
 
 /// Add or remove units
-#[utoipa::path(post, path = "/v1/products/{sku}/adjustments", tag = "products", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/products/{sku}/adjustments", tag = "products", security(("admin" = ["catalogue"])),
     params(("sku" = Sku, Path), ("Idempotency-Key" = Option<String>, Header, description = "Required with `delta`.")),
     request_body = Adjustment, responses((status = 200, body = ProductView)))]
 async fn adjust_stock(
-    Admin(actor): Admin,
+    ForCatalogue(actor): ForCatalogue,
     State(app): State<App>,
     Id(sku): Id<Sku>,
     key: Result<IdempotencyKey>,
@@ -95,11 +95,11 @@ async fn adjust_stock(
 }
 
 /// Read a product's ledger, oldest first
-#[utoipa::path(get, path = "/v1/products/{sku}/ledger", tag = "products", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/products/{sku}/ledger", tag = "products", security(("admin" = ["read"])),
     params(("sku" = Sku, Path), Paging, FormatChoice),
     responses((status = 200, content((List<LedgerEntry> = "application/json"), (String = "text/csv")))))]
 async fn list_ledger(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Id(sku): Id<Sku>,
     query: Exportable<Paging>,
@@ -108,4 +108,19 @@ async fn list_ledger(
         true => export::ledger(app, actor, sku, Style::Program).await?,
         false => Json(ledger::list(&app.service, &actor, &sku, &query.search).await?).into_response(),
     })
+}
+
+/// Delete a product that has no orders or holds
+///
+/// Any other can be archived.
+#[utoipa::path(delete, path = "/v1/products/{sku}", tag = "products", security(("admin" = ["catalogue"])),
+    params(("sku" = Sku, Path)), responses((status = 204)))]
+async fn delete_product(
+    ForCatalogue(actor): ForCatalogue,
+    State(app): State<App>,
+    Id(sku): Id<Sku>,
+    _: Body<NoFields>,
+) -> Result<StatusCode> {
+    removal::delete_product(&app.service, &actor, &sku).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -58,7 +58,7 @@ pub async fn submit(
     let record = wait.for_outcome(app, record).await;
     let status = if record.state.status == Status::Pending { StatusCode::ACCEPTED } else { StatusCode::OK };
     let location = [(header::LOCATION, format!("/v1/{}/{}", record.kind.plural(), record.id))];
-    let mut response = (status, location, Json(view(app, record).await?)).into_response();
+    let mut response = (status, location, Json(view(app, &actor, record).await?)).into_response();
     if replayed {
         response.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
     }
@@ -66,14 +66,16 @@ pub async fn submit(
 }
 
 pub async fn show(app: &App, actor: &Actor, kind: Kind, id: RecordId, wait: Wait) -> Result<Json<RecordView>> {
-    let record = sale::get(&app.service, actor, Some(kind), id).await?;
-    Ok(Json(view(app, wait.for_outcome(app, record).await).await?))
+    Ok(Json(match sale::get_placed(&app.service, actor, Some(kind), id).await? {
+        (entry, position @ Some(_)) => views::record(app, actor, &entry).at_position(position),
+        (record, None) => view(app, actor, wait.for_outcome(app, record).await).await?,
+    }))
 }
 
-async fn view(app: &App, record: Record) -> Result<RecordView> {
+async fn view(app: &App, actor: &Actor, record: Record) -> Result<RecordView> {
     Ok(match record.kind {
-        Kind::Entry => views::placed(app, &[record]).await?.remove(0),
-        _ => views::record(app, &record),
+        Kind::Entry => views::placed(app, actor, &[record]).await?.remove(0),
+        _ => views::record(app, actor, &record),
     })
 }
 
@@ -82,15 +84,16 @@ pub async fn list(app: App, actor: Actor, kind: Kind, query: Exportable<RecordSe
         return Ok(export::records(app, actor, kind, query.search, Style::Program).await?);
     }
     let List { data, next } = search::list(&app.service, &actor, kind, &query.search).await?;
-    Ok(Json(List { data: views::placed(&app, &data).await?, next }).into_response())
+    Ok(Json(List { data: views::placed(&app, &actor, &data).await?, next }).into_response())
 }
 
 pub async fn follow(app: App, actor: &Actor, kind: Kind, id: RecordId, headers: &HeaderMap) -> Result<Response> {
     let record = sale::get(&app.service, actor, Some(kind), id).await?;
+    let actor = actor.clone();
     Ok(stream::changes(app.clone(), record, headers, move |record| {
-        let app = app.clone();
+        let (app, actor) = (app.clone(), actor.clone());
         // Boxed, since thousands of streams wait and few are written to.
-        Box::pin(async move { serde_json::to_string(&view(&app, record).await.ok()?).ok() })
+        Box::pin(async move { serde_json::to_string(&view(&app, &actor, record).await.ok()?).ok() })
     }))
 }
 
@@ -101,5 +104,5 @@ pub async fn transition(
     id: RecordId,
     action: Action,
 ) -> Result<Json<RecordView>> {
-    Ok(Json(views::record(app, &sale::transition(&app.transitions, actor, kind, id, action).await?)))
+    Ok(Json(views::record(app, actor, &sale::transition(&app.transitions, actor, kind, id, action).await?)))
 }

@@ -11,7 +11,7 @@ use firstcome_shared::ops::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
-    http::{Admin, App, Body, Id, Query, Result},
+    http::{Admin, App, Body, Id, Query, Result, Staff},
     views::{DeliveryView, Retried, WebhookView},
 };
 
@@ -20,11 +20,12 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(create_webhook, list_webhooks))
         .routes(routes!(list_deliveries))
         .routes(routes!(retry_deliveries))
+        .routes(routes!(rotate_webhook_secret))
         .routes(routes!(get_webhook, patch_webhook, delete_webhook))
 }
 
 /// Add a webhook
-#[utoipa::path(post, path = "/v1/webhooks", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/webhooks", tag = "webhooks", security(("admin" = ["admin"])),
     request_body = NewWebhook, responses((status = 201, body = WebhookView)))]
 async fn create_webhook(
     Admin(actor): Admin,
@@ -35,10 +36,10 @@ async fn create_webhook(
 }
 
 /// List webhooks, newest first
-#[utoipa::path(get, path = "/v1/webhooks", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/webhooks", tag = "webhooks", security(("admin" = ["read"])),
     params(Paging), responses((status = 200, body = List<WebhookView>)))]
 async fn list_webhooks(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<List<WebhookView>>> {
@@ -46,14 +47,14 @@ async fn list_webhooks(
 }
 
 /// Read a webhook
-#[utoipa::path(get, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = ["read"])),
     params(("id" = ChannelId, Path)), responses((status = 200, body = WebhookView)))]
-async fn get_webhook(Admin(actor): Admin, State(app): State<App>, Id(id): Id<ChannelId>) -> Result<Json<WebhookView>> {
+async fn get_webhook(Staff(actor): Staff, State(app): State<App>, Id(id): Id<ChannelId>) -> Result<Json<WebhookView>> {
     Ok(Json(webhooks::get(&app.service, &actor, id).await?.into()))
 }
 
 /// Change a webhook, or turn it on or off
-#[utoipa::path(patch, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(patch, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = ["admin"])),
     params(("id" = ChannelId, Path)), request_body = WebhookPatch, responses((status = 200, body = WebhookView)))]
 async fn patch_webhook(
     Admin(actor): Admin,
@@ -65,7 +66,7 @@ async fn patch_webhook(
 }
 
 /// Delete a webhook and its deliveries
-#[utoipa::path(delete, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(delete, path = "/v1/webhooks/{id}", tag = "webhooks", security(("admin" = ["admin"])),
     params(("id" = ChannelId, Path)), responses((status = 204)))]
 async fn delete_webhook(
     Admin(actor): Admin,
@@ -78,10 +79,10 @@ async fn delete_webhook(
 }
 
 /// List a webhook's deliveries and their attempts, newest first
-#[utoipa::path(get, path = "/v1/webhooks/{id}/deliveries", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(get, path = "/v1/webhooks/{id}/deliveries", tag = "webhooks", security(("admin" = ["read"])),
     params(("id" = ChannelId, Path), DeliverySearch), responses((status = 200, body = List<DeliveryView>)))]
 async fn list_deliveries(
-    Admin(actor): Admin,
+    Staff(actor): Staff,
     State(app): State<App>,
     Id(id): Id<ChannelId>,
     Query(search): Query<DeliverySearch>,
@@ -92,7 +93,7 @@ async fn list_deliveries(
 /// Send all failed deliveries again
 ///
 /// Those that are waiting out a pause after a failed attempt go too. A webhook that is off sends them once it is on.
-#[utoipa::path(post, path = "/v1/webhooks/{id}/retry", tag = "webhooks", security(("admin" = [])),
+#[utoipa::path(post, path = "/v1/webhooks/{id}/retry", tag = "webhooks", security(("admin" = ["admin"])),
     params(("id" = ChannelId, Path)), responses((status = 200, body = Retried)))]
 async fn retry_deliveries(
     Admin(actor): Admin,
@@ -101,4 +102,18 @@ async fn retry_deliveries(
     _: Body<NoFields>,
 ) -> Result<Json<Retried>> {
     Ok(Json(Retried { retried: webhooks::retry(&app.service, &actor, id).await? }))
+}
+
+/// Give a webhook a new secret
+///
+/// The answer shows it, once. For a day, deliveries are signed with the former one too.
+#[utoipa::path(post, path = "/v1/webhooks/{id}/secret", tag = "webhooks", security(("admin" = ["admin"])),
+    params(("id" = ChannelId, Path)), responses((status = 200, body = WebhookView)))]
+async fn rotate_webhook_secret(
+    Admin(actor): Admin,
+    State(app): State<App>,
+    Id(id): Id<ChannelId>,
+    _: Body<NoFields>,
+) -> Result<Json<WebhookView>> {
+    Ok(Json(WebhookView::with_secret(webhooks::rotate_secret(&app.service, &actor, id, rand::random()).await?)))
 }

@@ -1,7 +1,6 @@
 //! The `firstcome` command.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
 use clap::Parser;
 use firstcome_shared::runtime;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, Customer, CustomerId, CustomerStatus, Email},
+    domain::{Actor, ChangeType, Customer, CustomerId, CustomerStatus, Email, Scope},
     input::{CustomerBatch, CustomerFields, fields::PageLimit},
 };
 use serde::Deserialize;
@@ -12,14 +12,14 @@ use utoipa::IntoParams;
 
 use super::{
     Error, Result, Service,
-    error::{require_staff, retry_conflicts},
+    error::{require, retry_conflicts},
     journal::{self, Fact},
     paging::{List, page},
 };
 use crate::store::{self, Lock, Workload, customers};
 
 pub async fn get(service: &Service, actor: &Actor, id: &CustomerId) -> Result<Customer> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let mut found = customers::by_ids(&mut service.store.connect(Workload::Lookup).await?, &[id], Lock::None).await?;
     found.pop().ok_or(Error::NotFound("customer"))
 }
@@ -41,7 +41,7 @@ pub struct CustomerSearch {
 
 /// By id. Those that `search` finds only by their address come last, by address.
 pub async fn list(service: &Service, actor: &Actor, query: &CustomerSearch) -> Result<List<Customer>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let page = page(query.limit, query.after.as_deref())?;
     let search = query.search.as_deref().map(str::trim).filter(|start| !start.is_empty()).map(str::to_owned);
     let filter = customers::Filter { status: query.status, search, shared_email: query.shared_email == Some(true) };
@@ -51,14 +51,14 @@ pub async fn list(service: &Service, actor: &Actor, query: &CustomerSearch) -> R
 
 /// Creates or changes one.
 pub async fn save(service: &Service, actor: &Actor, id: CustomerId, fields: CustomerFields) -> Result<Customer> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     let entries = [(id, fields)];
     Ok(retry_conflicts(|| save_all(service, actor, &entries, |_| "email".into())).await?.remove(0))
 }
 
 /// Creates or changes all of them, or none.
 pub async fn save_batch(service: &Service, actor: &Actor, batch: CustomerBatch) -> Result<Vec<Customer>> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     let entries = batch.check()?;
     retry_conflicts(|| save_all(service, actor, &entries, |index| format!("customers[{index}].email"))).await
 }
@@ -121,7 +121,7 @@ fn change(old: &Customer, new: &Customer) -> Option<Fact> {
 
 /// The customers that these entries mean. An entry is an id, unless it is only known as somebody's address.
 pub async fn identify(service: &Service, actor: &Actor, entries: Vec<CustomerId>) -> Result<Vec<CustomerId>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let db = &mut service.store.connect(Workload::Lookup).await?;
     let key_of = |entry: &CustomerId| entry.as_str().parse::<Email>().ok().map(|email| email.key());
     let owners = customers::by_email_keys(db, &Vec::from_iter(entries.iter().filter_map(key_of))).await?;

@@ -1,5 +1,5 @@
 use firstcome_core::{
-    domain::{Actor, ErrorCode, Obstacle, Refusal, Resolution},
+    domain::{Actor, ErrorCode, Kind, Obstacle, RecordId, Refusal, Resolution, Scope, Status},
     input::Faults,
     rules::{Conflict, Declined},
 };
@@ -14,6 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// The actor may not do this.
     Forbidden,
+    /// The key would need this scope.
+    LacksScope(Scope),
     /// Names the kind of thing. What the actor may not see is as absent as what does not exist.
     NotFound(&'static str),
     Invalid(Faults),
@@ -28,6 +30,13 @@ pub enum Error {
     /// Has the product's present version.
     VersionConflict(i64),
     TooManyWebhooks,
+    TooManyKeys,
+    TooManySecrets,
+    KeyNameTaken,
+    /// It cannot be deleted, because it has this.
+    InUse(&'static str),
+    /// The customer cannot be erased before this record has ended.
+    UnderWay(Kind, RecordId, Status),
     Draw(DrawConflict),
     /// Events that follow it have been removed.
     CursorExpired,
@@ -43,7 +52,7 @@ pub enum Error {
 impl Error {
     pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Forbidden => ErrorCode::Forbidden,
+            Self::Forbidden | Self::LacksScope(_) => ErrorCode::Forbidden,
             Self::NotFound(_) | Self::Declined(Declined::UnknownCampaign | Declined::UnknownDrop) => {
                 ErrorCode::NotFound
             }
@@ -52,6 +61,9 @@ impl Error {
             }
             Self::Declined(Declined::Refused(refusal)) => (*refusal).into(),
             Self::Declined(Declined::NotInDrop { .. } | Declined::TooLargeEntry { .. }) => ErrorCode::Invalid,
+            Self::Conflict(
+                Conflict::TooManyUnits { .. } | Conflict::NotInOrder { .. } | Conflict::TooMuchMoney { .. },
+            ) => ErrorCode::Invalid,
             Self::Declined(Declined::SoldOut { .. }) => ErrorCode::SoldOut,
             Self::Declined(Declined::AlreadyEntered { .. }) => ErrorCode::AlreadyEntered,
             Self::Declined(Declined::UnknownSku(_)) => ErrorCode::UnknownSku,
@@ -66,12 +78,17 @@ impl Error {
             Self::Hindered(Obstacle::Ended) => ErrorCode::Ended,
             Self::Hindered(Obstacle::Paused) => ErrorCode::Inactive,
             Self::Hindered(Obstacle::SoldOut) => ErrorCode::SoldOut,
-            Self::Hindered(_) | Self::Draw(_) => ErrorCode::InvalidState,
+            Self::Hindered(_) | Self::Draw(_) | Self::InUse(_) | Self::UnderWay(..) => ErrorCode::InvalidState,
             Self::KeyMissing => ErrorCode::IdempotencyKeyMissing,
             Self::KeyReused => ErrorCode::IdempotencyKeyReused,
-            Self::SkuTaken | Self::EmailTaken(_) => ErrorCode::AlreadyExists,
+            Self::KeyNameTaken | Self::Conflict(Conflict::ReferenceReused) | Self::SkuTaken | Self::EmailTaken(_) => {
+                ErrorCode::AlreadyExists
+            }
             Self::VersionConflict(_) => ErrorCode::VersionConflict,
-            Self::TooManyWebhooks => ErrorCode::LimitReached,
+            Self::TooManyWebhooks
+            | Self::TooManyKeys
+            | Self::TooManySecrets
+            | Self::Conflict(Conflict::TooManyRefunds) => ErrorCode::LimitReached,
             Self::CursorExpired => ErrorCode::CursorExpired,
             Self::Overloaded | Self::Unavailable(_) => ErrorCode::Unavailable,
         }
@@ -102,8 +119,12 @@ impl From<store::Error> for Error {
     }
 }
 
-pub(super) fn require_staff(actor: &Actor) -> Result<()> {
-    if actor.is_staff() { Ok(()) } else { Err(Error::Forbidden) }
+pub fn require(actor: &Actor, scope: Scope) -> Result<()> {
+    match actor {
+        _ if actor.has(scope) => Ok(()),
+        Actor::Key(_) => Err(Error::LacksScope(scope)),
+        _ => Err(Error::Forbidden),
+    }
 }
 
 /// Leaves out what the heartbeat logs once for a whole outage.

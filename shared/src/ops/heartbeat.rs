@@ -72,6 +72,9 @@ async fn read_vitals(service: &Service) -> Result<()> {
         // This program was frozen or cut off while `migrate` looked for running ones.
         service.supervisor.fail(schema.to_string());
     }
+    if service.program == Program::Api {
+        super::keys::refresh(service, db).await?;
+    }
     let backlog = pending::backlog(db).await?;
     METRICS.pending.set(backlog.count);
     METRICS.oldest_pending.set(backlog.age_seconds());

@@ -1,13 +1,13 @@
 //! Mail: what a letter in the outbox has to tell when its turn comes, and the outbox as an operator sees it.
 
 use firstcome_core::domain::{
-    Actor, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle, Situation,
+    Actor, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle, Scope, Situation,
 };
 
 use super::{
     Result, Service,
     deliveries::{self, DeliverySearch},
-    error::require_staff,
+    error::require,
     paging::List,
     situations::{read_invitee, read_situation},
 };
@@ -66,12 +66,12 @@ async fn read_news(db: &mut Db, letter: Letter) -> store::Result<Result<News, &'
 
 /// Newest first.
 pub async fn list(service: &Service, actor: &Actor, search: &DeliverySearch) -> Result<List<Delivery>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     deliveries::list(service, None, search).await
 }
 
 /// Makes every mail that has failed at least once due now, and says how many those are.
 pub async fn retry(service: &Service, actor: &Actor) -> Result<usize> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     deliveries::retry(service, actor, None).await
 }

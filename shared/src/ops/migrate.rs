@@ -8,7 +8,7 @@ use firstcome_migrations::{DataMove, MIGRATIONS, Migration, Step};
 use sha2::{Digest, Sha256};
 
 use super::Database;
-use crate::store::{self, Db, Page, Workload, customers, installation, migrating, payments, replicas};
+use crate::store::{self, Db, Page, Workload, customers, installation, migrating, outbox, payments, replicas, sales};
 
 /// How long to wait for another `migrate`, and for a table that someone else has locked.
 const WAIT_SECONDS: i64 = 240;
@@ -130,7 +130,7 @@ async fn apply(
                 installation::set_first_currency(db, currency).await?;
             }
         }
-        Step::Data(work @ (DataMove::EmailKeys | DataMove::Payments)) => {
+        Step::Data(work) => {
             let (mut position, mut chunks) = (position, 0);
             while let Some(last) = move_chunk(db, work, position).await? {
                 migrating::record(db, number, checksum(migration), Some(&last)).await?;
@@ -155,6 +155,8 @@ async fn move_chunk(db: &mut Db, work: DataMove, position: Option<String>) -> an
     Ok(match work {
         DataMove::EmailKeys => fill_email_keys(db, &page(position)?).await?.map(|last| last.to_string()),
         DataMove::Payments => payments::fill(db, &page(position)?).await?.map(|last| last.to_string()),
+        DataMove::Sales => sales::fill(db, &page(position)?).await?.map(|last| last.to_string()),
+        DataMove::OutboxCustomers => outbox::fill_customers(db, &page(position)?).await?,
         DataMove::Currency => None,
     })
 }

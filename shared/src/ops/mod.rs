@@ -11,10 +11,12 @@ pub mod campaigns;
 pub mod customers;
 pub mod deliveries;
 pub mod drops;
+pub mod erasure;
 mod error;
 pub mod heartbeat;
 mod isolation;
 pub mod journal;
+pub mod keys;
 pub mod leases;
 mod letters;
 pub mod mail;
@@ -22,6 +24,7 @@ pub mod migrate;
 pub mod overview;
 pub mod paging;
 pub mod products;
+pub mod removal;
 pub mod sale;
 pub mod search;
 mod service;
@@ -31,7 +34,7 @@ mod startup;
 pub mod webhooks;
 
 pub use self::{
-    error::{Error, Result, log_failure},
+    error::{Error, Result, log_failure, require},
     service::{Database, Service},
     startup::{check, start},
 };

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use firstcome_core::domain::{Actor, Campaign, Product, Replica};
+use firstcome_core::domain::{Actor, Campaign, Product, Replica, Scope};
 
-use super::{Result, Service, error::require_staff, heartbeat::Vitals};
+use super::{Result, Service, error::require, heartbeat::Vitals};
 use crate::{
     runtime::clock,
     store::{Page, Workload, campaigns, products, replicas},
@@ -26,7 +26,7 @@ pub struct Overview {
 }
 
 pub async fn read(service: &Service, actor: &Actor) -> Result<Overview> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let vitals = service.vitals.lock().clone();
     let db = &mut service.store.connect(Workload::Report).await?;
     let (available, sold) = products::totals(db).await?;
@@ -36,6 +36,6 @@ pub async fn read(service: &Service, actor: &Actor) -> Result<Overview> {
         vitals,
         replicas: replicas::live(db).await?,
         products: products::busiest(db, clock::now().minus(LATELY), LATEST).await?,
-        campaigns: campaigns::list(db, None, &Page::first(LATEST)).await?,
+        campaigns: campaigns::list(db, false, None, &Page::first(LATEST)).await?,
     })
 }

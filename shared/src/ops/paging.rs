@@ -62,3 +62,21 @@ impl<T> List<T> {
         List { data: self.data.into_iter().map(view).collect(), next: self.next }
     }
 }
+
+/// For products and drops.
+#[derive(Clone, Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct CatalogueSearch {
+    /// With `true`, those that are archived in place of the others.
+    pub archived: Option<bool>,
+    #[param(inline)]
+    pub limit: Option<PageLimit>,
+    pub after: Option<String>,
+}
+
+impl CatalogueSearch {
+    pub(super) fn page<Key: FromStr>(&self) -> Result<Page<Key>> {
+        page(self.limit, self.after.as_deref())
+    }
+}

@@ -6,7 +6,7 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, Fingerprint, Product, Sku, Terms},
+    domain::{Actor, ChangeType, Fingerprint, Product, Scope, Sku, Terms},
     input::{Adjustment, NewProduct, ProductPatch, StockChange},
 };
 use serde_json::json;
@@ -15,9 +15,9 @@ use super::{
     Error, Result, Service,
     batcher::{Batcher, Limits},
     books::{locked::LockedBooks, usage},
-    error::require_staff,
+    error::require,
     journal::{self, Fact},
-    paging::{List, Paging},
+    paging::{CatalogueSearch, List},
 };
 use crate::{
     runtime::Supervisor,
@@ -46,15 +46,20 @@ async fn read_all(store: &Store, skus: &[Sku]) -> store::Result<Vec<Option<Produ
 }
 
 /// By SKU. A customer finds only active products.
-pub async fn list(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<Product>> {
-    let page = paging.page()?;
+pub async fn list(service: &Service, actor: &Actor, search: &CatalogueSearch) -> Result<List<Product>> {
+    let page = search.page()?;
+    let which = if actor.is_staff() {
+        products::Which::Archived(search.archived == Some(true))
+    } else {
+        products::Which::Active
+    };
     let workload = if actor.is_staff() { Workload::Report } else { Workload::Lookup };
-    let found = products::list(&mut service.store.connect(workload).await?, !actor.is_staff(), &page).await?;
+    let found = products::list(&mut service.store.connect(workload).await?, which, &page).await?;
     Ok(List::of(found, &page, |product| product.sku.clone()))
 }
 
 pub async fn create(service: &Service, actor: &Actor, new: NewProduct) -> Result<Product> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let (mut product, units) = new.check()?;
     let mut tx = service.store.begin(Workload::Change).await?;
     product.stock = stocks::insert(&mut tx, product.stock.terms).await?;
@@ -71,7 +76,7 @@ pub async fn create(service: &Service, actor: &Actor, new: NewProduct) -> Result
 
 /// Changes settings, and no count. A first limit takes as long as counting what has been bought before.
 pub async fn update(service: &Service, actor: &Actor, sku: &Sku, patch: ProductPatch) -> Result<Product> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     if patch.sets_limit() {
         usage::count_all(service, get(service, actor, sku).await?.stock.id).await?;
     }
@@ -91,7 +96,7 @@ pub async fn adjust(
     key: Option<&str>,
     adjustment: Adjustment,
 ) -> Result<Product> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let (change, note) = (adjustment.change()?, adjustment.note.map(|note| note.0));
     if let (StockChange::By { .. }, None) = (change, key) {
         return Err(Error::KeyMissing);
@@ -118,16 +123,17 @@ pub async fn adjust(
     commit(service, locked, product).await
 }
 
-fn settings(Product { sku, name, price, hold_seconds, payment_seconds, stock, .. }: &Product) -> Fact {
+fn settings(Product { sku, name, price, hold_seconds, payment_seconds, archived, stock, .. }: &Product) -> Fact {
     let Terms { active, starts_at, ends_at, limit } = stock.terms;
     Fact::new(json!({
         "sku": sku, "name": name, "price": price, "limit_per_customer": limit, "starts_at": starts_at,
         "ends_at": ends_at, "active": active, "hold_seconds": hold_seconds, "payment_seconds": payment_seconds,
+        "archived": archived,
     }))
 }
 
 /// Locks the product's stock, and reads the product as it then stands.
-async fn lock(service: &Service, sku: &Sku) -> Result<(LockedBooks, Product)> {
+pub(super) async fn lock(service: &Service, sku: &Sku) -> Result<(LockedBooks, Product)> {
     let stock = get(service, &Actor::System, sku).await?.stock.id;
     let mut locked = LockedBooks::of_stock(service, stock, Workload::Change).await?;
     let product = products::by_sku(&mut locked.tx, sku).await?.ok_or(NOT_FOUND)?;

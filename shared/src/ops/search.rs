@@ -1,8 +1,10 @@
 //! One search for whatever an operator has in hand: an id, a code, an address, a payment's reference or a name.
 
-use firstcome_core::domain::{Actor, Campaign, Customer, CustomerId, Email, Invitation, Product, Record, RecordId};
+use firstcome_core::domain::{
+    Actor, Campaign, Customer, CustomerId, Email, Invitation, Product, Record, RecordId, Scope,
+};
 
-use super::{Result, Service, error::require_staff};
+use super::{Result, Service, error::require};
 use crate::store::{
     self, Db, Lock, Page, Workload, campaigns, codes, coupons, customers, invitations, payments, products, records,
 };
@@ -22,7 +24,7 @@ pub struct Found {
 }
 
 pub async fn everything(service: &Service, actor: &Actor, text: &str) -> Result<Found> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let (db, text) = (&mut service.store.connect(Workload::Report).await?, text.trim());
     let mut found = Found { customers: find_customers(db, text).await?, ..Found::default() };
     if let Ok(id) = text.parse::<CustomerId>()

@@ -6,12 +6,12 @@ use std::{
 };
 
 use firstcome_core::domain::{
-    Backlog, CustomerId, DropId, DropWithProducts, Locale, Product, Program, Record, RecordId, ReplicaId, SetAside,
-    Sku, StockId, Task,
+    Backlog, CustomerId, DropId, DropWithProducts, Locale, Product, Program, RecordId, ReplicaId, SetAside, Sku,
+    StockId, Task,
 };
 use parking_lot::{Mutex, RwLock};
 
-use super::{batcher::Batcher, drops::Lines};
+use super::{batcher::Batcher, drops::Lines, keys::Keyring, sale::Placed};
 use crate::{
     gate::Gate,
     queue::Broker,
@@ -34,13 +34,15 @@ pub struct Parts {
     pub(super) sends_mail: bool,
     pub(super) trusts_durability: bool,
     pub(super) keep_events: Duration,
-    pub(super) record_reads: Batcher<RecordId, Option<Record>>,
+    pub(super) record_reads: Batcher<RecordId, Option<Placed>>,
     pub(super) product_reads: Batcher<Sku, Option<Product>>,
     pub(super) drop_reads: Batcher<DropId, Option<Arc<DropWithProducts>>>,
     pub(super) locale_reads: Batcher<CustomerId, Option<Locale>>,
     /// Stocks that were part of a lock timeout. Nobody waits for them until they have been locked again.
     pub(super) stuck_stocks: Mutex<BTreeSet<StockId>>,
     pub(super) set_aside: RwLock<HashSet<Task>>,
+    pub(super) keyring: Mutex<Arc<Keyring>>,
+    pub(super) keyring_reads: Batcher<(), Arc<Keyring>>,
     pub(super) vitals: Mutex<Vitals>,
 }
 

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use firstcome_core::domain::{Actor, SetAside, Task};
+use firstcome_core::domain::{Actor, Scope, SetAside, Task};
 
 use super::{
     Result, Service, books, campaigns, deliveries, drops,
-    error::require_staff,
+    error::require,
     isolation::{attempt, cause_of, is_passing},
     sale,
 };
@@ -21,7 +21,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 /// Stocks first, then the oldest.
 pub async fn list(service: &Service, actor: &Actor) -> Result<Vec<SetAside>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     Ok(set_aside::list(&mut service.store.connect(Workload::Report).await?, false, MAX_LISTED).await?)
 }
 
@@ -62,11 +62,16 @@ async fn perform(service: &Service, task: Task) -> store::Result<usize> {
         Task::Expire(id) => sale::expire_batch(service, vec![id]).await,
         Task::Audit(stock) => books::audit_in_full(service, stock).await,
         Task::RepairGate(stock) => sale::repair_gate(service, stock).await,
-        Task::GrowPool(stock) => campaigns::grow_pool(service, stock).await,
+        Task::GrowPool(stock) => unless_deleted(campaigns::grow_pool(service, stock).await),
         Task::InviteAll(stock) => campaigns::invitations::continue_run(service, stock).await,
-        Task::Draw(stock) => drops::make_draw(service, stock).await,
-        Task::Serve(stock) => drops::serve_line(service, stock).await,
+        Task::Draw(stock) => unless_deleted(drops::make_draw(service, stock).await),
+        Task::Serve(stock) => unless_deleted(drops::serve_line(service, stock).await),
         Task::Deliver(webhook) => deliveries::ensure_readable(service, webhook).await,
         Task::Prune(channel) => deliveries::prune_channel(service, channel).await,
     }
+}
+
+/// A campaign or a drop can be deleted just as a worker turns to it.
+fn unless_deleted(done: store::Result<usize>) -> store::Result<usize> {
+    if let Err(store::Error::MissingRow) = done { Ok(0) } else { done }
 }

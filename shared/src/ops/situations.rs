@@ -89,14 +89,7 @@ pub(super) async fn read_situation(db: &mut Db, record: Record) -> store::Result
 /// The order was settled in the commit that last changed the hold.
 async fn order_of(db: &mut Db, hold: &Record) -> store::Result<Option<Record>> {
     let (from, to) = (Some(hold.created_at()), Some(hold.updated_at().next()));
-    let filter = search::Filter {
-        kind: Kind::Order,
-        status: None,
-        stock: None,
-        customer: Some(hold.customer.clone()),
-        from,
-        to,
-    };
+    let filter = search::Filter { customer: Some(hold.customer.clone()), from, to, ..search::Filter::of(Kind::Order) };
     let orders = search::records(db, &filter, &Page::first(ORDERS_SEARCHED)).await?;
     let is_it = |order: &Record| {
         order.details.holds().contains(&hold.id)

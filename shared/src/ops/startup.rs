@@ -60,6 +60,8 @@ pub async fn start(
         product_reads: super::products::start_reading(&supervisor, store.clone()),
         drop_reads: super::drops::start_reading(&supervisor, store.clone()),
         locale_reads: super::situations::start_reading_locales(&supervisor, store.clone()),
+        keyring: Default::default(),
+        keyring_reads: super::keys::start_reading(&supervisor, store.clone()),
         stuck_stocks: Default::default(),
         set_aside: Default::default(),
         vitals: Default::default(),

@@ -1,15 +1,15 @@
 //! Webhooks, and their deliveries as an operator sees them.
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, ChannelId, Delivery, Webhook},
+    domain::{Actor, ChangeType, ChannelId, Delivery, Scope, Webhook},
     input::{NewWebhook, WebhookPatch},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Error, Result, Service,
     deliveries::{self, DeliverySearch},
-    error::{require_staff, retry_conflicts},
+    error::{require, retry_conflicts},
     journal::{self, Fact},
     paging::{List, Paging},
 };
@@ -19,22 +19,30 @@ use crate::{
 };
 
 pub async fn get(service: &Service, actor: &Actor, id: ChannelId) -> Result<Webhook> {
-    require_staff(actor)?;
-    find(&mut service.store.connect(Workload::Lookup).await?, id).await
+    require(actor, Scope::Read)?;
+    Ok(seen_by(actor, find(&mut service.store.connect(Workload::Lookup).await?, id).await?))
 }
 
 /// Newest first.
 pub async fn list(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<Webhook>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let page = paging.page()?;
     let mut all = webhooks::all(&mut service.store.connect(Workload::Lookup).await?).await?;
     all.retain(|webhook| page.after.is_none_or(|after| webhook.id < after));
-    Ok(List::of(all, &page, |webhook| webhook.id))
+    Ok(List::of(all, &page, |webhook| webhook.id).map(|webhook| seen_by(actor, webhook)))
+}
+
+/// All of a URL but its origin may be a secret of the shop's.
+fn seen_by(actor: &Actor, webhook: Webhook) -> Webhook {
+    match webhook.url.origin().ascii_serialization().parse() {
+        Ok(url) if !actor.has(Scope::Admin) => Webhook { url, ..webhook },
+        _ => webhook,
+    }
 }
 
 /// A repeat with the same `id` adds nothing, and gives the same webhook.
 pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new: NewWebhook) -> Result<Webhook> {
-    require_staff(actor)?;
+    require(actor, Scope::Admin)?;
     let webhook = new.check(id.unwrap_or_else(|| ids::generate(clock::now())), rand::random())?;
     retry_conflicts(|| async {
         let mut tx = lock_all(service).await?;
@@ -55,8 +63,14 @@ pub async fn create(service: &Service, actor: &Actor, id: Option<ChannelId>, new
 }
 
 pub async fn update(service: &Service, actor: &Actor, id: ChannelId, patch: WebhookPatch) -> Result<Webhook> {
-    require_staff(actor)?;
+    require(actor, Scope::Admin)?;
     change(service, actor, id, |old| Ok(patch.apply(old)?)).await
+}
+
+/// The former secret signs too, for a day. A repeat with the same `secret` changes nothing.
+pub async fn rotate_secret(service: &Service, actor: &Actor, id: ChannelId, secret: [u8; 32]) -> Result<Webhook> {
+    require(actor, Scope::Admin)?;
+    change(service, actor, id, |old| old.with_secret(secret, clock::now()).ok_or(Error::TooManySecrets)).await
 }
 
 /// For a receiver that has answered 410.
@@ -82,13 +96,15 @@ async fn change(
     }
     let fact = fact(&new).with("url_changed", new.url != old.url).since(fact(&old).with("url_changed", false));
     journal::note(&mut tx, actor, ChangeType::WebhookUpdated, fact).await?;
+    let rotated = (new.secret != old.secret).then(|| Fact::new(json!({ "id": id })));
+    journal::note(&mut tx, actor, ChangeType::WebhookSecretRotated, rotated).await?;
     tx.commit().await?;
     Ok(new)
 }
 
 /// Its deliveries are removed later, by the prune job.
 pub async fn delete(service: &Service, actor: &Actor, id: ChannelId) -> Result<()> {
-    require_staff(actor)?;
+    require(actor, Scope::Admin)?;
     let mut tx = lock_all(service).await?;
     let webhook = find(&mut tx, id).await?;
     webhooks::delete(&mut tx, id).await?;
@@ -105,11 +121,16 @@ pub async fn deliveries(
     search: &DeliverySearch,
 ) -> Result<List<Delivery>> {
     get(service, actor, id).await?;
-    deliveries::list(service, Some(id), search).await
+    let mut found = deliveries::list(service, Some(id), search).await?;
+    for delivery in found.data.iter_mut().filter(|_| !actor.may_see_codes()) {
+        delivery.replace_in_data([("code", Value::Null), ("coupon_code", Value::Null)]);
+    }
+    Ok(found)
 }
 
 /// Makes every delivery that has failed at least once due now, and says how many those are.
 pub async fn retry(service: &Service, actor: &Actor, id: ChannelId) -> Result<usize> {
+    require(actor, Scope::Admin)?;
     get(service, actor, id).await?;
     deliveries::retry(service, actor, Some(id)).await
 }

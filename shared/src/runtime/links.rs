@@ -27,13 +27,15 @@ pub enum BadLink {
 pub struct Links {
     /// Without a final slash.
     base: String,
-    key: Hmac<Sha256>,
+    /// The first signs, and all verify.
+    keys: Vec<Hmac<Sha256>>,
 }
 
 impl Links {
-    pub fn new(public_url: &Url, token_secret: &str) -> Self {
-        let key = Hmac::new_from_slice(token_secret.as_bytes()).expect("HMAC takes a key of any length");
-        Self { base: public_url.as_str().trim_end_matches('/').to_owned(), key }
+    pub fn new(public_url: &Url, secret: &str, previous_secret: Option<&str>) -> Self {
+        let key = |secret: &str| Hmac::new_from_slice(secret.as_bytes()).expect("HMAC takes a key of any length");
+        let keys = [secret].into_iter().chain(previous_secret).map(key).collect();
+        Self { base: public_url.as_str().trim_end_matches('/').to_owned(), keys }
     }
 
     pub fn base(&self) -> &str {
@@ -86,18 +88,19 @@ impl Links {
     }
 
     fn seal(&self, purpose: Purpose, content: &[u8]) -> String {
-        URL_SAFE_NO_PAD.encode([content, &self.mac(purpose, content).finalize().into_bytes()[..TAG_BYTES]].concat())
+        URL_SAFE_NO_PAD
+            .encode([content, &mac(&self.keys[0], purpose, content).finalize().into_bytes()[..TAG_BYTES]].concat())
     }
 
     fn open(&self, purpose: Purpose, token: &str) -> Option<Vec<u8>> {
         let mut content = URL_SAFE_NO_PAD.decode(token.trim()).ok()?;
         let tag = content.split_off(content.len().checked_sub(TAG_BYTES)?);
-        self.mac(purpose, &content).verify_truncated_left(&tag).ok().map(|()| content)
+        self.keys.iter().any(|key| mac(key, purpose, &content).verify_truncated_left(&tag).is_ok()).then_some(content)
     }
+}
 
-    fn mac(&self, purpose: Purpose, content: &[u8]) -> Hmac<Sha256> {
-        self.key.clone().chain_update([purpose as u8]).chain_update(content)
-    }
+fn mac(key: &Hmac<Sha256>, purpose: Purpose, content: &[u8]) -> Hmac<Sha256> {
+    key.clone().chain_update([purpose as u8]).chain_update(content)
 }
 
 #[cfg(test)]
@@ -105,7 +108,7 @@ mod tests {
     use super::*;
 
     fn links(secret: &str) -> Links {
-        Links::new(&"https://shop.example/".parse().unwrap(), secret)
+        Links::new(&"https://shop.example/".parse().unwrap(), secret, None)
     }
 
     #[test]

@@ -142,6 +142,8 @@ impl Wording {
         if let Some(order) = order {
             rows.extend((order.discount > 0).then(|| (self.text("discount"), format!("−{}", money(order.discount)))));
             rows.push((self.text("total"), money(order.total())));
+            let refunded = situation.record.refunded_amount();
+            rows.extend((refunded > 0).then(|| (self.text("refunded-amount"), format!("−{}", money(refunded)))));
         }
         rows
     }

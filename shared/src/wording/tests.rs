@@ -21,6 +21,7 @@ fn offer() -> Offer {
     let terms = Terms { active: true, starts_at: Some(at(NOW)), ends_at: Some(at(LATE)), limit: Some(1) };
     let skus = Some(["A", "B", "C"].map(|sku| sku.parse().unwrap()).into());
     let campaign = Campaign {
+        archived: false,
         id: CampaignId::first_at(at(NOW)),
         name: "Spring".into(),
         quota: 1,

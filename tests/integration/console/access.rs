@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Operator, assert_shows, between, login, set_cookies, value_of};
 
-const LISTS: [&str; 11] = [
+const LISTS: [&str; 15] = [
     "",
     "/products",
     "/orders",
@@ -18,6 +18,10 @@ const LISTS: [&str; 11] = [
     "/report",
     "/discrepancies",
     "/webhooks",
+    "/drops",
+    "/sales",
+    "/activity",
+    "/keys",
 ];
 
 async fn shop_without_workers() -> Shop {
@@ -35,7 +39,7 @@ async fn only_the_admin_key_opens_the_console_and_its_cookie_holds_on_every_repl
     for key in ["", &ADMIN_KEY[1..], &token_for("ada")] {
         let refused = Reply::to(login(stranger, key)).await;
         assert_eq!((refused.status, set_cookies(&refused).len()), (403, 0));
-        assert_shows(&refused, &["That is not the admin key."]);
+        assert_shows(&refused, &["That key is unknown, deleted or expired."]);
     }
     for (origin, is_secure) in [("http://127.0.0.1", false), ("https://sale.example", true)] {
         let reply = Reply::to(login(stranger, &format!(" {ADMIN_KEY}\n")).header("origin", origin)).await;

@@ -5,6 +5,7 @@ mod books;
 mod campaigns;
 mod finding;
 mod forms;
+mod keys;
 mod overview;
 mod products;
 mod records;
@@ -68,8 +69,12 @@ pub struct Operator {
 
 impl Operator {
     pub async fn of(shop: &Shop) -> Self {
+        Self::with_key(shop, ADMIN_KEY).await
+    }
+
+    pub async fn with_key(shop: &Shop, key: &str) -> Self {
         let client = shop.apis[0].client.clone();
-        let reply = Reply::to(login(&client, ADMIN_KEY)).await;
+        let reply = Reply::to(login(&client, key)).await;
         let cookies: Vec<_> = set_cookies(&reply).iter().map(|cookie| cookie.split(';').next().unwrap()).collect();
         Self { client, cookies: cookies.join("; ") }
     }

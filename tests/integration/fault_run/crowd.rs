@@ -138,6 +138,10 @@ impl Crowd {
             Ask::Read { kind, id } => (format!("/v1/{kind}s/{id}?wait=1"), Value::Null),
             Ask::Change { id, step } => match step {
                 Step::Pay => (format!("/v1/orders/{id}/pay"), json!({ "reference": key })),
+                Step::PayLate => (format!("/v1/orders/{id}/pay"), json!({ "reference": key, "reinstate": true })),
+                Step::RefundUnit(good) => {
+                    (format!("/v1/orders/{id}/refunds"), crate::refunds::units(key, good.name, 1, true))
+                }
                 Step::Extend => (format!("/v1/orders/{id}/extend"), json!({ "seconds": LASTS_SECONDS })),
                 Step::Cancel => (format!("/v1/orders/{id}/cancel"), json!({})),
                 Step::Refund { restock } => (format!("/v1/orders/{id}/refund"), json!({ "restock": restock })),

@@ -36,8 +36,12 @@ impl Ask {
 pub enum Step {
     /// With the key as its reference.
     Pay,
+    /// The same, also if the order has expired.
+    PayLate,
     Extend,
     Cancel,
+    /// One of the order's several units, with restock.
+    RefundUnit(Good),
     Refund {
         restock: bool,
     },
@@ -48,7 +52,7 @@ pub enum Step {
 impl Step {
     pub fn leads_to(self) -> &'static str {
         match self {
-            Self::Pay => "paid",
+            Self::Pay | Self::PayLate | Self::RefundUnit(_) => "paid",
             Self::Extend => "confirmed",
             Self::Cancel => "cancelled",
             Self::Refund { .. } => "refunded",

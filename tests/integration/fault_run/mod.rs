@@ -94,6 +94,8 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     assert!(breaches.is_empty(), "{} breaches, among them {:#?}", breaches.len(), &breaches[..breaches.len().min(20)]);
     planted::are_all_caught(shop, &evidence).await;
 
+    crate::sales::assert_agrees_with_orders(shop, "from=2020-01-01").await;
+
     let summary = Summary {
         faults: stage.faults(),
         offers: fans.judge(shop).await,

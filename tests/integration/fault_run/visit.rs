@@ -39,6 +39,7 @@ impl Visit {
 
     async fn order(&self, lines: Vec<(Good, i64)>, hold: Option<&str>, coupon: Option<&str>) -> Option<()> {
         let (holds, coupon) = (hold.into_iter().map(String::from).collect(), coupon.map(String::from));
+        let spare = lines.first().filter(|(_, units)| *units > 1 || lines.len() > 1).map(|(good, _)| *good);
         let order = self.send(Ask::Order { lines, holds, coupon }).await?;
         if self.roll(100) < 10 {
             // It races with the worker.
@@ -47,16 +48,24 @@ impl Visit {
         let order = self.win(order, "confirmed").await?;
         self.dawdle().await;
         match self.roll(100) {
-            ..35 => self.pay(&order).await,
+            ..35 => self.pay(&order, spare).await,
             35..65 => self.change(&order, Step::Cancel).await,
-            65..80 => tokio::join!(self.pay(&order), self.change(&order, Step::Cancel)).0,
-            80..88 => self.change(&order, Step::Extend).await,
+            65..80 => tokio::join!(self.pay(&order, spare), self.change(&order, Step::Cancel)).0,
+            80..86 => self.change(&order, Step::Extend).await,
+            86..94 => {
+                tokio::time::sleep(Duration::from_millis(LASTS_SECONDS as u64 * 1_000 + self.roll(500) as u64)).await;
+                self.change(&order, Step::PayLate).await
+            }
             _ => None,
         }
     }
 
-    async fn pay(&self, order: &Value) -> Option<()> {
+    /// `spare` is a good of which one unit is not all that the order has.
+    async fn pay(&self, order: &Value, spare: Option<Good>) -> Option<()> {
         self.change(order, Step::Pay).await?;
+        if let Some(good) = spare.filter(|_| self.roll(100) < 50) {
+            self.change(order, Step::RefundUnit(good)).await?;
+        }
         match self.roll(100) {
             ..30 => self.change(order, Step::Refund { restock: true }).await,
             30..40 => self.change(order, Step::Refund { restock: false }).await,

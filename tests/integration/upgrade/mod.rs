@@ -56,5 +56,7 @@ async fn check_upgraded(Installation { mut shop, mail, outbox_shift }: Installat
     sale::check_limits(&shop).await;
     sale::check_next_steps(&shop).await;
     sale::resolve_discrepancy(&shop).await;
+    crate::sales::assert_agrees_with_orders(&shop, "from=2020-01-01").await;
+    sale::check_erasure(&shop).await;
     shop.close().await;
 }

@@ -108,3 +108,17 @@ pub async fn resolve_discrepancy(shop: &Shop) {
     shop.admin().post(&resolve, json!({ "trust": "ledger", "note": "Undoes a hand edit" })).await.expect(200);
     assert_eq!(shop.counts("edited").await, [10, 0, 0]);
 }
+
+/// The old release's deliveries and records are found too.
+pub async fn check_erasure(shop: &Shop) {
+    let admin = shop.admin();
+    for (list, status, ending) in [("holds", "held", "release"), ("orders", "confirmed", "cancel")] {
+        for record in admin.list(&format!("/v1/{list}?customer_id=bob&status={status}")).await {
+            admin.post(&format!("/v1/{list}/{}/{ending}", text(&record["id"])), json!({})).await.expect(200);
+        }
+    }
+    let traces = [br#""bob""#.to_vec(), b"bob@".to_vec()];
+    assert!(crate::erasure::tables_holding(shop, &traces).await.contains("outbox"));
+    admin.post("/v1/customers/bob/erase", json!({})).await.expect(200);
+    assert_eq!(crate::erasure::tables_holding(shop, &traces).await, [].into());
+}

@@ -115,9 +115,11 @@ impl Endpoint {
             return Sent::GiveUp("the address is link-local".into());
         }
         let (id, timestamp) = (delivery.webhook_id(), clock::now().seconds());
+        let signatures =
+            self.webhook.signing_secrets(clock::now()).map(|it| sign(it, &id, timestamp, &delivery.payload));
         let request = (self.client.post(self.webhook.url.clone()))
             .header(CONTENT_TYPE, "application/json")
-            .header("webhook-signature", sign(&self.webhook.secret, &id, timestamp, &delivery.payload))
+            .header("webhook-signature", Vec::from_iter(signatures).join(" "))
             .header("webhook-id", id)
             .header("webhook-timestamp", timestamp)
             .body(delivery.payload);

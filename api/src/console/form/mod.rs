@@ -100,6 +100,8 @@ pub struct Form {
     /// Errors that belong to none of the fields.
     strays: Vec<String>,
     is_search: bool,
+    /// For a key that may read it, and not change it.
+    is_locked: bool,
     /// Of a form that edits something: how that stands, as a query.
     was: Option<String>,
 }
@@ -128,11 +130,15 @@ impl Form {
         };
         let rows = fields.into_iter().map(row).collect();
         let strays = errors.iter().map(|error| format!("`{}` {}.", error.field, error.message)).collect();
-        Self { rows, strays, is_search: false, was: None }
+        Self { rows, strays, is_search: false, is_locked: false, was: None }
     }
 
     pub fn editing(self, current: &Typed) -> Self {
         Self { was: Some(current.to_string()), ..self }
+    }
+
+    pub fn locked_unless(self, may_change: bool) -> Self {
+        Self { is_locked: !may_change, ..self }
     }
 
     pub fn for_search(self) -> Self {

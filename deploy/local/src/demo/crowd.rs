@@ -9,8 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use reqwest::{Method, StatusCode};
 use serde_json::Value;
 
-use super::offer::Offer;
-use super::shop::Shop;
+use super::{offer::Offer, shop::Shop};
 
 /// Within the 256 open files that some systems allow a process by default.
 const CONNECTIONS: usize = 200;

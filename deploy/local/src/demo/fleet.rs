@@ -1,15 +1,12 @@
 //! The API and the workers, as children that run this same binary.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::time::Duration;
+use std::{path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use futures_util::future::{join_all, try_join_all};
 use reqwest::Client;
 
-use super::metrics::Metrics;
-use super::settings::Settings;
+use super::{metrics::Metrics, settings::Settings};
 use crate::{Process, Site, free_port};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(300);

@@ -1,7 +1,6 @@
 //! Reads the few figures that the launcher needs from a program's `/metrics`.
 
-use std::iter::Sum;
-use std::ops::Sub;
+use std::{iter::Sum, ops::Sub};
 
 /// A page in Prometheus's text format.
 pub struct Metrics(String);

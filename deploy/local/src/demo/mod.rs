@@ -16,13 +16,12 @@ mod welcome;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-
-use crate::cli::Arguments;
-use crate::{Options, Process, Server, Servers};
 use fleet::{Fleet, Replica};
 use interrupt::Interrupts;
 use settings::Settings;
 use shop::Shop;
+
+use crate::{Options, Process, Server, Servers, cli::Arguments};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 

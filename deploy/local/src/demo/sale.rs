@@ -6,12 +6,14 @@ use anyhow::Result;
 use futures_util::future::join_all;
 use indicatif::HumanCount;
 
-use super::books::Books;
-use super::crowd::{self, Tally};
-use super::fleet::{Fleet, Replica};
-use super::metrics::Settled;
-use super::offer::Offer;
-use super::shop::Shop;
+use super::{
+    books::Books,
+    crowd::{self, Tally},
+    fleet::{Fleet, Replica},
+    metrics::Settled,
+    offer::Offer,
+    shop::Shop,
+};
 use crate::system::poll;
 
 const BUYERS: u64 = 10_000;

@@ -5,10 +5,7 @@ use chrono::TimeDelta;
 use reqwest::Method;
 use serde_json::json;
 
-use super::fleet::Fleet;
-use super::offer::Offer;
-use super::settings::Settings;
-use super::shop::Shop;
+use super::{fleet::Fleet, offer::Offer, settings::Settings, shop::Shop};
 use crate::{Process, Servers, Source, setting};
 
 const CUSTOMER: &str = "newcomer";

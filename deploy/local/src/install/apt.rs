@@ -1,9 +1,6 @@
 //! Installs Debian's packages, for their programs alone: no system service is started.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::process::Command;
+use std::{fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
 
 use anyhow::{Result, ensure};
 use nix::unistd::geteuid;

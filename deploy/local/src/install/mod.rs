@@ -4,14 +4,16 @@ mod apt;
 mod conda;
 mod programs;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
+pub(crate) use programs::{Package, Programs};
 use strum::{Display, EnumString};
 
 use crate::system::{Lock, files, poll};
-pub(crate) use programs::{Package, Programs};
 
 /// A few hundred megabytes over a slow line.
 const INSTALL_LIMIT: Duration = Duration::from_secs(30 * 60);

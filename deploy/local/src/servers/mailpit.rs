@@ -3,8 +3,10 @@
 use anyhow::Result;
 
 use super::{Server, Site};
-use crate::install;
-use crate::system::{Process, is_listening};
+use crate::{
+    install,
+    system::{Process, is_listening},
+};
 
 pub struct Mailpit {
     process: Process,

@@ -1,12 +1,13 @@
 //! RabbitMQ, with its management dashboard.
 
-use std::path::PathBuf;
-use std::process::Command;
+use std::{path::PathBuf, process::Command};
 
 use anyhow::Result;
 
-use super::server::{START_LIMIT, USER};
-use super::{Server, Site};
+use super::{
+    Server, Site,
+    server::{START_LIMIT, USER},
+};
 use crate::system::{Process, files, free_port, is_listening};
 
 /// RabbitMQ's own default: the share of memory at which it blocks publishers.

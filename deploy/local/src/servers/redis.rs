@@ -1,7 +1,6 @@
 //! One Redis server.
 
-use std::fs;
-use std::time::Duration;
+use std::{fs, time::Duration};
 
 use anyhow::{Context, Result};
 use redis::{Client, Cmd, FromRedisValue, TlsCertificates};

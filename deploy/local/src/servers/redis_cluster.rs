@@ -3,8 +3,7 @@
 use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
 
-use super::server::START_LIMIT;
-use super::{Redis, Server, Site};
+use super::{Redis, Server, Site, server::START_LIMIT};
 use crate::system::{files, free_port};
 
 const NODES: u16 = 3;

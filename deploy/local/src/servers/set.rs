@@ -5,10 +5,11 @@ use std::path::Path;
 use anyhow::Result;
 use futures_util::future::join_all;
 
-use super::server::STOP_LIMIT;
-use super::{Mailpit, Mysql, Options, RabbitMq, Redis, RedisCluster, Server, Site};
-use crate::install::Package;
-use crate::system::{Process, TempDir};
+use super::{Mailpit, Mysql, Options, RabbitMq, Redis, RedisCluster, Server, Site, server::STOP_LIMIT};
+use crate::{
+    install::Package,
+    system::{Process, TempDir},
+};
 
 /// MySQL, RabbitMQ and Redis, each started here unless its URL setting names one. Dropping this kills them.
 ///

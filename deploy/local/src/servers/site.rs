@@ -1,15 +1,18 @@
 //! The ground that servers stand on: a data folder, its secrets, and the programs that may open it.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, ensure};
 
-use super::secrets::Secrets;
-use super::{Options, Tls};
-use crate::install::{Package, Programs, Source};
-use crate::system::{Lock, Process, TempDir, files, free_port, port_or_free};
+use super::{Options, Tls, secrets::Secrets};
+use crate::{
+    install::{Package, Programs, Source},
+    system::{Lock, Process, TempDir, files, free_port, port_or_free},
+};
 
 /// A data folder with room for one server of each kind. It stays locked until the last of them is dropped.
 #[derive(Clone)]

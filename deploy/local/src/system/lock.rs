@@ -1,7 +1,9 @@
 //! Exclusion between processes.
 
-use std::fs::{File, TryLockError};
-use std::path::Path;
+use std::{
+    fs::{File, TryLockError},
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 

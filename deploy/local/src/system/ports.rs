@@ -1,8 +1,10 @@
 //! Loopback ports for children to listen on.
 
-use std::collections::BTreeSet;
-use std::net::{Ipv4Addr, UdpSocket};
-use std::ops::Range;
+use std::{
+    collections::BTreeSet,
+    net::{Ipv4Addr, UdpSocket},
+    ops::Range,
+};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;

@@ -1,19 +1,21 @@
 //! A child process that cannot outlive its owner.
 
-use std::fs::File;
-use std::os::unix::fs::OpenOptionsExt;
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::{
+    fs::File,
+    os::unix::{fs::OpenOptionsExt, process::CommandExt},
+    path::{Path, PathBuf},
+    process::{Child, Command, ExitStatus, Stdio},
+    time::Duration,
+};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 use parking_lot::Mutex;
 
-use super::watchdog::Watchdog;
-use super::{files, poll};
+use super::{files, poll, watchdog::Watchdog};
 
 /// Enough of a log to show the cause of a failure.
 const LOG_LINES_SHOWN: usize = 15;

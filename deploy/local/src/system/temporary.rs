@@ -1,12 +1,13 @@
 //! Files and folders that do not outlive their owner.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
-use super::files;
-use super::watchdog::Watchdog;
+use super::{files, watchdog::Watchdog};
 
 /// A new private folder, removed when this value is dropped or this process ends in any way.
 pub struct TempDir(Removal);

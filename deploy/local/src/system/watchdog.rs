@@ -3,13 +3,17 @@
 //! Destructors do not run after SIGKILL, nor for a test binary's statics, but the kernel always closes a dead
 //! process's pipes. So a small shell waits on a pipe that nobody writes to, and acts when it closes.
 
-use std::ffi::OsStr;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::{
+    ffi::OsStr,
+    os::unix::process::CommandExt,
+    process::{Child, Command, Stdio},
+};
 
 use anyhow::{Context, Result};
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
+use nix::{
+    sys::signal::{Signal, killpg},
+    unistd::Pid,
+};
 
 /// A shell that leads a process group of its own. Dropping it kills that group without running the script.
 pub(super) struct Watchdog {

@@ -4,9 +4,11 @@ mod first_run;
 mod named_servers;
 mod supervision;
 
-use std::fs;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::{
+    fs,
+    process::Command,
+    time::{Duration, Instant},
+};
 
 use firstcome_local::Process;
 

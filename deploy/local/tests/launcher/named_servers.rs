@@ -1,7 +1,6 @@
 //! The launcher on servers that an installation is already using.
 
-use std::fs;
-use std::process::Command;
+use std::{fs, process::Command};
 
 use firstcome_local::{Options, Process, Servers, Signal, TempDir};
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection};

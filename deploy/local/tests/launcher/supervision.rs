@@ -1,9 +1,6 @@
 //! Nothing outlives its owner.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
-use std::time::Duration;
+use std::{fs, path::Path, process::Command, time::Duration};
 
 use firstcome_local::{Process, Signal, TempDir};
 

@@ -1,4 +1,4 @@
-use super::{Record, Status};
+use super::{Record, RefundAsk, Status};
 
 /// What can be done to a record after it was accepted.
 #[derive(Clone, Debug, PartialEq)]
@@ -6,14 +6,18 @@ pub enum Action {
     Pay {
         reference: String,
         amount: Option<i64>,
+        /// Whether an order that has expired is to get its units again.
+        reinstate: bool,
     },
     Extend {
         seconds: i64,
     },
     Cancel,
+    /// Of all that is left.
     Refund {
         restock: bool,
     },
+    RefundPart(RefundAsk),
     Release,
     Revoke,
     Expire,
@@ -29,12 +33,24 @@ impl Action {
 
     /// Whether this is meant to give back units, or a place in a line.
     pub fn returns_units(&self) -> bool {
-        !matches!(self, Self::Pay { .. } | Self::Extend { .. } | Self::Refund { restock: false })
+        match self {
+            Self::Pay { .. } | Self::Extend { .. } => false,
+            Self::Refund { restock } => *restock,
+            Self::RefundPart(ask) => ask.lines.iter().any(|line| line.restock),
+            _ => true,
+        }
     }
 
-    /// Whether doing this to the record can return units, and so needs their stocks locked.
+    pub fn reinstates(&self) -> bool {
+        matches!(self, Self::Pay { reinstate: true, .. })
+    }
+
+    /// Whether doing this to the record can move units, and so needs their stocks locked.
     pub fn needs_stock(&self, record: &Record) -> bool {
-        let has_units = if let Self::Refund { .. } = self { Status::Paid } else { record.kind.won() };
-        self.returns_units() && record.state.status == has_units
+        match self {
+            Self::Pay { reinstate, .. } => *reinstate && record.state.status == Status::Expired,
+            Self::Refund { .. } | Self::RefundPart(_) => self.returns_units() && record.state.status == Status::Paid,
+            _ => self.returns_units() && record.state.status == record.kind.won(),
+        }
     }
 }

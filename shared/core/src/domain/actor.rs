@@ -1,10 +1,14 @@
-use super::{CustomerId, Invitation, InvitationId, Record, RecordId};
+use std::sync::Arc;
+
+use super::{ApiKey, CustomerId, Invitation, InvitationId, Record, RecordId, Scope};
 
 /// On whose word an operation runs.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Actor {
     /// The holder of the admin key.
     Admin,
+    /// The holder of a key that was made through the API.
+    Key(Arc<ApiKey>),
     /// Firstcome itself: a job, or a command.
     System,
     Customer(CustomerId),
@@ -15,12 +19,25 @@ pub enum Actor {
 }
 
 impl Actor {
-    /// Whether they run the shop, and so may see and change everything.
-    pub fn is_staff(&self) -> bool {
-        matches!(self, Self::Admin | Self::System)
+    pub fn has(&self, scope: Scope) -> bool {
+        match self {
+            Self::Admin | Self::System => true,
+            Self::Key(key) => key.has(scope),
+            Self::Customer(_) | Self::StatusLink(_) | Self::InvitationLink(_) => false,
+        }
     }
 
-    /// Whether they may see and change what belongs to this customer.
+    /// Whether they run the shop, and so may read all that is no secret.
+    pub fn is_staff(&self) -> bool {
+        self.has(Scope::Read)
+    }
+
+    /// Of the records that they may see: whether they get the coupon codes and the links too.
+    pub fn may_see_codes(&self) -> bool {
+        !self.is_staff() || self.has(Scope::Orders) || self.has(Scope::Tokens)
+    }
+
+    /// Whether they may see what belongs to this customer.
     pub fn speaks_for(&self, customer: &CustomerId) -> bool {
         self.is_staff() || matches!(self, Self::Customer(own) if own == customer)
     }

@@ -18,6 +18,8 @@ pub struct Campaign {
     pub pool: PoolStatus,
     /// Whether the pool has ever been ready.
     pub opened: bool,
+    /// It is then paused, and in no list.
+    pub archived: bool,
     pub stock: Stock,
 }
 

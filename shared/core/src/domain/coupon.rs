@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Code, CustomerId, Line, RecordId, Sku, StockId, Timestamp};
+use super::{Code, CustomerId, Line, RecordId, Sku, StockId, Timestamp, spread};
 
 /// What a campaign's coupons are worth: a percentage or an amount.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -29,6 +29,12 @@ impl Discount {
         let base = lines.iter().filter(applies).map(Line::amount).fold(0, i64::saturating_add);
         let share = self.percent.map(|percent| (i128::from(base) * i128::from(percent) / 100) as i64);
         share.or(self.amount).unwrap_or(0).min(base)
+    }
+
+    /// What it takes off each of these lines.
+    pub fn on_each(&self, lines: &[Line]) -> Vec<i64> {
+        let applies = |line: &Line| line.sku.as_ref().is_some_and(|sku| self.applies_to(sku));
+        spread(self.on(lines), &Vec::from_iter(lines.iter().map(|line| if applies(line) { line.amount() } else { 0 })))
     }
 
     /// Whether no order, at any time, would get less off than with `other`.

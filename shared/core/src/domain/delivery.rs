@@ -1,9 +1,10 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{ChannelId, DeliveryId, Letter, Timestamp};
+use super::{ChannelId, CustomerId, DeliveryId, Letter, Timestamp};
 
 const ATTEMPTS_KEPT: usize = 20;
 
@@ -78,6 +79,21 @@ impl Delivery {
     /// Of a mail: what it is to tell.
     pub fn letter(&self) -> Option<Letter> {
         serde_json::from_str(&self.payload).ok()
+    }
+
+    /// Whom it is about.
+    pub fn customer(&self) -> Option<CustomerId> {
+        let payload: Value = serde_json::from_str(&self.payload).ok()?;
+        payload["data"]["customer_id"].as_str().or(payload["customer"].as_str())?.parse().ok()
+    }
+
+    /// Of a webhook: replaces those of these fields that its `data` has.
+    pub fn replace_in_data<const N: usize>(&mut self, fields: [(&str, Value); N]) {
+        let Ok(mut payload) = serde_json::from_str::<Value>(&self.payload) else { return };
+        for (name, value) in fields {
+            payload.pointer_mut(&format!("/data/{name}")).into_iter().for_each(|old| *old = value.clone());
+        }
+        self.payload = payload.to_string();
     }
 
     /// Its `webhook-id` header.

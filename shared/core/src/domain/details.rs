@@ -150,6 +150,9 @@ pub struct Line {
     pub held: i64,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub price: i64,
+    /// Its share of the order's discount.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub discount: i64,
     /// The held units that cost less than `price`, because they were held before it rose.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cheaper: Vec<Portion>,
@@ -189,6 +192,7 @@ impl Line {
             quantity,
             held: 0,
             price: 0,
+            discount: 0,
             cheaper: Vec::new(),
             limit: None,
             seconds: None,

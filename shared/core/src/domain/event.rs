@@ -7,8 +7,8 @@ use serde_json::{Map, Value};
 use strum::VariantArray;
 
 use super::{
-    Actor, ChannelId, DeliveryId, EventType, Invalid, Kind, MentionId, Record, RecordId, State, Status, TimedId,
-    Timestamp,
+    Actor, ChannelId, DeliveryId, EventType, Invalid, Kind, MentionId, Record, RecordId, Refund, State, Status,
+    TimedId, Timestamp,
 };
 
 /// What an operator has changed. These are kept for ever, and go to no webhook.
@@ -20,18 +20,24 @@ pub enum ChangeType {
     ProductCreated,
     #[strum(serialize = "product.updated")]
     ProductUpdated,
+    #[strum(serialize = "product.deleted")]
+    ProductDeleted,
     #[strum(serialize = "product.adjusted")]
     ProductAdjusted,
     #[strum(serialize = "drop.created")]
     DropCreated,
     #[strum(serialize = "drop.updated")]
     DropUpdated,
+    #[strum(serialize = "drop.deleted")]
+    DropDeleted,
     #[strum(serialize = "drop.value_given")]
     DrawValueGiven,
     #[strum(serialize = "campaign.created")]
     CampaignCreated,
     #[strum(serialize = "campaign.updated")]
     CampaignUpdated,
+    #[strum(serialize = "campaign.deleted")]
+    CampaignDeleted,
     #[strum(serialize = "campaign.pool_requested")]
     PoolRequested,
     #[strum(serialize = "campaign.all_invited")]
@@ -52,12 +58,20 @@ pub enum ChangeType {
     CustomerCreated,
     #[strum(serialize = "customer.updated")]
     CustomerUpdated,
+    #[strum(serialize = "customer.erased")]
+    CustomerErased,
+    #[strum(serialize = "key.created")]
+    KeyCreated,
+    #[strum(serialize = "key.deleted")]
+    KeyDeleted,
     #[strum(serialize = "webhook.created")]
     WebhookCreated,
     #[strum(serialize = "webhook.updated")]
     WebhookUpdated,
     #[strum(serialize = "webhook.deleted")]
     WebhookDeleted,
+    #[strum(serialize = "webhook.secret_rotated")]
+    WebhookSecretRotated,
     #[strum(serialize = "webhook.retried")]
     WebhookRetried,
     #[strum(serialize = "mail.retried")]
@@ -79,10 +93,11 @@ impl Topic {
         EventType::all().map(Self::Outcome).chain(ChangeType::VARIANTS.iter().copied().map(Self::Change))
     }
 
-    /// Of a record that has just left the state `from`. Only an extension keeps the status.
+    /// Of a record that has just left the state `from`. Only an extension and a refund can keep the status.
     pub fn of(from: &State, record: &Record) -> Self {
         match record.state.status {
-            status if status == from.status => Self::Change(ChangeType::OrderExtended),
+            Status::Confirmed if from.status == Status::Confirmed => Self::Change(ChangeType::OrderExtended),
+            status if status == from.status => Self::Outcome(EventType::PartlyRefunded),
             status => Self::Outcome(EventType::Record(record.kind, status)),
         }
     }
@@ -92,6 +107,7 @@ impl Topic {
         match self {
             Self::Outcome(EventType::Record(_, status)) => Some(status),
             Self::Change(ChangeType::OrderExtended) => Some(Kind::Order.won()),
+            Self::Outcome(EventType::PartlyRefunded) => Some(Status::Paid),
             _ => None,
         }
     }
@@ -118,20 +134,26 @@ impl FromStr for Topic {
 
 json_string!(Topic, |schema| schema.enum_values(Some(Topic::all().map(|topic| topic.to_string()))));
 
-words! {
-    /// Who brought an event about.
-    pub enum Author {
-        Customer,
-        System,
-        Admin,
-    }
+/// Who brought an event about.
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Author {
+    Customer,
+    System,
+    Admin,
+    /// By its name.
+    #[strum(default)]
+    Key(String),
 }
+
+json_string!(Author, |schema| schema.description(Some("`customer`, `system`, `admin`, or the name of a key.")));
 
 impl From<&Actor> for Author {
     fn from(actor: &Actor) -> Self {
         match actor {
             Actor::Admin => Self::Admin,
             Actor::System => Self::System,
+            Actor::Key(key) => Self::Key(key.name.clone()),
             Actor::Customer(_) | Actor::StatusLink(_) | Actor::InvitationLink(_) => Self::Customer,
         }
     }
@@ -199,6 +221,12 @@ impl Event {
     /// The record of its step, as that left it.
     pub fn record_then(&self, present: &Record) -> Option<Record> {
         let (&Step(_, version, expires_at, _), status) = (self.step()?, self.topic.status()?);
+        let (earlier, later): (Vec<_>, Vec<_>) =
+            present.state.refunds.iter().cloned().partition(|it| it.version <= version);
+        // Money can still be refunded after the last unit.
+        let is_after_last_unit =
+            present.state.status == Status::Refunded && !earlier.is_empty() && !later.iter().any(Refund::has_units);
+        let status = if is_after_last_unit { Status::Refunded } else { status };
         let is_paid = matches!(status, Status::Paid | Status::Refunded);
         let offer = present.state.offer.filter(|_| status != Status::Waiting);
         let state = State {
@@ -213,6 +241,7 @@ impl Event {
             paid_at: present.state.paid_at.filter(|_| is_paid),
             payment_reference: present.state.payment_reference.clone().filter(|_| is_paid),
             restocked: present.state.restocked && status == Status::Refunded,
+            refunds: earlier,
             ..present.state
         };
         Some(Record { state, ..present.clone() })

@@ -98,6 +98,9 @@ public_ulids!(
     RecordId,
     CampaignId,
     DropId,
+    KeyId,
+    /// One login to the console.
+    SessionId,
     InvitationId,
     /// A webhook, or one of the two kinds of mail.
     ChannelId,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntryDetails, Record, RecordId, Status, Stock, StockId};
+use super::{DropId, EntryDetails, Record, RecordId, Status, Stock, StockId};
 
 /// The order of the line: the ranks of the draw, and then the later entries as they arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,6 +46,12 @@ pub struct Wish {
 }
 
 impl Record {
+    /// The drop in whose line it has a place, and waits.
+    pub fn waits_in(&self) -> Option<DropId> {
+        let is_in_line = self.state.status == Status::Waiting && self.state.place.is_some();
+        self.details.as_entry().filter(|_| is_in_line).map(|entry| entry.drop)
+    }
+
     /// Of an entry that has a place.
     pub fn wishes(&self) -> impl Iterator<Item = Wish> + use<'_> {
         let placed = self.details.as_entry().zip(self.state.place).into_iter();

@@ -43,6 +43,7 @@ macro_rules! json_string {
 mod action;
 mod actor;
 mod address;
+mod api_key;
 mod campaign;
 mod coupon;
 mod customer;
@@ -64,8 +65,10 @@ mod notification;
 mod product;
 mod record;
 mod record_view;
+mod refund;
 mod replica;
 mod request;
+mod sales;
 mod situation;
 mod stock;
 mod stored_details;
@@ -73,10 +76,10 @@ mod task;
 mod time;
 
 pub use self::{
-    action::*, actor::*, address::*, campaign::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*,
-    draw::*, drop::*, email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, line::*, locale::*, money::*,
-    notification::*, product::*, record::*, record_view::*, replica::*, request::*, situation::*, stock::*,
-    stored_details::*, task::*, time::*,
+    action::*, actor::*, address::*, api_key::*, campaign::*, coupon::*, customer::*, delivery::*, details::*,
+    discrepancy::*, draw::*, drop::*, email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, line::*,
+    locale::*, money::*, notification::*, product::*, record::*, record_view::*, refund::*, replica::*, request::*,
+    sales::*, situation::*, stock::*, stored_details::*, task::*, time::*,
 };
 
 /// Why a text is not a value of its type, worded to follow the field's name.

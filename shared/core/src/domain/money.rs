@@ -18,16 +18,17 @@ impl Currency {
     }
 
     /// Minor units as a decimal number: `1999` is `19.99` in USD and `1999` in KRW.
-    pub fn decimal(self, minor_units: i64) -> String {
-        let (scale, width) = (10_i64.pow(self.decimals()), self.decimals() as usize);
+    pub fn decimal(self, minor_units: impl Into<i128>) -> String {
+        let (minor_units, scale, width) = (minor_units.into(), 10_i128.pow(self.decimals()), self.decimals() as usize);
+        let (sign, size) = (if minor_units < 0 { "-" } else { "" }, minor_units.abs());
         match width {
             0 => minor_units.to_string(),
-            _ => format!("{}.{:0width$}", minor_units / scale, minor_units % scale),
+            _ => format!("{sign}{}.{:0width$}", size / scale, size % scale),
         }
     }
 
     /// As people read it: `19.99 USD`.
-    pub fn format(self, minor_units: i64) -> String {
+    pub fn format(self, minor_units: impl Into<i128>) -> String {
         format!("{} {self}", self.decimal(minor_units))
     }
 }
@@ -55,5 +56,6 @@ mod tests {
     fn amounts_follow_the_currencys_minor_unit() {
         let shown = ["usd", "KRW", "KWD"].map(|code| code.parse::<Currency>().unwrap().format(1905));
         assert_eq!(shown, ["19.05 USD", "1905 KRW", "1.905 KWD"]);
+        assert_eq!("USD".parse::<Currency>().unwrap().decimal(-50), "-0.50");
     }
 }

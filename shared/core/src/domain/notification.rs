@@ -10,6 +10,8 @@ use super::{ChannelId, CustomerId, Invalid, InvitationId, Kind, Record, RecordId
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventType {
     Record(Kind, Status),
+    /// A refund that did not take the last unit.
+    PartlyRefunded,
     DiscrepancyFound,
 }
 
@@ -19,7 +21,7 @@ impl EventType {
             let told = kind.statuses().iter().filter(|&&status| status != Status::Pending);
             told.map(move |&status| Self::Record(kind, status))
         };
-        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::DiscrepancyFound])
+        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::PartlyRefunded, Self::DiscrepancyFound])
     }
 }
 
@@ -27,6 +29,7 @@ impl fmt::Display for EventType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Record(kind, status) => write!(f, "{kind}.{status}"),
+            Self::PartlyRefunded => f.write_str("order.partly_refunded"),
             Self::DiscrepancyFound => f.write_str("discrepancy.found"),
         }
     }
@@ -38,7 +41,7 @@ impl FromStr for EventType {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         Self::all().find(|event| event.to_string().eq_ignore_ascii_case(text.trim())).ok_or(Invalid(
             "must be order.<status>, hold.<status>, claim.<status> or entry.<status> for a status other than pending, \
-             or discrepancy.found",
+             order.partly_refunded, or discrepancy.found",
         ))
     }
 }
@@ -52,6 +55,8 @@ pub struct Webhook {
     /// `None` for every event.
     pub events: Option<Vec<EventType>>,
     pub secret: [u8; 32],
+    /// Those that it had before, each with until when it signs too.
+    pub former_secrets: Vec<([u8; 32], Timestamp)>,
     pub active: bool,
     /// When an answer of 410 turned it off, if that is why it is off.
     pub gone_at: Option<Timestamp>,
@@ -62,6 +67,24 @@ pub struct Webhook {
 impl Webhook {
     /// Each has a sender of its own, with its connections.
     pub const MAX_COUNT: usize = 20;
+
+    /// More than one, so that a call which is repeated does not drop the secret that the receiver still has.
+    const MAX_FORMER_SECRETS: usize = 5;
+    const FORMER_SECRET_SECONDS: i64 = 24 * 60 * 60;
+
+    /// `None` if too many former secrets still sign.
+    pub fn with_secret(mut self, secret: [u8; 32], now: Timestamp) -> Option<Self> {
+        if secret != self.secret {
+            self.former_secrets.retain(|(_, until)| now < *until);
+            self.former_secrets.push((self.secret, now.plus_seconds(Self::FORMER_SECRET_SECONDS)));
+        }
+        (self.former_secrets.len() <= Self::MAX_FORMER_SECRETS).then_some(Self { secret, ..self })
+    }
+
+    pub fn signing_secrets(&self, now: Timestamp) -> impl Iterator<Item = &[u8; 32]> {
+        let former = self.former_secrets.iter().filter(move |(_, until)| now < *until);
+        [&self.secret].into_iter().chain(former.map(|(secret, _)| secret))
+    }
 
     /// As Standard Webhooks libraries take it.
     pub fn secret_text(&self) -> String {
@@ -101,6 +124,8 @@ impl Letter {
             (Kind::Order, Confirmed | Rejected | Expired) | (Kind::Claim, Issued) | (Kind::Entry, Lost) => {
                 Some(ChannelId::RESULT_MAIL)
             }
+            // They may have been told that it had expired.
+            (Kind::Order, Paid) if from == Expired => Some(ChannelId::RESULT_MAIL),
             (Kind::Order, Cancelled) if from == Confirmed && !is_own_doing => Some(ChannelId::RESULT_MAIL),
             _ => None,
         }

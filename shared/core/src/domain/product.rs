@@ -84,6 +84,8 @@ pub struct Product {
     pub hold_seconds: i64,
     pub payment_seconds: Option<i64>,
     pub created_at: Timestamp,
+    /// It is then paused, and in no list.
+    pub archived: bool,
     /// Its window is then the drop's.
     pub drop: Option<DropId>,
     pub stock: Stock,

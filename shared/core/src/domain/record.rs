@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Code, CustomerId, Details, Fingerprint, Offered, Place, RecordId, RequestKey, StockId, Timestamp};
+use super::{
+    Actor, Code, CustomerId, Details, Fingerprint, Offered, Place, RecordId, Refund, RequestKey, StockId, Timestamp,
+};
 
 words! {
     pub enum Kind {
@@ -67,7 +69,7 @@ words! {
 }
 
 impl Status {
-    /// Whether nothing can follow it.
+    /// Whether nothing follows it, but for a late payment or a further refund of money.
     pub fn is_last(self) -> bool {
         !matches!(
             self,
@@ -147,6 +149,17 @@ impl Record {
         self.details.lines().iter().filter_map(|line| line.drop)
     }
 
+    /// As this actor may see it.
+    pub fn seen_by(mut self, actor: &Actor) -> Self {
+        if !actor.may_see_codes() {
+            self.state.code = None;
+            if let Details::Order(order) = Arc::make_mut(&mut self.details) {
+                order.coupon = None;
+            }
+        }
+        self
+    }
+
     /// The coupon that it spends, or that it won.
     pub fn coupon(&self) -> Option<Code> {
         self.details.coupon().or(self.state.code)
@@ -165,7 +178,9 @@ pub struct State {
     pub expires_at: Option<Timestamp>,
     pub paid_at: Option<Timestamp>,
     pub payment_reference: Option<String>,
+    /// Of an order that was refunded all at once. Any other has its `refunds`.
     pub restocked: bool,
+    pub refunds: Vec<Refund>,
     pub code: Option<Code>,
     /// Of an entry. The draw sets it, with no new version.
     pub place: Option<Place>,
@@ -183,6 +198,7 @@ impl State {
         paid_at: None,
         payment_reference: None,
         restocked: false,
+        refunds: Vec::new(),
         code: None,
         place: None,
         offer: None,

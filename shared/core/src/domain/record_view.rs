@@ -9,8 +9,8 @@ use utoipa::{
 };
 
 use super::{
-    CampaignId, Code, CustomerId, DropId, InvitationId, Kind, Line, OrderDetails, Place, Record, RecordId, Refusal,
-    Sku, Status, Timestamp,
+    CampaignId, Code, CustomerId, DropId, InvitationId, Item, Kind, OrderDetails, Place, Record, RecordId, Refund,
+    RefundedUnits, Refusal, Sku, Status, Timestamp,
 };
 
 /// A view with the fields that every record has around its own. They are spelled out in each, because client
@@ -85,7 +85,10 @@ record_view!(OrderView as Order {
     expires_at: Option<Timestamp>,
     payment_reference: Option<String>,
     paid_at: Option<Timestamp>,
+    /// When its last unit was refunded.
     refunded_at: Option<Timestamp>,
+    refunded_amount: i64,
+    refunds: Vec<RefundView>,
 });
 
 record_view!(HoldView as Hold {
@@ -135,25 +138,57 @@ pub struct LineView {
     pub name: Option<String>,
     pub quantity: i64,
     pub unit_price: i64,
+    /// Its share of the order's discount.
+    pub discount: i64,
+    /// These are not to be shipped.
+    pub refunded_quantity: i64,
 }
 
 impl LineView {
     /// One for each SKU and price.
-    pub fn all(lines: &[Line]) -> Vec<Self> {
-        let portions = lines.iter().flat_map(|line| line.portions().map(move |portion| (line, portion)));
-        let views = portions.filter_map(|(line, portion)| {
-            Some(Self {
-                sku: line.sku.clone()?,
-                name: line.name.clone(),
-                quantity: portion.quantity,
-                unit_price: portion.price,
-            })
-        });
-        views.collect()
+    pub fn all(record: &Record) -> Vec<Self> {
+        let view = |Item { line, quantity, price, discount, refunded }: Item| {
+            let (sku, name) = (line.sku.clone()?, line.name.clone());
+            Some(Self { sku, name, quantity, unit_price: price, discount, refunded_quantity: refunded.quantity })
+        };
+        record.items().into_iter().filter_map(view).collect()
     }
 
     pub fn amount(&self) -> i64 {
         self.unit_price.saturating_mul(self.quantity)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = OrderRefund)]
+pub struct RefundView {
+    /// Null for a refund of all that was left.
+    #[schema(required)]
+    pub reference: Option<String>,
+    pub lines: Vec<RefundedUnits>,
+    pub amount: i64,
+    pub created_at: Timestamp,
+}
+
+impl RefundView {
+    /// Oldest first.
+    pub fn all(order: &Record) -> Vec<Self> {
+        let view = |refund: &Refund| {
+            let (items, mut lines) = (order.items_as_bought(), Vec::new());
+            for part in &refund.parts {
+                let sku = items.get(part.item).and_then(|item| item.line.sku.as_ref());
+                for (quantity, restock) in [(part.restocked, true), (part.quantity - part.restocked, false)] {
+                    lines.extend(sku.filter(|_| quantity > 0).map(|sku| RefundedUnits {
+                        sku: sku.clone(),
+                        quantity,
+                        restock,
+                    }));
+                }
+            }
+            let reference = refund.reference.clone().map(|(reference, _)| reference);
+            Self { reference, lines, amount: refund.amount(), created_at: refund.at }
+        };
+        order.refunds().iter().map(view).collect()
     }
 }
 
@@ -165,7 +200,7 @@ impl RecordView {
                 let damaged = OrderDetails::default();
                 let order = details.as_order().unwrap_or(&damaged);
                 Self::Order(OrderView {
-                    lines: LineView::all(&order.lines),
+                    lines: LineView::all(record),
                     holds: order.holds.clone(),
                     coupon_code: order.coupon,
                     discount: order.discount,
@@ -175,7 +210,9 @@ impl RecordView {
                     expires_at: state.expires_at,
                     payment_reference: state.payment_reference.clone(),
                     paid_at: state.paid_at,
-                    refunded_at: state.updated_at.filter(|_| state.status == Status::Refunded),
+                    refunded_at: record.refunded_at(),
+                    refunded_amount: record.refunded_amount(),
+                    refunds: RefundView::all(record),
                     ..OrderView::common(record, status_url)
                 })
             }

@@ -116,7 +116,7 @@ impl Situation {
 
     /// Each with its product's name.
     pub fn lines(&self) -> impl Iterator<Item = (String, LineView)> {
-        LineView::all(self.record.details.lines()).into_iter().map(|line| {
+        LineView::all(&self.record).into_iter().map(|line| {
             let name = line.name.as_ref().or(self.names.get(&line.sku));
             (name.cloned().unwrap_or_else(|| line.sku.to_string()), line)
         })

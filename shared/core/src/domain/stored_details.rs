@@ -3,7 +3,7 @@
 //! | `v` | Holds |
 //! | --- | --- |
 //! | Left out | Version 1 |
-//! | 2 | Also a hold's `price` and `currency`, a line's `name` and `cheaper` units, and all about drops |
+//! | 2 | Also a hold's `price` and `currency`, a line's `name`, `discount` and `cheaper` units, and all about drops |
 
 use std::collections::BTreeMap;
 

@@ -9,7 +9,10 @@ use super::{
     Faults, FieldError, Input,
     fields::{DiscountAmount, Name, Object, Percent, Quota, Reference, count_fault, raw_window_fault, window_fault},
 };
-use crate::domain::{Campaign, CampaignId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp};
+use crate::{
+    domain::{Campaign, CampaignId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp},
+    input::fields::activity,
+};
 
 const MAX_DISCOUNT_SKUS: usize = 500;
 
@@ -43,6 +46,8 @@ pub struct CampaignPatch {
     pub quota: Option<Quota>,
     pub invitation_required: Option<bool>,
     pub active: Option<bool>,
+    /// `true` pauses it, and takes it out of lists.
+    pub archived: Option<bool>,
     /// Once a coupon is out, it can only be made more generous.
     #[serde(default, with = "double_option")]
     #[schema(value_type = Option<NewDiscount>)]
@@ -94,6 +99,7 @@ impl NewCampaign {
             discount: self.discount.map(discount),
             pool: PoolStatus::None,
             opened: false,
+            archived: false,
             stock: Stock::empty(StockId(0), terms),
         };
         Faults::check(faults(&campaign, None, known)).map(|()| campaign)
@@ -110,7 +116,7 @@ impl CampaignPatch {
     pub fn apply(self, old: &Campaign, known: &HashSet<Sku>) -> Result<Campaign, Faults> {
         let mut campaign = old.clone();
         let terms = &mut campaign.stock.terms;
-        terms.active = self.active.unwrap_or(terms.active);
+        (terms.active, campaign.archived) = activity((self.active, self.archived), (terms.active, old.archived))?;
         terms.starts_at = self.starts_at.or(terms.starts_at);
         terms.ends_at = self.ends_at.or(terms.ends_at);
         campaign.name = self.name.map_or(campaign.name, |name| name.0);

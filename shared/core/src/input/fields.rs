@@ -16,7 +16,10 @@ use utoipa::{
 };
 
 use super::FieldError;
-use crate::domain::{CustomerId, MAX_STOCK, Timestamp};
+use crate::{
+    domain::{CustomerId, MAX_STOCK, Timestamp},
+    input::Faults,
+};
 
 const YEAR_SECONDS: i64 = 366 * 24 * 60 * 60;
 /// With at most 500,000 units in an order, no total can overflow.
@@ -57,6 +60,8 @@ whole_numbers! {
     Delta: -MAX_STOCK, MAX_STOCK;
     CustomerLimit: 1, 1_000_000_000;
     Price: 0, MAX_PRICE;
+    Amount: 0, i64::MAX;
+    OrderUnits: 1, 500_000;
     DiscountAmount: 1, MAX_PRICE;
     Percent: 1, 100;
     Quota: 1, 10_000_000;
@@ -89,6 +94,7 @@ macro_rules! texts {
 
 texts! {
     Name: 200, |c| !c.is_control(), "must be one line, without control characters";
+    KeyName: 60, |c| !c.is_control(), "must be one line, without control characters";
     Reference: 255, |c| !c.is_control(), "must be one line, without control characters";
     PublicText: 500, |c| !c.is_control(), "must be one line, without control characters";
     Note: 500, |c| !c.is_control() || c.is_whitespace(), "must not hold control characters";
@@ -183,6 +189,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
 
 pub fn count_fault(field: &str, count: usize, most: usize) -> Option<FieldError> {
     (!(1..=most).contains(&count)).then(|| FieldError::new(field, format!("must have 1 to {most} entries")))
+}
+
+/// What `active` and `archived` become. Archiving pauses, and only what is not archived can be resumed.
+pub fn activity((active, archived): (Option<bool>, Option<bool>), old: (bool, bool)) -> Result<(bool, bool), Faults> {
+    match (active, archived.unwrap_or(old.1)) {
+        (Some(true), true) => Err(Faults::on("active", "cannot be true while it is archived")),
+        (_, archived) => Ok((!archived && active.unwrap_or(old.0), archived)),
+    }
 }
 
 pub fn window_fault(starts_at: Option<Timestamp>, ends_at: Option<Timestamp>) -> Option<FieldError> {

@@ -7,6 +7,7 @@ mod customers;
 mod drops;
 pub mod fields;
 mod invitations;
+mod keys;
 mod products;
 mod records;
 mod webhooks;
@@ -15,7 +16,9 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use utoipa::{PartialSchema, ToSchema};
 
-pub use self::{books::*, campaigns::*, customers::*, drops::*, invitations::*, products::*, records::*, webhooks::*};
+pub use self::{
+    books::*, campaigns::*, customers::*, drops::*, invitations::*, keys::*, products::*, records::*, webhooks::*,
+};
 
 /// The fields of a body or a form. Their types do most of the checking.
 pub trait Input: DeserializeOwned + PartialSchema {

@@ -7,7 +7,10 @@ use super::{
     Faults, FieldError, Input,
     fields::{CustomerLimit, Delta, Name, Note, Price, Seconds, Units, raw_window_fault, window_fault},
 };
-use crate::domain::{Product, Sku, Stock, StockId, Terms, Timestamp};
+use crate::{
+    domain::{Product, Sku, Stock, StockId, Terms, Timestamp},
+    input::fields::activity,
+};
 
 pub const DEFAULT_HOLD_SECONDS: i64 = 600;
 
@@ -58,6 +61,7 @@ impl NewProduct {
             payment_seconds: self.payment_seconds.map(|seconds| seconds.0),
             created_at: Timestamp::default(),
             drop: None,
+            archived: false,
             stock: Stock::empty(StockId(0), terms),
         };
         Ok((product, self.stock.0))
@@ -78,6 +82,8 @@ pub struct ProductPatch {
     #[serde(default, with = "double_option")]
     pub ends_at: Option<Option<Timestamp>>,
     pub active: Option<bool>,
+    /// `true` pauses it, and takes it out of lists.
+    pub archived: Option<bool>,
     pub hold_seconds: Option<Seconds>,
     #[serde(default, with = "double_option")]
     pub payment_seconds: Option<Option<Seconds>>,
@@ -96,8 +102,9 @@ impl ProductPatch {
 
     pub fn apply(self, old: Product) -> Result<Product, Faults> {
         let old_terms = old.stock.terms;
+        let (active, archived) = activity((self.active, self.archived), (old_terms.active, old.archived))?;
         let terms = Terms {
-            active: self.active.unwrap_or(old_terms.active),
+            active,
             starts_at: self.starts_at.unwrap_or(old_terms.starts_at),
             ends_at: self.ends_at.unwrap_or(old_terms.ends_at),
             limit: self.limit_per_customer.map_or(old_terms.limit, |limit| limit.map(|limit| limit.0)),
@@ -114,6 +121,7 @@ impl ProductPatch {
             price: self.price.map_or(old.price, |price| price.0),
             hold_seconds: self.hold_seconds.map_or(old.hold_seconds, |seconds| seconds.0),
             payment_seconds: self.payment_seconds.map_or(old.payment_seconds, |it| it.map(|seconds| seconds.0)),
+            archived,
             stock: Stock { terms, ..old.stock },
             ..old
         })

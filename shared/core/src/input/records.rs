@@ -5,9 +5,9 @@ use utoipa::ToSchema;
 
 use super::{
     Faults, Input,
-    fields::{Metadata, Object, Quantity, Reference, Seconds},
+    fields::{Amount, Metadata, Object, OrderUnits, Quantity, Reference, Seconds},
 };
-use crate::domain::{Action, Ask, Given, RecordId, Sku};
+use crate::domain::{Action, Ask, Given, RecordId, RefundAsk, RefundedUnits, Sku};
 
 const MAX_LINES: usize = 50;
 
@@ -75,6 +75,8 @@ pub struct Payment {
     reference: Reference,
     /// If given, it must be the order's total.
     amount: Option<i64>,
+    /// With `true`, an order that has expired is paid too, if its units, limit and coupon can be had now.
+    reinstate: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -87,9 +89,50 @@ pub struct Extension {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"restock": true})))]
-pub struct Refund {
+pub struct FullRefund {
     /// Whether the units go back on sale.
     restock: bool,
+}
+
+/// It needs `lines`, an `amount`, or both.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reference": "refund-1", "amount": 500})))]
+pub struct NewRefund {
+    /// The same one again, with the same body, is a repeat.
+    reference: Reference,
+    #[schema(value_type = Option<Vec<NewRefundLine>>, max_items = 100)]
+    lines: Option<Vec<Object<NewRefundLine>>>,
+    /// By default what the lines' units cost after the discount, or what is left if that is less.
+    amount: Option<Amount>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewRefundLine {
+    sku: Sku,
+    quantity: OrderUnits,
+    /// Whether the units go back on sale.
+    restock: bool,
+}
+
+impl NewRefund {
+    pub fn into_action(self) -> Result<Action, Faults> {
+        let line = |Object(NewRefundLine { sku, quantity, restock })| RefundedUnits {
+            sku: sku.normalised(),
+            quantity: quantity.0,
+            restock,
+        };
+        let (lines, amount) = (Vec::from_iter(self.lines.into_iter().flatten().map(line)), self.amount.map(|it| it.0));
+        match (lines.len(), amount) {
+            (0, None | Some(0)) => Err(Faults::on("amount", "must be above 0, unless units are refunded")),
+            // Each SKU may come twice: with restock, and without.
+            (count, _) if count > 2 * MAX_LINES => {
+                Err(Faults::on("lines", format!("must have at most {} entries", 2 * MAX_LINES)))
+            }
+            _ => Ok(Action::RefundPart(RefundAsk { reference: self.reference.0, lines, amount })),
+        }
+    }
 }
 
 impl Input for NewOrder {}
@@ -97,11 +140,12 @@ impl Input for NewLine {}
 impl Input for NewClaim {}
 impl Input for Payment {}
 impl Input for Extension {}
-impl Input for Refund {}
+impl Input for FullRefund {}
+impl Input for NewRefund {}
 
 impl From<Payment> for Action {
-    fn from(Payment { reference, amount }: Payment) -> Self {
-        Self::Pay { reference: reference.0, amount }
+    fn from(Payment { reference, amount, reinstate }: Payment) -> Self {
+        Self::Pay { reference: reference.0, amount, reinstate: reinstate.unwrap_or(false) }
     }
 }
 
@@ -111,8 +155,8 @@ impl From<Extension> for Action {
     }
 }
 
-impl From<Refund> for Action {
-    fn from(Refund { restock }: Refund) -> Self {
+impl From<FullRefund> for Action {
+    fn from(FullRefund { restock }: FullRefund) -> Self {
         Self::Refund { restock }
     }
 }

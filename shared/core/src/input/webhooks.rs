@@ -23,7 +23,7 @@ impl Input for NewWebhook {}
 impl NewWebhook {
     pub fn check(self, id: ChannelId, secret: [u8; 32]) -> Result<Webhook, Faults> {
         let (url, events) = (checked_url(&self.url)?, checked_events(self.events)?);
-        Ok(Webhook { id, url, events, secret, active: true, gone_at: None, damage: None })
+        Ok(Webhook { id, url, events, secret, former_secrets: Vec::new(), active: true, gone_at: None, damage: None })
     }
 }
 

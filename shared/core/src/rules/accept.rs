@@ -99,7 +99,9 @@ impl Books {
         if let Details::Order(order) = Arc::make_mut(&mut record.details)
             && let Some(code) = order.coupon
         {
-            order.discount = self.discount(catalogue, code, &order.lines).ok_or(Refusal::CouponInvalid)?;
+            let shares = self.discount(catalogue, code, &order.lines).ok_or(Refusal::CouponInvalid)?;
+            order.discount = shares.iter().sum();
+            order.lines.iter_mut().zip(shares).for_each(|(line, share)| line.discount = share);
         }
         Ok(record)
     }
@@ -181,11 +183,11 @@ impl Books {
     }
 
     /// `None` unless the coupon takes something off, so that none is spent for nothing.
-    fn discount(&self, catalogue: &Catalogue, code: Code, lines: &[Line]) -> Option<i64> {
+    fn discount(&self, catalogue: &Catalogue, code: Code, lines: &[Line]) -> Option<Vec<i64>> {
         let stock = self.coupons.get(&code)?.stock;
         let campaign = catalogue.campaigns.values().find(|campaign| campaign.stock.id == stock)?;
         let discount = campaign.discount.as_ref().filter(|discount| discount.is_valid(self.now))?;
-        Some(discount.on(lines)).filter(|amount| *amount > 0)
+        Some(discount.on_each(lines)).filter(|shares| shares.iter().any(|share| *share > 0))
     }
 }
 

@@ -6,8 +6,11 @@
 mod accept;
 mod counts;
 mod entries;
+mod erasure;
+mod late_payment;
 mod offers;
 mod reconcile;
+mod refunds;
 mod settle;
 #[cfg(test)]
 mod tests;
@@ -22,8 +25,8 @@ pub use self::{
     transition::Conflict,
 };
 use crate::domain::{
-    Code, Coupon, CustomerId, Entrant, Invitation, InvitationId, LedgerEntry, Line, ProductDrop, Record, RecordId,
-    State, Stock, StockId, Timestamp, Wish,
+    Code, Coupon, CustomerId, DropId, Entrant, Invitation, InvitationId, LedgerEntry, Line, ProductDrop, Record,
+    RecordId, State, Stock, StockId, Timestamp, Wish,
 };
 
 /// The part of the database that one batch needs.
@@ -43,6 +46,8 @@ pub struct Books {
     /// By their own stocks.
     pub drops: BTreeMap<StockId, ProductDrop>,
     pub entrants: HashMap<(StockId, CustomerId), Entrant>,
+    /// For late payments: the drop that each product is in now.
+    pub drop_of_product: HashMap<StockId, DropId>,
     /// Those that have been settled.
     pub entries: BTreeMap<RecordId, Record>,
     pub changes: Changes,

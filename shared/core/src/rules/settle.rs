@@ -63,7 +63,7 @@ impl Books {
         holds().all(|hold| hold.is_some_and(is_good)) && order.details.lines().iter().all(is_covered)
     }
 
-    fn coupon_is_good(&self, order: &Record) -> bool {
+    pub(super) fn coupon_is_good(&self, order: &Record) -> bool {
         order.details.coupon().is_none_or(|code| {
             let coupon = self.coupons.get(&code);
             coupon.is_some_and(|coupon| coupon.customer == order.customer && coupon.status() == CouponStatus::Issued)
@@ -77,16 +77,20 @@ impl Books {
             Kind::Order => {
                 self.check_out_holds(record);
                 self.take_units(record, Place::Sold, EntryKind::Order);
-                if let Some(code) = record.details.coupon() {
-                    let redeemed = (Some(self.now), Some(record.id));
-                    self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = redeemed);
-                }
+                self.spend_coupon(record);
             }
             Kind::Hold => self.take_units(record, Place::Held, EntryKind::Hold),
             Kind::Entry => won.place = self.join_line(record),
             Kind::Claim => won.code = Some(self.issue_coupon(record)?.code),
         }
         Ok(won)
+    }
+
+    pub(super) fn spend_coupon(&mut self, order: &Record) {
+        if let Some(code) = order.details.coupon() {
+            let redeemed = (Some(self.now), Some(order.id));
+            self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = redeemed);
+        }
     }
 
     fn take_units(&mut self, record: &Record, to: Place, kind: EntryKind) {

@@ -17,6 +17,20 @@ pub enum Conflict {
     WrongAmount {
         total: i64,
     },
+    /// Another refund of the order has this reference.
+    ReferenceReused,
+    TooManyRefunds,
+    /// Of the refund's line with this index.
+    TooManyUnits {
+        index: usize,
+        left: i64,
+    },
+    NotInOrder {
+        index: usize,
+    },
+    TooMuchMoney {
+        left: i64,
+    },
     /// A claim cannot be revoked once its coupon is used.
     CouponRedeemed,
     CouponInvalid,
@@ -27,7 +41,8 @@ pub enum Conflict {
 impl Books {
     /// Returns the record as it then stands. A repeat changes nothing.
     pub fn apply(&mut self, record: &Record, action: &Action) -> Result<Record, Conflict> {
-        use {Action::*, Status::*};
+        use Action::*;
+        use Status::*;
 
         let state = &record.state;
         let becomes = |status| State { status, ..state.clone() };
@@ -40,10 +55,16 @@ impl Books {
             (Pay { .. } | Extend { .. }, Confirmed) if overdue => {
                 return Err(Conflict::InvalidState { current: Expired });
             }
-            (Pay { amount: Some(amount), .. }, Confirmed) if *amount != record.details.total() => {
+            (Pay { amount: Some(amount), .. }, Confirmed)
+            | (Pay { amount: Some(amount), reinstate: true, .. }, Expired)
+                if *amount != record.details.total() =>
+            {
                 return Err(Conflict::WrongAmount { total: record.details.total() });
             }
-            (Pay { reference, .. }, Confirmed) => {
+            (Pay { reference, .. }, Confirmed) | (Pay { reference, reinstate: true, .. }, Expired) => {
+                if state.status == Expired && !self.reinstate(record) {
+                    return Err(Conflict::InvalidState { current: Expired });
+                }
                 let payment_reference = Some(reference.clone());
                 Some(State { paid_at: Some(self.now), payment_reference, expires_at: None, ..becomes(Paid) })
             }
@@ -56,17 +77,13 @@ impl Books {
             (Release, Held) => Some(self.undo(record, EntryKind::Release, Released)),
             (Expire, Confirmed | Held) if overdue => Some(self.undo(record, EntryKind::Expire, Expired)),
             (Leave, Waiting) => Some(becomes(Left)),
-            (Refund { restock }, Paid) => {
-                if *restock {
-                    self.return_units(record, EntryKind::Refund);
-                }
-                Some(State { restocked: *restock, ..becomes(Refunded) })
-            }
+            (Refund { restock }, Paid | Refunded) => self.refund_rest(record, *restock)?,
+            (RefundPart(ask), Paid | Refunded) => self.refund_part(record, ask)?,
             (Revoke, Issued) => {
                 self.revoke_coupon(record)?;
                 Some(becomes(Revoked))
             }
-            (Refund { restock }, Refunded) if *restock == state.restocked => None,
+
             (Cancel, Cancelled) | (Release, Released) | (Revoke, Revoked) | (Expire, Expired) | (Leave, Left) => None,
             (_, current) => return Err(Conflict::InvalidState { current }),
         };

@@ -1,7 +1,7 @@
 //! What the audit and the gate's repair have found, and an operator's ruling on it.
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, Discrepancy, DiscrepancyId, Subject},
+    domain::{Actor, ChangeType, Discrepancy, DiscrepancyId, Scope, Subject},
     input::{Ruling, fields::PageLimit},
 };
 use serde::Deserialize;
@@ -17,7 +17,7 @@ use crate::{
     ops::{
         Error, Result, Service,
         campaigns::save_fitted,
-        error::{log_failure, require_staff},
+        error::{log_failure, require},
         journal::{self, Fact},
         paging::{List, page},
     },
@@ -37,7 +37,7 @@ pub struct DiscrepancySearch {
 
 /// Newest first.
 pub async fn list(service: &Service, actor: &Actor, search: &DiscrepancySearch) -> Result<List<Discrepancy>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let page = page(search.limit, search.after.as_deref())?;
     let found = discrepancies::list(&mut service.store.connect(Workload::Report).await?, search.open, &page).await?;
     Ok(List::of(found, &page, |discrepancy| discrepancy.id))
@@ -45,7 +45,7 @@ pub async fn list(service: &Service, actor: &Actor, search: &DiscrepancySearch) 
 
 /// Audits the stock of an open one first, so that its figures and its choices are those of this moment.
 pub async fn get(service: &Service, actor: &Actor, id: DiscrepancyId) -> Result<Discrepancy> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let stored = read(service, id).await?;
     if stored.resolution.is_some() {
         return Ok(stored);
@@ -62,7 +62,7 @@ pub async fn get(service: &Service, actor: &Actor, id: DiscrepancyId) -> Result<
 /// Makes the stock's books agree, with a `correction` entry that carries the note. That ends all of its open
 /// discrepancies, since they are sides of one damage.
 pub async fn resolve(service: &Service, actor: &Actor, id: DiscrepancyId, ruling: &Ruling) -> Result<Discrepancy> {
-    require_staff(actor)?;
+    require(actor, Scope::Admin)?;
     let mut discrepancy = read(service, id).await?;
     if discrepancy.resolution.is_none() {
         // The long part needs no lock. Under the lock, only the entries made meanwhile are left to read.

@@ -11,7 +11,10 @@ use super::writing::write;
 use crate::{
     ops::Service,
     runtime::METRICS,
-    store::{Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, records, stocks, usage},
+    store::{
+        Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, products, records, stocks,
+        usage,
+    },
 };
 
 /// Books whose rows are locked. Nothing is written until `commit`.
@@ -120,6 +123,24 @@ impl LockedBooks {
         METRICS.count_outcomes(&committed.records);
         service.gate.tell(&committed).await;
         Ok(committed)
+    }
+
+    /// For a statement that must follow what the rules have decided about customers' counts.
+    pub async fn write(&mut self) -> Result<()> {
+        write(self).await.map(drop)
+    }
+
+    /// Reads what decides whether these orders, which have expired, can have their units again.
+    pub async fn read_for_late_payments(&mut self, orders: &[&Record]) -> Result<()> {
+        let owners =
+            Vec::from_iter(orders.iter().flat_map(|order| order.stocks().map(|stock| (stock, &order.customer))));
+        self.books.usage.extend(usage::of(&mut self.tx, &owners).await?);
+        let products =
+            products::by_stocks(&mut self.tx, &Vec::from_iter(owners.iter().map(|(stock, _)| *stock))).await?;
+        self.books
+            .drop_of_product
+            .extend(products.iter().filter_map(|product| Some((product.stock.id, product.drop?))));
+        Ok(())
     }
 
     /// Shows whether `commit` would work, and changes nothing.

@@ -7,6 +7,7 @@ pub mod ledger;
 pub(super) mod locked;
 mod of_drop;
 pub mod report;
+pub mod sales;
 pub(super) mod usage;
 mod writing;
 

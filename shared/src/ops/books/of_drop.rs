@@ -90,7 +90,8 @@ async fn usage_gaps(db: &mut Db, drop: &ProductDrop) -> Result<Vec<(CustomerId, 
                 for record in found.iter().filter(|record| record.state.has_units()) {
                     let lines =
                         record.details.lines().iter().filter(|it| (it.stock, it.drop) == (stock, Some(drop.stock)));
-                    *gaps.entry(record.customer.clone()).or_default() += lines.map(|line| line.quantity).sum::<i64>();
+                    *gaps.entry(record.customer.clone()).or_default() +=
+                        lines.map(|_| record.units_of(stock)).sum::<i64>();
                 }
             }
         }

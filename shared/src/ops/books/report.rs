@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{Datelike, Days, NaiveDate};
 use chrono_tz::Tz;
 use firstcome_core::{
-    domain::{Actor, EntryKind, Sku, Timestamp},
+    domain::{Actor, EntryKind, Product, Scope, Sku, Timestamp},
     input::{Faults, fields::PageLimit},
 };
 use serde::{Deserialize, Serialize};
@@ -14,10 +14,10 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     ops::{
         Result, Service,
-        error::require_staff,
+        error::require,
         paging::{List, page},
     },
-    store::{Workload, products, report},
+    store::{Db, Workload, products, report},
 };
 
 /// The kinds of entry that a product's ledger can have.
@@ -53,12 +53,18 @@ pub enum Step {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct StockReport {
+pub struct Report<Row> {
     pub from: Timestamp,
     pub to: Timestamp,
     pub time_zone: String,
-    pub data: Vec<ReportRow>,
+    pub data: Vec<Row>,
     pub next: Option<String>,
+}
+
+impl<Row> Report<Row> {
+    pub(super) fn new(bounds: &[Timestamp], zone: Tz, data: Vec<Row>, next: Option<String>) -> Self {
+        Self { from: bounds[0], to: bounds[bounds.len() - 1], time_zone: zone.to_string(), data, next }
+    }
 }
 
 /// `opening`, `by_kind` and `closing` speak of `available`.
@@ -86,15 +92,15 @@ impl ReportRow {
 }
 
 /// One page of products. Days begin at midnight in `zone`.
-pub async fn stock_report(service: &Service, actor: &Actor, query: &ReportQuery, zone: Tz) -> Result<StockReport> {
-    require_staff(actor)?;
+pub async fn stock_report(
+    service: &Service,
+    actor: &Actor,
+    query: &ReportQuery,
+    zone: Tz,
+) -> Result<Report<ReportRow>> {
+    require(actor, Scope::Read)?;
     let db = &mut service.store.connect(Workload::Report).await?;
-    // The end is left out, so "now" must lie just after the entries of this millisecond.
-    let now = db.now().await?.next();
-    let bounds = bounds(query, now, zone)?;
-    let mut page = page(query.limit, query.after.as_deref())?;
-    page.limit = page.limit.min(MAX_ROWS / (bounds.len() - 1) + 1);
-    let products = List::of(products::list(db, false, &page).await?, &page, |product| product.sku.clone());
+    let (products, bounds) = products_and_bounds(db, query, zone).await?;
     let stocks: Vec<_> = products.data.iter().map(|product| &product.stock).collect();
     let mut data = Vec::new();
     for (product, movements) in products.data.iter().zip(report::movements(db, &stocks, &bounds).await?) {
@@ -110,18 +116,31 @@ pub async fn stock_report(service: &Service, actor: &Actor, query: &ReportQuery,
             held: movement.held,
         }));
     }
-    Ok(StockReport {
-        from: bounds[0],
-        to: bounds[bounds.len() - 1],
-        time_zone: zone.to_string(),
-        data,
-        next: products.next,
-    })
+    Ok(Report::new(&bounds, zone, data, products.next))
+}
+
+/// The start and the end that the query means at this moment.
+pub async fn period(service: &Service, actor: &Actor, query: &ReportQuery, zone: Tz) -> Result<[Timestamp; 2]> {
+    require(actor, Scope::Read)?;
+    let bounds = bounds(query, service.store.connect(Workload::Report).await?.now().await?, zone)?;
+    Ok([bounds[0], bounds[bounds.len() - 1]])
+}
+
+pub(super) async fn products_and_bounds(
+    db: &mut Db,
+    query: &ReportQuery,
+    zone: Tz,
+) -> Result<(List<Product>, Vec<Timestamp>)> {
+    let bounds = bounds(query, db.now().await?, zone)?;
+    let mut page = page(query.limit, query.after.as_deref())?;
+    page.limit = page.limit.min(MAX_ROWS / (bounds.len() - 1) + 1);
+    Ok((List::of(products::list(db, products::Which::All, &page).await?, &page, |product| product.sku.clone()), bounds))
 }
 
 /// The start of each row's period, and the end of the last.
-fn bounds(query: &ReportQuery, now: Timestamp, zone: Tz) -> Result<Vec<Timestamp>, Faults> {
-    let to = query.to.as_deref().map_or(Ok(now), |text| moment("to", text, zone))?;
+pub(super) fn bounds(query: &ReportQuery, now: Timestamp, zone: Tz) -> Result<Vec<Timestamp>, Faults> {
+    // The end is left out, so "now" must lie just after the entries of this millisecond.
+    let to = query.to.as_deref().map_or(Ok(now.next()), |text| moment("to", text, zone))?;
     let day_before = || Timestamp::start_of(to.in_zone(zone).date_naive() - Days::new(1), zone);
     let from = query.from.as_deref().map_or_else(|| Ok(day_before()), |text| moment("from", text, zone))?;
     if to <= from {

@@ -10,8 +10,8 @@ use crate::{
     ops::{journal, letters},
     runtime::METRICS,
     store::{
-        Error, Result, Tx, campaigns, coupons, deadlines, draws, drops, invitations, ledger, payments, pending,
-        records, usage, wishes,
+        Error, Result, Tx, campaigns, coupons, deadlines, draws, drops, invitations, ledger, lines, payments, pending,
+        records, sales, usage, wishes,
     },
 };
 
@@ -26,6 +26,8 @@ pub async fn write(LockedBooks { books, tx, authors, mailable, .. }: &mut Locked
     ledger::append(tx, &changes.ledger).await?;
     usage::add(tx, &changes.usage).await?;
     payments::add(tx, &changes.records).await?;
+    sales::add(tx, &changes.records).await?;
+    lines::note_restocks(tx, &changes.records).await?;
     deadlines::add(tx, &changes.records).await?;
     write_campaigns(tx, books, &changes).await?;
     write_drops(tx, books, &changes).await?;

@@ -1,5 +1,5 @@
 use firstcome_core::{
-    domain::{Actor, Campaign, ChangeType, Code, Coupon},
+    domain::{Actor, Campaign, ChangeType, Code, Coupon, Scope},
     input::Redemption,
     rules::Books,
 };
@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{
     ops::{
         Error, Result, Service,
-        error::{require_staff, retry_conflicts},
+        error::{require, retry_conflicts},
         journal::{self, Fact},
     },
     store::{Db, Lock, Workload, campaigns, codes, coupons},
@@ -33,7 +33,7 @@ pub async fn get(service: &Service, actor: &Actor, code: Code) -> Result<FoundCo
 
 /// Uses a coupon at a checkout outside Firstcome.
 pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &Redemption) -> Result<FoundCode> {
-    require_staff(actor)?;
+    require(actor, Scope::Orders)?;
     retry_conflicts(|| async {
         let mut tx = service.store.begin(Workload::Change).await?;
         let FoundCode { campaign, coupon, .. } = find(&mut tx, code, Lock::Wait).await?;

@@ -7,7 +7,7 @@ mod pool;
 use std::collections::HashSet;
 
 use firstcome_core::{
-    domain::{Actor, Campaign, CampaignId, ChangeType, InvitationRun, PoolStatus, Sku},
+    domain::{Actor, Campaign, CampaignId, ChangeType, InvitationRun, PoolStatus, Scope, Sku},
     input::{CampaignPatch, NewCampaign, fields::PageLimit},
 };
 use serde::Deserialize;
@@ -19,7 +19,7 @@ pub(super) use self::pool::{grow_pool, mint_missing, save_fitted};
 use super::{
     Error, Result, Service,
     books::locked::LockedBooks,
-    error::require_staff,
+    error::require,
     journal::{self, Fact},
     paging::{List, page},
 };
@@ -58,6 +58,8 @@ pub async fn get(service: &Service, actor: &Actor, id: CampaignId) -> Result<Cam
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct CampaignSearch {
+    /// With `true`, those that are archived in place of the others.
+    pub archived: Option<bool>,
     /// Only campaigns whose pool has this status.
     #[param(inline)]
     pub pool: Option<PoolStatus>,
@@ -68,16 +70,16 @@ pub struct CampaignSearch {
 
 /// Newest first.
 pub async fn list(service: &Service, actor: &Actor, search: &CampaignSearch) -> Result<List<CampaignFigures>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let page = page(search.limit, search.after.as_deref())?;
     let db = &mut service.store.connect(Workload::Report).await?;
-    let found = campaigns::list(db, search.pool, &page).await?;
+    let found = campaigns::list(db, search.archived == Some(true), search.pool, &page).await?;
     Ok(List::of(with_figures(db, found).await?, &page, |figures| figures.campaign.id))
 }
 
 /// Those of these campaigns that exist.
 pub async fn by_ids(service: &Service, actor: &Actor, ids: &[CampaignId]) -> Result<Vec<Campaign>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     Ok(campaigns::by_ids(&mut service.store.connect(Workload::Report).await?, ids).await?)
 }
 
@@ -88,7 +90,7 @@ pub async fn create(
     id: Option<CampaignId>,
     new: NewCampaign,
 ) -> Result<CampaignFigures> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let mut tx = service.store.begin(Workload::Change).await?;
     let id = id.unwrap_or(ids::generate(tx.now().await?));
     let known = known_skus(&mut tx, new.skus()).await?;
@@ -104,7 +106,7 @@ pub async fn create(
 }
 
 pub async fn update(service: &Service, actor: &Actor, id: CampaignId, patch: CampaignPatch) -> Result<CampaignFigures> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let known = known_skus(&mut service.store.connect(Workload::Change).await?, patch.skus()).await?;
     let (mut locked, old) = lock(service, id).await?;
     let new = patch.apply(&old, &known)?;
@@ -114,17 +116,18 @@ pub async fn update(service: &Service, actor: &Actor, id: CampaignId, patch: Cam
 
 /// Has a worker write the campaign's codes, up to its quota. A repeat adds none.
 pub async fn generate_pool(service: &Service, actor: &Actor, id: CampaignId) -> Result<CampaignFigures> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let (mut locked, campaign) = lock(service, id).await?;
     let fact = (campaign.pool == PoolStatus::None).then(|| Fact::new(json!({ "id": id, "quota": campaign.quota })));
     journal::note(&mut locked.tx, actor, ChangeType::PoolRequested, fact).await?;
     save(service, locked, Campaign { pool: PoolStatus::Generating, ..campaign }).await
 }
 
-fn settings(Campaign { id, name, quota, invitation_required, discount, stock, .. }: &Campaign) -> Fact {
+fn settings(Campaign { id, name, quota, invitation_required, discount, archived, stock, .. }: &Campaign) -> Fact {
     Fact::new(json!({
         "id": id, "name": name, "quota": quota, "invitation_required": invitation_required, "discount": discount,
         "starts_at": stock.terms.starts_at, "ends_at": stock.terms.ends_at, "active": stock.terms.active,
+        "archived": archived,
     }))
 }
 
@@ -133,7 +136,7 @@ async fn read(service: &Service, id: CampaignId) -> Result<Campaign> {
 }
 
 /// Locks the campaign's stock, and reads the campaign as it then stands.
-async fn lock(service: &Service, id: CampaignId) -> Result<(LockedBooks, Campaign)> {
+pub(super) async fn lock(service: &Service, id: CampaignId) -> Result<(LockedBooks, Campaign)> {
     let stock = read(service, id).await?.stock.id;
     let mut locked = LockedBooks::of_stock(service, stock, Workload::Change).await?;
     let campaign = campaigns::by_id(&mut locked.tx, id).await?.ok_or(NOT_FOUND)?;

@@ -90,11 +90,15 @@ impl Tail {
                 // By a commit whose answer was lost, or by the worker that had the lease before.
                 _ if !stretches.iter().any(|it| it.numbers.contains(&event.number)) => filed.extend(after.clone()),
                 Some((Sent::Delivered(answer), _)) => delivered.push((event.clone(), answer.clone())),
-                _ => others.push(after.as_ref().unwrap_or(delivery).clone()),
+                _ => others.push((event.clone(), after.as_ref().unwrap_or(delivery).clone())),
             }
             attempted.extend(after);
         }
         receipts::add(tx, self.webhook, &delivered, now).await?;
+        // Their customers may have been erased since. An erasure waits for the lock above.
+        let (events, mut others): (Vec<_>, Vec<_>) = others.into_iter().unzip();
+        let present = unsent::deliveries(tx, self.webhook, &events).await?;
+        others.iter_mut().zip(present).for_each(|(delivery, present)| delivery.payload = present.payload);
         outbox::insert(tx, &others).await?;
         outbox::save(tx, &filed).await?;
         subscriptions::advance(tx, self.webhook, self.position_after(count)).await?;

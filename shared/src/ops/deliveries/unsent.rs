@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use firstcome_core::domain::{ChannelId, Delivery, Event, Timestamp, Topic};
+use firstcome_core::domain::{Actor, ChannelId, Delivery, Event, Timestamp, Topic};
 use serde::Serialize;
 
 use crate::{
@@ -50,7 +50,7 @@ pub async fn deliveries(db: &mut Db, webhook: ChannelId, events: &[Event]) -> Re
         let payload = serde_json::to_string(&envelope).expect("an event has string keys");
         Delivery { event: event.topic.to_string(), payload, ..Delivery::blank(webhook, event.delivery_id(webhook)) }
     };
-    Ok(events.iter().zip(join(db, events).await?).map(delivery).collect())
+    Ok(events.iter().zip(join(db, &Actor::System, events).await?).map(delivery).collect())
 }
 
 /// When the first of them happened.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, DrawStatus, DropId, RecordId},
+    domain::{Actor, ChangeType, DrawStatus, DropId, RecordId, Scope},
     input::DrawValue,
 };
 use serde_json::json;
@@ -13,7 +13,7 @@ use super::{NOT_FOUND, get};
 use crate::{
     ops::{
         Error, Result, Service,
-        error::require_staff,
+        error::require,
         journal::{self, Fact},
     },
     store::{Page, Workload, draws, drops},
@@ -44,7 +44,7 @@ pub async fn list(service: &Service, id: DropId, after: Option<RecordId>) -> Res
 
 /// The same value again is a repeat. It waits a moment for a worker to make the draw.
 pub async fn give_value(service: &Service, actor: &Actor, id: DropId, given: &DrawValue) -> Result<()> {
-    require_staff(actor)?;
+    require(actor, Scope::Admin)?;
     let (stock, value) = (get(service, id).await?.drop.stock, &given.public_value.0);
     let mut tx = service.store.begin(Workload::Change).await?;
     draws::lock(&mut tx, stock).await?;

@@ -3,27 +3,23 @@
 use std::collections::{BTreeSet, HashMap};
 
 use firstcome_core::{
-    domain::{Action, Actor, Kind, Record, RecordId, Status},
+    domain::{Action, Actor, Kind, Record, RecordId, Scope, Status},
     rules::Conflict,
 };
 
 use super::get;
 use crate::ops::{
-    Error, Result, Service,
+    Error, Result, Service, require,
     sale::{self, Transitions, transition},
 };
 
 /// Of each record that is an entry in a line that has been drawn.
 pub async fn positions(service: &Service, records: &[Record]) -> Result<Vec<Option<i64>>> {
-    let drop_of = |record: &Record| {
-        let is_in_line = record.state.status == Status::Waiting && record.state.place.is_some();
-        record.details.as_entry().filter(|_| is_in_line).map(|entry| entry.drop)
-    };
     let mut drops = HashMap::new();
-    for id in BTreeSet::from_iter(records.iter().filter_map(drop_of)) {
+    for id in BTreeSet::from_iter(records.iter().filter_map(Record::waits_in)) {
         drops.insert(id, get(service, id).await?);
     }
-    Ok(records.iter().map(|record| drops[&drop_of(record)?].drop.position(record)).collect())
+    Ok(records.iter().map(|record| drops[&record.waits_in()?].drop.position(record)).collect())
 }
 
 /// Gives up the place of an entry that waits, and nothing else. The entry's own link may do this too.
@@ -37,6 +33,9 @@ fn acting_for(actor: &Actor, entry: &Record) -> Actor {
 
 /// Gives up the place, or the offer.
 pub async fn leave(service: &Service, via: &Transitions, actor: &Actor, id: RecordId) -> Result<Record> {
+    if actor.is_staff() {
+        require(actor, Scope::Orders)?;
+    }
     let read = || sale::get(service, actor, Some(Kind::Entry), id);
     let entry = read().await?;
     match leave_line(via, actor, &entry).await {

@@ -11,12 +11,7 @@ use std::{
     sync::Arc,
 };
 
-use firstcome_core::{
-    domain::{Actor, DropId, DropWithProducts, ProductDrop},
-    input::fields::PageLimit,
-};
-use serde::Deserialize;
-use utoipa::IntoParams;
+use firstcome_core::domain::{Actor, DropId, DropWithProducts, ProductDrop, Scope};
 
 pub(super) use self::{drawing::make_draw, line::serve_line};
 pub use self::{
@@ -28,8 +23,8 @@ pub use self::{
 use super::{
     Error, Result, Service,
     batcher::{Batcher, Limits},
-    error::require_staff,
-    paging::{List, page},
+    error::require,
+    paging::{CatalogueSearch, List},
 };
 use crate::{
     runtime::Supervisor,
@@ -57,21 +52,10 @@ async fn read_all(store: &Store, ids: &[DropId]) -> store::Result<Vec<Option<Arc
     Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
 }
 
-#[derive(Default, Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct DropSearch {
-    /// With `true`, those that are archived in place of the others.
-    pub archived: Option<bool>,
-    #[param(inline)]
-    pub limit: Option<PageLimit>,
-    pub after: Option<String>,
-}
-
 /// Newest first.
-pub async fn list(service: &Service, actor: &Actor, search: &DropSearch) -> Result<List<DropWithProducts>> {
-    require_staff(actor)?;
-    let page = page(search.limit, search.after.as_deref())?;
+pub async fn list(service: &Service, actor: &Actor, search: &CatalogueSearch) -> Result<List<DropWithProducts>> {
+    require(actor, Scope::Read)?;
+    let page = search.page()?;
     let db = &mut service.store.connect(Workload::Report).await?;
     let found = drops::list(db, search.archived == Some(true), &page).await?;
     Ok(List::of(with_products(db, found).await?, &page, |it| it.drop.id))

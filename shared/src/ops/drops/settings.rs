@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, Draw, DropId, DropWithProducts, Product, ProductDrop, Sku, Tally, Terms},
+    domain::{Actor, ChangeType, Draw, DropId, DropWithProducts, Product, ProductDrop, Scope, Sku, Tally, Terms},
     input::{DropPatch, DropSettings, Faults, FieldError, NewDrop},
 };
 use serde_json::json;
@@ -13,7 +13,7 @@ use crate::{
     ops::{
         Result, Service,
         books::locked::LockedBooks,
-        error::require_staff,
+        error::require,
         journal::{self, Fact},
     },
     runtime::ids,
@@ -27,7 +27,7 @@ pub async fn create(
     id: Option<DropId>,
     new: NewDrop,
 ) -> Result<Arc<DropWithProducts>> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let settings = new.check()?;
     let mut tx = service.store.begin(Workload::Change).await?;
     let id = id.unwrap_or(ids::generate(tx.now().await?));
@@ -45,7 +45,7 @@ pub async fn create(
 
 /// No change reorders the line or touches the draw.
 pub async fn update(service: &Service, actor: &Actor, id: DropId, patch: DropPatch) -> Result<Arc<DropWithProducts>> {
-    require_staff(actor)?;
+    require(actor, Scope::Catalogue)?;
     let stock = get(service, id).await?.drop.stock;
     let mut locked = LockedBooks::of_stock(service, stock, Workload::Change).await?;
     draws::lock(&mut locked.tx, stock).await?;

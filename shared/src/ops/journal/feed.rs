@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use firstcome_core::{
-    domain::{Actor, Author, Event, Timestamp, Topic},
+    domain::{Actor, Author, Event, Scope, Timestamp, Topic},
     input::{Faults, fields::PageLimit},
 };
 use serde::{Deserialize, Serialize};
@@ -13,11 +13,11 @@ use super::{EventData, join, number};
 use crate::{
     ops::{
         Error, Result, Service,
-        error::{log_failure, require_staff},
-        paging::{List, page},
+        error::{log_failure, require},
+        paging::{List, Paging, page},
     },
     store::{
-        Lock, Workload,
+        Db, Lock, Workload,
         journal::{self, Order},
     },
 };
@@ -77,7 +77,7 @@ impl FromStr for Cursor {
 
 /// Oldest first. It has all that had committed before the call.
 pub async fn feed(service: &Service, actor: &Actor, query: &FeedQuery) -> Result<List<FeedEvent>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let after: Option<Cursor> = query.after.as_deref().map(str::parse).transpose()?;
     let (start, limit) = (after.unwrap_or_default().number, page::<i64>(query.limit, None)?.limit);
     if let Err(error) = number(service).await {
@@ -103,13 +103,32 @@ pub async fn feed(service: &Service, actor: &Actor, query: &FeedQuery) -> Result
 
     let has_more = events.len() == limit;
     events.truncate(limit - 1);
+    let data = views(db, actor, &events, pruned).await?;
+    Ok(List { next: data.last().filter(|_| has_more).map(|last| last.cursor.clone()), data })
+}
+
+/// Operators' changes, newest first.
+pub async fn activity(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<FeedEvent>> {
+    require(actor, Scope::Read)?;
+    let page = paging.page::<i64>()?;
+    if let Err(error) = number(service).await {
+        log_failure("the activity lacks its latest events", &error);
+    }
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let topics = Vec::from_iter(Topic::all().filter(|topic| matches!(topic, Topic::Change(_))));
+    let numbers = 1..=page.after.map_or(i64::MAX, |after| after.saturating_sub(1));
+    let events = journal::read(db, Some(&topics), numbers, Order::NewestFirst, page.limit).await?;
+    let events = List::of(events, &page, |event| event.number);
+    Ok(List { data: views(db, actor, &events.data, 0).await?, next: events.next })
+}
+
+async fn views(db: &mut Db, actor: &Actor, events: &[Event], pruned: i64) -> Result<Vec<FeedEvent>> {
     let view = |(event, data): (&Event, EventData)| FeedEvent {
         cursor: Cursor { number: event.number, pruned }.to_string(),
         topic: event.topic,
         timestamp: event.at,
-        actor: event.author,
+        actor: event.author.clone(),
         data,
     };
-    let data: Vec<_> = events.iter().zip(join(db, &events).await?).map(view).collect();
-    Ok(List { next: data.last().filter(|_| has_more).map(|last| last.cursor.clone()), data })
+    Ok(events.iter().zip(join(db, actor, events).await?).map(view).collect())
 }

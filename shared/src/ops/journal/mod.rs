@@ -6,8 +6,8 @@ mod upkeep;
 mod writing;
 
 pub use self::{
-    feed::{FeedEvent, FeedQuery, feed},
-    reading::{EventData, since},
+    feed::{FeedEvent, FeedQuery, activity, feed},
+    reading::{EventData, history, since},
     upkeep::{number, prune},
 };
 pub(super) use self::{

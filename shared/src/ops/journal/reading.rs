@@ -1,6 +1,6 @@
 //! Joins events with what the journal leaves out, and finds a record's history.
 
-use firstcome_core::domain::{About, Event, Record, RecordView, Step};
+use firstcome_core::domain::{About, Actor, Event, Record, RecordView, State, Step};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -9,8 +9,8 @@ use crate::{
     store::{Db, Lock, Result, Workload, journal, records},
 };
 
-/// The most missed changes that a stream is told of. Only extensions can make more than three.
-const MAX_MISSED: usize = 100;
+/// The most changes of one record that are looked up. Only extensions and refunds can make more than four.
+const MAX_STEPS: usize = 200;
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -20,7 +20,7 @@ pub enum EventData {
 }
 
 /// What each event tells, in order.
-pub async fn join(db: &mut Db, events: &[Event]) -> Result<Vec<EventData>> {
+pub async fn join(db: &mut Db, actor: &Actor, events: &[Event]) -> Result<Vec<EventData>> {
     let ids: Vec<_> = events.iter().filter_map(Event::step).map(Step::record).collect();
     let records = records::by_ids(db, &ids, Lock::None).await?;
     let mention = |event: &Event| if let About::Note(note) = &event.about { note.mention } else { None };
@@ -30,7 +30,7 @@ pub async fn join(db: &mut Db, events: &[Event]) -> Result<Vec<EventData>> {
         About::Step(step) => {
             let place = records.binary_search_by_key(&step.record(), |record| record.id).ok();
             match place.and_then(|place| event.record_then(&records[place])) {
-                Some(record) => EventData::Record(RecordView::new(&record, None).into()),
+                Some(record) => EventData::Record(RecordView::new(&record.seen_by(actor), None).into()),
                 // Only a hand can delete a record.
                 None => EventData::Other(Map::from_iter([("id".into(), json!(step.record()))])),
             }
@@ -45,20 +45,27 @@ pub async fn join(db: &mut Db, events: &[Event]) -> Result<Vec<EventData>> {
 
 /// The record as it stood after each change since `version` that the journal still has, and last as it is given.
 pub async fn since(service: &Service, version: i64, record: Record) -> Result<Vec<Record>> {
-    let mut states = Vec::new();
-    // Each step names the time of the one before, so the way back needs no index on records.
+    let has_gap = record.state.version > version.saturating_add(1);
+    let events = if has_gap { steps_since(service, version, &record).await? } else { Vec::new() };
+    let states = events.iter().filter_map(|event| event.record_then(&record));
+    Ok(states.filter(|then| then.state.version < record.state.version).chain([record.clone()]).collect())
+}
+
+/// The record's changes that the journal still has, oldest first.
+pub async fn history(service: &Service, record: &Record) -> crate::ops::Result<Vec<Event>> {
+    Ok(steps_since(service, State::PENDING.version, record).await?)
+}
+
+/// Each step names the time of the one before, so the way back needs no index on records.
+async fn steps_since(service: &Service, version: i64, record: &Record) -> Result<Vec<Event>> {
+    let (db, mut steps) = (&mut service.store.connect(Workload::Lookup).await?, Vec::new());
     let (mut wanted, mut at) = (record.state.version, record.state.updated_at);
-    if wanted > version.saturating_add(1) {
-        let db = &mut service.store.connect(Workload::Lookup).await?;
-        while let Some(moment) = at.filter(|_| wanted > version && states.len() < MAX_MISSED) {
-            let events = journal::of_record(db, record.id, moment).await?;
-            let is_wanted = |event: &&Event| event.step().is_some_and(|step| step.version() == wanted);
-            let Some(event) = events.iter().find(is_wanted) else { break };
-            states.extend(event.record_then(&record).filter(|_| wanted < record.state.version));
-            (wanted, at) = (wanted - 1, event.step().and_then(Step::previous_at));
-        }
+    while let Some(moment) = at.filter(|_| wanted > version && steps.len() < MAX_STEPS) {
+        let is_wanted = |event: &Event| event.step().is_some_and(|step| step.version() == wanted);
+        let Some(event) = journal::of_record(db, record.id, moment).await?.into_iter().find(is_wanted) else { break };
+        (wanted, at) = (wanted - 1, event.step().and_then(Step::previous_at));
+        steps.push(event);
     }
-    states.reverse();
-    states.push(record);
-    Ok(states)
+    steps.reverse();
+    Ok(steps)
 }

@@ -72,7 +72,7 @@ pub async fn note_steps(
 ) -> Result<()> {
     let mut rows: Vec<(_, Vec<Step>)> = Vec::new();
     for Change { from, record } in changes {
-        let key = (Topic::of(from, record), authors.get(&record.id).copied().unwrap_or(Author::System));
+        let key = (Topic::of(from, record), authors.get(&record.id).cloned().unwrap_or(Author::System));
         match rows.iter_mut().find(|(other, _)| *other == key) {
             Some((_, steps)) => steps.push(Step::new(from, record)),
             None => rows.push((key, vec![Step::new(from, record)])),

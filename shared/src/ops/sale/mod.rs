@@ -11,6 +11,7 @@ mod transition;
 mod watcher;
 
 pub(super) use self::{
+    batch_size::keep_what_fits,
     expire::expire_batch,
     read::start_reading,
     repair::repair_gate,
@@ -19,7 +20,7 @@ pub(super) use self::{
 pub use self::{
     expire::expire_overdue,
     intake::{Intake, Stored, submit},
-    read::get,
+    read::{Placed, get, get_placed},
     repair::repair_gates,
     settle::{MAX_SETTLED, settle_queued, sweep},
     transition::{Transitions, transition},

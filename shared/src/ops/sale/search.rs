@@ -26,6 +26,8 @@ pub struct RecordSearch {
     /// For orders and holds.
     #[param(inline)]
     pub sku: Option<Sku>,
+    /// For orders. It must match exactly.
+    pub payment_reference: Option<String>,
     /// For claims.
     #[param(inline)]
     pub campaign_id: Option<CampaignId>,
@@ -56,6 +58,7 @@ pub async fn list(service: &Service, actor: &Actor, kind: Kind, query: &RecordSe
     let foreign = [
         ("status", foreign_status.is_some()),
         ("sku", query.sku.is_some() && !matches!(kind, Kind::Order | Kind::Hold)),
+        ("payment_reference", query.payment_reference.is_some() && kind != Kind::Order),
         ("campaign_id", query.campaign_id.is_some() && kind != Kind::Claim),
         ("drop_id", query.drop_id.is_some() && kind != Kind::Entry),
     ];
@@ -74,7 +77,15 @@ pub async fn list(service: &Service, actor: &Actor, kind: Kind, query: &RecordSe
         return Ok(List::whole(Vec::new()));
     }
     let RecordSearch { status, from, to, .. } = *query;
-    let filter = search::Filter { kind, status, stock: stock.flatten(), customer, from, to };
+    let filter = search::Filter {
+        kind,
+        status,
+        stock: stock.flatten(),
+        customer,
+        payment_reference: query.payment_reference.as_deref().map(|it| it.trim().to_owned()),
+        from,
+        to,
+    };
     Ok(List::of(search::records(db, &filter, &page).await?, &page, |record| record.id))
 }
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Action, Actor, Kind, Record, RecordId},
+    domain::{Action, Actor, Kind, Record, RecordId, Scope},
     rules::Books,
 };
 use futures_util::FutureExt;
@@ -20,6 +20,7 @@ use crate::{
         batcher::{Batcher, Limits},
         books::locked::LockedBooks,
         campaigns::mint_missing,
+        require,
     },
     store::{self, Lock, Workload, records, retry_conflicts},
 };
@@ -44,7 +45,7 @@ struct Asked {
 #[derive(Clone)]
 enum Outcome {
     Answered(Result<Record>),
-    /// An order that was to be paid or extended has run out, and its units must go back.
+    /// An order that was to be paid or extended has run out, so its units must move.
     NeedsStock,
     /// The record is unknown, or it or something that it needs is in another's hands.
     Passed,
@@ -80,6 +81,9 @@ impl Transitions {
 
 /// Returns the record as it then stands.
 pub async fn transition(via: &Transitions, actor: &Actor, kind: Kind, id: RecordId, action: Action) -> Result<Record> {
+    if actor.is_staff() {
+        require(actor, Scope::Orders)?;
+    }
     let asked = Asked { actor: actor.clone(), kind, id, action };
     let mut outcome = match asked.action.returns_units() {
         true => Outcome::NeedsStock,
@@ -145,10 +149,19 @@ async fn take_once(service: &Service, batch: &[&Asked], way: Way) -> store::Resu
         false => LockedBooks::of_records(service, tx, &mut with_stock, lock).await?,
     };
 
+    locked
+        .read_for_late_payments(&Vec::from_iter(with_stock.iter().filter(|it| asked[&it.id].action.reinstates())))
+        .await?;
     for record in plain.iter().chain(&with_stock) {
         let (Asked { actor, action, .. }, books) = (asked[&record.id], &mut locked.books);
         let record = &books.entries.get(&record.id).unwrap_or(record).clone();
         let answer = match is_overdue(record) {
+            // A record changes once in a commit, so its payment is left for the next.
+            true if action.reinstates() => {
+                let _expired = books.apply(record, &Action::Expire);
+                outcomes.remove(&record.id);
+                continue;
+            }
             true => books.apply(record, &Action::Expire).and_then(|expired| books.apply(&expired, action)),
             false => books.apply(record, action),
         };

@@ -92,9 +92,9 @@ macro_rules! values {
 }
 
 values! {
-    i64, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
+    i64, i128, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
     RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author, DrawStatus => parsed;
-    Discount, Choices, Task, DropTerms, Tally, Vec<StockId> => json;
+    Discount, Choices, Task, DropTerms, Tally, Vec<StockId>, Vec<Scope> => json;
     Email => |bytes| parsed(bytes).map(Email::from_stored);
     bool => |bytes| Some(bytes != b"0");
     StockId => |bytes| parsed(bytes).map(StockId);
@@ -113,6 +113,8 @@ values! {
     DiscrepancyId => |bytes| bytes.try_into().ok().map(DiscrepancyId::from_bytes);
     MentionId => |bytes| bytes.try_into().ok().map(MentionId::from_bytes);
     ReplicaId => |bytes| bytes.try_into().ok().map(ReplicaId::from_bytes);
+    KeyId => |bytes| bytes.try_into().ok().map(KeyId::from_bytes);
+    SessionId => |bytes| bytes.try_into().ok().map(SessionId::from_bytes);
     Code => |bytes| bytes.try_into().ok().map(Code::from_bytes);
 }
 
@@ -134,6 +136,12 @@ impl Read for Arc<Details> {
         let kind = row.read()?;
         let details = row.column(|json| Some(Details::decode(kind, json)))?.ok_or_else(|| row.damaged())?;
         details.map(Arc::new).map_err(|unknown| Error::Damaged(unknown.to_string()))
+    }
+}
+
+impl Read for Vec<Refund> {
+    fn read(row: &mut Row) -> Result<Self> {
+        Ok(row.column(json)?.unwrap_or_default())
     }
 }
 

@@ -112,7 +112,7 @@ macro_rules! literals {
 
 literals! {
     Sql, Fragment => |sql, f| f.write_str(sql.0.as_ref());
-    i64, usize => |number, f| fmt::Display::fmt(number, f);
+    i64, i128, usize => |number, f| fmt::Display::fmt(number, f);
     bool => |flag, f| f.write_char(if *flag { '1' } else { '0' });
     str, String => |text, f| text.as_bytes().write(f);
     [u8; 32] => |bytes, f| bytes[..].write(f);
@@ -123,7 +123,8 @@ literals! {
     CustomerId => |id, f| id.as_str().write(f);
     Email, Locale, url::Url, Topic, Author => |address, f| address.to_string().write(f);
     RequestKey, Fingerprint => |hash, f| hash.0[..].write(f);
-    RecordId, CampaignId, DropId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId, Code =>
+    RecordId, CampaignId, DropId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId,
+        KeyId, SessionId, Code =>
         |id, f| id.to_bytes()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.

@@ -86,7 +86,7 @@ pub async fn recorded(db: &mut Db, stock: &Stock) -> Result<(Recorded, UsageChec
     });
     let parts: Vec<(i64, i64, i64)> = db.all(sums).await?;
     let (held, sold, usage) = parts.iter().fold((0, 0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1, sum.2 + it.2));
-    Ok((Recorded { held, sold }, UsageChecksum(usage % MODULUS)))
+    Ok((Recorded { held, sold }, UsageChecksum(usage.rem_euclid(MODULUS))))
 }
 
 /// What each customer's stored usage lacks, for up to `limit` of them.

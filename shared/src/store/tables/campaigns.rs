@@ -17,6 +17,7 @@ columns!(Campaign {
     discount: "c.discount",
     pool: "c.pool",
     opened: "c.opened",
+    archived: "c.archived",
     stock: Stock,
 });
 
@@ -43,10 +44,15 @@ pub async fn by_stocks(db: &mut Db, stocks: &[StockId]) -> Result<Vec<Campaign>>
 }
 
 /// Newest first.
-pub async fn list(db: &mut Db, pool: Option<PoolStatus>, page: &Page<CampaignId>) -> Result<Vec<Campaign>> {
+pub async fn list(
+    db: &mut Db,
+    archived: bool,
+    pool: Option<PoolStatus>,
+    page: &Page<CampaignId>,
+) -> Result<Vec<Campaign>> {
     let pool = optional(pool, |pool| sql!("AND c.pool = {}", pool));
     let after = optional(page.after, |after| sql!("AND c.id < {}", after));
-    db.all(select(sql!("TRUE {} {} ORDER BY c.id DESC LIMIT {}", pool, after, page.limit))).await
+    db.all(select(sql!("c.archived = {} {} {} ORDER BY c.id DESC LIMIT {}", archived, pool, after, page.limit))).await
 }
 
 /// Those whose name has this text in it, newest first.
@@ -65,7 +71,7 @@ pub async fn generating(db: &mut Db, limit: usize) -> Result<Vec<StockId>> {
 
 /// A taken id is `Error::Duplicate`.
 pub async fn insert(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
-    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock } = campaign;
+    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock, .. } = campaign;
     let row = (id, stock.id, name, quota, invitation_required, discount.as_ref().map(Json), pool, opened);
     tx.defer(insert_rows("campaigns (id, stock_id, name, quota, invitation_required, discount, pool, opened)", [&row]))
         .await
@@ -73,20 +79,30 @@ pub async fn insert(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
 
 /// Writes every setting and the pool's status, and no count.
 pub async fn update(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
-    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock } = campaign;
+    let Campaign { id, name, quota, invitation_required, discount, pool, opened, archived, stock } = campaign;
     let update = sql!(
-        "UPDATE campaigns SET name = {}, quota = {}, invitation_required = {}, discount = {}, pool = {}, opened = {} \
-         WHERE id = {}",
+        "UPDATE campaigns SET name = {}, quota = {}, invitation_required = {}, discount = {}, pool = {}, opened = {}, \
+         archived = {} WHERE id = {}",
         name,
         quota,
         invitation_required,
         discount.as_ref().map(Json),
         pool,
         opened,
+        archived,
         id
     );
     tx.defer(update).await?;
     stocks::set_terms(tx, stock.id, stock.terms).await
+}
+
+/// As with a product, its stock stays.
+pub async fn delete(tx: &mut Tx, stock: StockId) -> Result<()> {
+    tx.defer(sql!(
+        "DELETE FROM campaigns WHERE stock_id = {0}; DELETE FROM invitation_runs WHERE stock_id = {0}",
+        stock
+    ))
+    .await
 }
 
 pub async fn count_duplicates(tx: &mut Tx, counts: &BTreeMap<StockId, usize>) -> Result<()> {

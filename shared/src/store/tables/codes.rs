@@ -59,3 +59,8 @@ pub async fn insert(tx: &mut Tx, stock: StockId, codes: &[(i64, Code)]) -> Resul
     let rows = codes.iter().map(|(position, code)| (stock, position, code));
     tx.defer(insert_rows("codes (stock_id, position, code)", rows)).await
 }
+
+/// Removes up to `limit` of the last, and says how many.
+pub async fn remove_last(tx: &mut Tx, stock: StockId, limit: usize) -> Result<usize> {
+    tx.execute(sql!("DELETE FROM codes WHERE stock_id = {} ORDER BY position DESC LIMIT {}", stock, limit)).await
+}

@@ -102,6 +102,11 @@ pub async fn save_settings(tx: &mut Tx, ProductDrop { stock, name, members, term
     .await
 }
 
+/// As with a product, its stock stays.
+pub async fn delete(tx: &mut Tx, stock: StockId) -> Result<()> {
+    tx.defer(sql!("DELETE FROM drops WHERE stock_id = {0}; DELETE FROM draws WHERE stock_id = {0}", stock)).await
+}
+
 pub async fn save_tally(tx: &mut Tx, ProductDrop { stock, tally, .. }: &ProductDrop) -> Result<()> {
     let has_waiting = tally.count(Status::Waiting) > 0;
     tx.defer(sql!("UPDATE drops SET tally = {}, has_waiting = {} WHERE stock_id = {}", Json(tally), has_waiting, stock))

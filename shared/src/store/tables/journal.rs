@@ -50,7 +50,14 @@ impl Row {
             Subjects::Notes(notes) => notes.into_iter().map(About::Note).collect(),
         };
         let numbers = last + 1 - subjects.len() as i64..;
-        numbers.zip(subjects).map(move |(number, about)| Event { number, listed_at, at, topic, author, about })
+        numbers.zip(subjects).map(move |(number, about)| Event {
+            number,
+            listed_at,
+            at,
+            topic,
+            author: author.clone(),
+            about,
+        })
     }
 }
 

@@ -2,12 +2,18 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use firstcome_core::domain::{Record, RecordId, StockId, Timestamp};
+use firstcome_core::{
+    domain::{Record, RecordId, StockId, Timestamp},
+    rules::Change,
+};
 
 use super::{Page, enough_for};
-use crate::store::db::{
-    Db, Result,
-    sql::{Fragment, Json, Sql, insert, optional},
+use crate::store::{
+    Tx,
+    db::{
+        Db, Result,
+        sql::{Fragment, Json, List, Sql, insert, optional},
+    },
 };
 
 /// A record's id in hexadecimal, which SQL can read, and its quantity.
@@ -32,6 +38,21 @@ pub(super) fn rows(records: &[&Record]) -> Option<Sql> {
     insert("record_lines (stock_id, record_id, quantity, size, earlier)", &rows)
 }
 
+/// Notes what the listed refunds of these records have put back on sale.
+pub async fn note_restocks(tx: &mut Tx, changes: &[Change]) -> Result<()> {
+    let mut restocked: BTreeMap<_, i64> = BTreeMap::new();
+    for Change { record, .. } in changes.iter().filter(|it| it.from.refunds != it.record.state.refunds) {
+        for item in record.items().iter().filter(|item| item.refunded.restocked > 0) {
+            *restocked.entry((item.line.stock, record.id)).or_default() += item.refunded.restocked;
+        }
+    }
+    let rows = insert(
+        "restocks (stock_id, record_id, quantity)",
+        restocked.iter().map(|((stock, id), units)| (stock, id, units)),
+    );
+    tx.defer(rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE quantity = VALUES(quantity)", rows))).await
+}
+
 /// About a page of the stock's latest records below `page.after`, and the moment back to which that is all of them.
 pub(super) async fn newest(
     db: &mut Db,
@@ -54,10 +75,16 @@ pub(super) async fn newest(
 }
 
 pub async fn has_any(db: &mut Db, stock: StockId) -> Result<bool> {
-    Ok(db
-        .optional::<RecordId>(sql!("SELECT record_id FROM record_lines WHERE stock_id = {} LIMIT 1", stock))
-        .await?
-        .is_some())
+    has_any_since(db, &[stock], Timestamp::default()).await
+}
+
+pub async fn has_any_since(db: &mut Db, stocks: &[StockId], since: Timestamp) -> Result<bool> {
+    let first = sql!(
+        "SELECT record_id FROM record_lines WHERE stock_id IN ({}) AND record_id >= {} LIMIT 1",
+        List(stocks),
+        RecordId::first_at(since)
+    );
+    Ok(db.optional::<RecordId>(first).await?.is_some())
 }
 
 /// The end of the time from `start` in which the stock got about `count` records, if it has got so many.
@@ -73,17 +100,19 @@ pub async fn end_of_next(db: &mut Db, stock: StockId, start: Timestamp, count: u
     Ok(rows.last().filter(|_| has_so_many).map(|(last, _)| last.time().next()))
 }
 
-/// A query in two parts, over the stock's records `r` that were accepted in this time and hold or have bought units.
-/// `columns` is given the column of the quantity.
+/// A query in parts, over the stock's records `r` that were accepted in this time and hold or have bought units.
+/// `columns` is given the column of the quantity, which is negative for units that a refund has put back.
 pub(super) fn live(stock: StockId, accepted: &Range<Timestamp>, columns: impl Fn(Fragment) -> Sql) -> Sql {
     let [start, end] = [accepted.start, accepted.end].map(RecordId::first_at);
     sql!(
         "SELECT {0} FROM record_lines l STRAIGHT_JOIN records r ON r.id = l.record_id WHERE {2} \
          UNION ALL SELECT {1} FROM record_lines l STRAIGHT_JOIN JSON_TABLE(CONVERT(l.earlier USING utf8mb4), '$[*]' \
            COLUMNS (id CHAR(32) PATH '$[0]', quantity INT PATH '$[1]')) e \
-         STRAIGHT_JOIN records r FORCE INDEX (PRIMARY) ON r.id = UNHEX(e.id) WHERE l.size > 1 AND {2}",
+         STRAIGHT_JOIN records r FORCE INDEX (PRIMARY) ON r.id = UNHEX(e.id) WHERE l.size > 1 AND {2} \
+         UNION ALL SELECT {3} FROM restocks l STRAIGHT_JOIN records r ON r.id = l.record_id WHERE {2}",
         columns(Fragment("l.quantity")),
         columns(Fragment("e.quantity")),
-        sql!("l.stock_id = {} AND l.record_id >= {} AND l.record_id < {} AND {}", stock, start, end, IS_LIVE)
+        sql!("l.stock_id = {} AND l.record_id >= {} AND l.record_id < {} AND {}", stock, start, end, IS_LIVE),
+        columns(Fragment("(-l.quantity)"))
     )
 }

@@ -1,5 +1,6 @@
 //! Every statement, by table. A function takes a connection or a transaction, and never begins or commits one.
 
+pub mod api_keys;
 pub mod audit;
 pub mod campaigns;
 pub mod codes;
@@ -9,6 +10,7 @@ pub mod deadlines;
 pub mod discrepancies;
 pub mod draws;
 pub mod drops;
+pub mod erasure;
 pub mod installation;
 pub mod invitations;
 pub mod journal;
@@ -23,6 +25,7 @@ pub mod receipts;
 pub mod records;
 pub mod replicas;
 pub mod report;
+pub mod sales;
 pub mod search;
 pub mod set_aside;
 pub mod stocks;

@@ -1,7 +1,4 @@
-use firstcome_core::{
-    domain::{RecordId, Status},
-    rules::Change,
-};
+use firstcome_core::{domain::RecordId, rules::Change};
 
 use super::Page;
 use crate::store::db::{
@@ -11,9 +8,21 @@ use crate::store::db::{
 
 /// Notes those of these changes that are payments.
 pub async fn add(tx: &mut Tx, changes: &[Change]) -> Result<()> {
-    let paid = changes.iter().map(|change| &change.record).filter(|order| order.state.status == Status::Paid);
-    tx.defer(insert("payments (reference, record_id)", paid.map(|order| (&order.state.payment_reference, order.id))))
-        .await
+    let paid = changes.iter().filter(|it| it.from.paid_at.is_none() && it.record.state.paid_at.is_some());
+    let rows = paid.map(|Change { record, .. }| (&record.state.payment_reference, record.id));
+    tx.defer(insert("payments (reference, record_id)", rows)).await
+}
+
+/// The orders that were paid under this very reference, newest first.
+pub(super) async fn newest(db: &mut Db, reference: &str, page: &Page<RecordId>) -> Result<Vec<RecordId>> {
+    let after = optional(page.after, |after| sql!("AND record_id < {}", after));
+    db.all(sql!(
+        "SELECT record_id FROM payments WHERE reference = {} {} ORDER BY record_id DESC LIMIT {}",
+        reference,
+        after,
+        page.limit
+    ))
+    .await
 }
 
 /// The orders whose payment's reference starts so.
@@ -28,8 +37,7 @@ pub async fn orders(db: &mut Db, start: &str, limit: usize) -> Result<Vec<Record
 
 /// Notes the payments among one page of all records, and returns the last of that page.
 pub async fn fill(db: &mut Db, page: &Page<RecordId>) -> Result<Option<RecordId>> {
-    let after = optional(page.after, |after| sql!("WHERE id > {}", after));
-    let ids: Vec<RecordId> = db.all(sql!("SELECT id FROM records {} ORDER BY id LIMIT {}", after, page.limit)).await?;
+    let ids = super::records::ids(db, page).await?;
     db.execute(sql!(
         "INSERT IGNORE INTO payments SELECT payment_reference, id FROM records FORCE INDEX (PRIMARY) \
          WHERE id IN ({}) AND payment_reference IS NOT NULL",

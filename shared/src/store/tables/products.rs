@@ -15,6 +15,7 @@ columns!(Product {
     payment_seconds: "p.payment_seconds",
     created_at: "p.created_at",
     drop: "p.drop_id",
+    archived: "p.archived",
     stock: Stock,
 });
 
@@ -52,10 +53,22 @@ pub async fn by_sku(db: &mut Db, sku: &Sku) -> Result<Option<Product>> {
     Ok(by_skus(db, &[sku]).await?.pop())
 }
 
+#[derive(Clone, Copy)]
+pub enum Which {
+    All,
+    Active,
+    Archived(bool),
+}
+
 /// By SKU.
-pub async fn list(db: &mut Db, only_active: bool, page: &Page<Sku>) -> Result<Vec<Product>> {
+pub async fn list(db: &mut Db, which: Which, page: &Page<Sku>) -> Result<Vec<Product>> {
     let after = optional(page.after.as_ref(), |after| sql!("AND p.sku > {}", after));
-    db.all(select(sql!("(s.active OR NOT {}) {} ORDER BY p.sku LIMIT {}", only_active, after, page.limit))).await
+    let which = match which {
+        Which::All => sql!("TRUE"),
+        Which::Active => sql!("s.active"),
+        Which::Archived(archived) => sql!("p.archived = {}", archived),
+    };
+    db.all(select(sql!("{} {} ORDER BY p.sku LIMIT {}", which, after, page.limit))).await
 }
 
 /// Those whose SKU or name has this text in it, in any letter case.
@@ -68,7 +81,7 @@ pub async fn containing(db: &mut Db, text: &str, limit: usize) -> Result<Vec<Pro
 pub async fn busiest(db: &mut Db, since: Timestamp, limit: usize) -> Result<Vec<Product>> {
     db.all(sql!(
         "SELECT {0} FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id \
-         LEFT JOIN ledger l ON l.stock_id = s.id AND l.sequence = s.ledger_sequence \
+         LEFT JOIN ledger l ON l.stock_id = s.id AND l.sequence = s.ledger_sequence WHERE NOT p.archived \
          ORDER BY l.reference IS NOT NULL AND l.created_at > {1} DESC, {2} AND s.active AND s.available > 0 DESC, \
            l.created_at DESC LIMIT {3}",
         Product::columns(),
@@ -82,7 +95,7 @@ pub async fn busiest(db: &mut Db, since: Timestamp, limit: usize) -> Result<Vec<
 /// The units that are left of products whose sale has not ended, and the units sold of all.
 pub async fn totals(db: &mut Db) -> Result<(i64, i64)> {
     db.one(sql!(
-        "SELECT COALESCE(SUM(IF({}, s.available, 0)), 0), COALESCE(SUM(s.sold), 0) \
+        "SELECT COALESCE(SUM(IF({} AND NOT p.archived, s.available, 0)), 0), COALESCE(SUM(s.sold), 0) \
          FROM products p JOIN stocks s ON s.id = p.stock_id",
         has_not_ended()
     ))
@@ -106,18 +119,25 @@ pub async fn insert(tx: &mut Tx, product: &Product) -> Result<()> {
 
 /// Writes every setting, and no count.
 pub async fn update(tx: &mut Tx, product: &Product) -> Result<()> {
-    let Product { sku, name, price, hold_seconds, payment_seconds, drop, stock, .. } = product;
+    let Product { sku, name, price, hold_seconds, payment_seconds, drop, archived, stock, .. } = product;
     let update = sql!(
-        "UPDATE products SET name = {}, price = {}, hold_seconds = {}, payment_seconds = {}, drop_id = {} WHERE sku = {}",
+        "UPDATE products SET name = {}, price = {}, hold_seconds = {}, payment_seconds = {}, drop_id = {}, \
+         archived = {} WHERE sku = {}",
         name,
         price,
         hold_seconds,
         payment_seconds,
         drop,
+        archived,
         sku
     );
     tx.defer(update).await?;
     stocks::set_terms(tx, stock.id, stock.terms).await
+}
+
+/// Its stock and ledger stay, so that a request which is just being stored finds it empty.
+pub async fn delete(tx: &mut Tx, sku: &Sku) -> Result<()> {
+    tx.defer(sql!("DELETE FROM products WHERE sku = {}", sku)).await
 }
 
 /// Takes an adjustment's idempotency key, or returns the fingerprint of the adjustment that has it.

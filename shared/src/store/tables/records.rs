@@ -8,10 +8,13 @@ use firstcome_core::{
 };
 
 use super::{lines, pending, stocks};
-use crate::store::db::{
-    Db, Lock, Result, Tx,
-    row::Columns,
-    sql::{Fragment, List, Sql, insert as insert_rows, join, optional},
+use crate::store::{
+    Page,
+    db::{
+        Db, Lock, Result, Tx,
+        row::Columns,
+        sql::{Fragment, Json, List, Sql, insert as insert_rows, join, optional},
+    },
 };
 
 /// Where each record gets a value of its own, MySQL searches the statement's whole list for every row.
@@ -36,8 +39,9 @@ columns!(State {
     paid_at: "paid_at",
     payment_reference: "payment_reference",
     restocked: "restocked",
+    refunds: "refunds",
     code: "NULLIF(code, x'00000000000000000000000000000000')",
-    place: "place",
+    place: "NULLIF(place, 0)",
     offer: "offer",
 });
 
@@ -53,6 +57,12 @@ pub async fn by_ids(db: &mut Db, ids: &[RecordId], lock: Lock) -> Result<Vec<Rec
         lock
     ))
     .await
+}
+
+/// One page of all records, for a migration.
+pub(super) async fn ids(db: &mut Db, page: &Page<RecordId>) -> Result<Vec<RecordId>> {
+    let after = optional(page.after, |after| sql!("WHERE id > {}", after));
+    db.all(sql!("SELECT id FROM records {} ORDER BY id LIMIT {}", after, page.limit)).await
 }
 
 pub async fn by_keys(db: &mut Db, keys: &[RequestKey]) -> Result<Vec<Record>> {
@@ -144,7 +154,12 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
     let mut statements = Vec::new();
     for ((step, settled_at, expires_at, paid_at, own), records) in steps {
         let (from, version, status, reason, updated_at, restocked) = step;
-        let per_statement = if own.is_some() { OWN_VALUES_PER_STATEMENT } else { records.len() };
+        let per_statement = match own {
+            // A list of refunds can be long.
+            Some("refunds") => 1,
+            Some(_) => OWN_VALUES_PER_STATEMENT,
+            None => records.len(),
+        };
         for records in records.chunks(per_statement) {
             let ids = List(records.iter().map(|(_, record)| record.id));
             let values = List(records.iter().filter_map(|(from, record)| Some(own_value(from, record)?.1)));
@@ -171,6 +186,7 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
 /// The column in which this step gives each record a value of its own, and that value.
 fn own_value(from: &State, Record { state: to, .. }: &Record) -> Option<(&'static str, Sql)> {
     match to.status {
+        _ if to.refunds != from.refunds => Some(("refunds", sql!("{}", Json(&to.refunds)))),
         status if status == from.status => None,
         Status::Issued => Some(("code", sql!("{}", to.code))),
         Status::Paid => Some(("payment_reference", sql!("{}", to.payment_reference))),

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use firstcome_core::domain::{CustomerId, Details, Kind, Record, RecordId, Status, StockId, Timestamp};
 
-use super::{Page, lines, pending, records};
+use super::{Page, lines, payments, pending, records};
 use crate::store::db::{
     Db, Lock, Result,
     sql::{List, Sql, join, optional},
@@ -19,6 +19,7 @@ pub struct Filter {
     pub status: Option<Status>,
     pub stock: Option<StockId>,
     pub customer: Option<CustomerId>,
+    pub payment_reference: Option<String>,
     pub from: Option<Timestamp>,
     pub to: Option<Timestamp>,
 }
@@ -51,6 +52,7 @@ pub async fn ids(db: &mut Db, filter: &Filter, page: &Page<RecordId>) -> Result<
 enum Index<'a> {
     Customer(&'a CustomerId),
     Stock(StockId),
+    Payment(&'a str),
     Pending,
     Phase,
 }
@@ -66,11 +68,14 @@ struct Walked {
 impl Filter {
     /// For all records of this kind.
     pub fn of(kind: Kind) -> Self {
-        Self { kind, status: None, stock: None, customer: None, from: None, to: None }
+        Self { kind, status: None, stock: None, customer: None, payment_reference: None, from: None, to: None }
     }
 
     /// The likeliest to be short comes first.
     fn indexes(&self) -> Vec<Index<'_>> {
+        if let Some(reference) = &self.payment_reference {
+            return vec![Index::Payment(reference)];
+        }
         let status = match self.status {
             Some(Status::Pending) => Some(Index::Pending),
             status => (status.is_some() || self.customer.is_none()).then_some(Index::Phase),
@@ -97,6 +102,11 @@ impl Filter {
             Index::Stock(stock) => {
                 let Some((ids, since)) = lines::newest(db, stock, stride).await? else { return Ok(Walked::default()) };
                 Self { stock: None, ..self.clone() }.try_ids(db, &ids, since, stride).await
+            }
+            Index::Payment(reference) => {
+                let ids = payments::newest(db, reference, stride).await?;
+                let walked = self.try_ids(db, &ids, Timestamp::default(), stride).await?;
+                Ok(Walked { stopped_at: ids.get(stride.limit - 1).copied(), ..walked })
             }
             Index::Pending => {
                 let moments = pending::newest(db, stride).await?;

@@ -5,20 +5,31 @@ use crate::store::db::{Db, NOW, Result, Tx, row::Columns, sql::Json};
 /// Longer than its sender may go on saving deliveries after the deletion.
 const LINGER_MILLIS: i64 = 60_000;
 
+type FormerSecrets = Option<Json<Vec<([u8; 32], Timestamp)>>>;
+
 struct Row {
     id: ChannelId,
     url: String,
     events: Result<Option<String>>,
     secret: [u8; 32],
+    former_secrets: FormerSecrets,
     active: bool,
     gone_at: Option<Timestamp>,
 }
 
-columns!(Row { id: "id", url: "url", secret: "secret", active: "active", gone_at: "gone_at", events: "events" });
+columns!(Row {
+    id: "id",
+    url: "url",
+    secret: "secret",
+    former_secrets: "former_secrets",
+    active: "active",
+    gone_at: "gone_at",
+    events: "events"
+});
 
 /// A damaged one must not keep the others from being read. It comes with what can be read of it.
 impl From<Row> for Webhook {
-    fn from(Row { id, url, events, secret, active, gone_at }: Row) -> Self {
+    fn from(Row { id, url, events, secret, former_secrets, active, gone_at }: Row) -> Self {
         let names = events
             .ok()
             .and_then(|json| serde_json::from_str::<Option<Vec<String>>>(json.as_deref().unwrap_or("null")).ok());
@@ -35,7 +46,16 @@ impl From<Row> for Webhook {
             Some(_) => None,
         };
         let url = url.unwrap_or_else(|_| "about:invalid".parse().expect("it is a URL"));
-        Self { id, url, events, secret, active, gone_at, damage }
+        Self {
+            id,
+            url,
+            events,
+            secret,
+            former_secrets: former_secrets.map_or(Vec::new(), |Json(all)| all),
+            active,
+            gone_at,
+            damage,
+        }
     }
 }
 
@@ -57,10 +77,11 @@ pub async fn insert(tx: &mut Tx, webhook: &Webhook) -> Result<()> {
 }
 
 pub async fn update(db: &mut Db, webhook: &Webhook) -> Result<()> {
-    let Webhook { id, url, events, active, gone_at, .. } = webhook;
+    let Webhook { id, url, events, secret, former_secrets, active, gone_at, .. } = webhook;
+    let secrets = sql!("secret = {}, former_secrets = {}", secret, Json(former_secrets));
     let settings =
         sql!("url = {}, events = {}, active = {}, gone_at = {}", url, events.as_ref().map(Json), active, gone_at);
-    db.execute(sql!("UPDATE webhooks SET {} WHERE id = {}", settings, id)).await.map(drop)
+    db.execute(sql!("UPDATE webhooks SET {}, {} WHERE id = {}", settings, secrets, id)).await.map(drop)
 }
 
 pub async fn delete(db: &mut Db, id: ChannelId) -> Result<()> {

@@ -8,7 +8,7 @@ use super::{Books, Evidence, Findings, Promise::*, books::Record};
 use crate::fault_run::history::{Answer, Ask, Call, text};
 
 /// What changes as a record goes its way, or belongs to one answer. Every other field is fixed at acceptance.
-const CHANGING: [&str; 10] = [
+const CHANGING: [&str; 13] = [
     "status",
     "version",
     "updated_at",
@@ -19,6 +19,9 @@ const CHANGING: [&str; 10] = [
     "payment_reference",
     "paid_at",
     "refunded_at",
+    "refunds",
+    "refunded_amount",
+    "lines",
 ];
 
 pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
@@ -117,8 +120,17 @@ fn check_views(record: &Record, mut views: Vec<&Value>, findings: &mut Findings)
         let may_differ = if version(before) == version(after) { &["status_url"][..] } else { &CHANGING };
         let mut fields = before.as_object().into_iter().flatten();
         let agree = fields.all(|(name, value)| after[name] == *value || may_differ.contains(&name.as_str()));
-        findings
-            .require(agree && stage(before) <= stage(after), NeverContradicted, || format!("{before} became {after}"));
+        let bought = |view: &Value| {
+            let lines = view["lines"].as_array().into_iter().flatten();
+            Vec::from_iter(
+                lines.map(|line| ["sku", "quantity", "unit_price", "discount"].map(|name| line[name].clone())),
+            )
+        };
+        findings.require(
+            agree && bought(before) == bought(after) && stage(before) <= stage(after),
+            NeverContradicted,
+            || format!("{before} became {after}"),
+        );
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Record {
     pub code: Option<String>,
     /// Whether its last change came at or after its deadline.
     pub changed_when_overdue: bool,
+    /// Whether it is paid although a ledger has its expiry.
+    pub was_reinstated: bool,
     pub accepted_at: i64,
     /// Zero unless a worker has settled it.
     pub settled_at: i64,
@@ -54,10 +56,16 @@ impl Books {
                NULLIF(code, UNHEX(REPEAT('0', 32))), expires_at BETWEEN 1 AND updated_at, settled_at FROM records \
              WHERE customer_id NOT LIKE 'fan-%'",
         );
-        let records = records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
+        let mut records: BTreeMap<_, _> =
+            records.await.iter().map(record).map(|record| (record.id.clone(), record)).collect();
         let ledger =
             "SELECT stock_id, sequence, kind, delta, balance, reference, note, earlier FROM ledger ORDER BY sequence";
         let ledger = select(ledger).await;
+        for expired in ledger.iter().flat_map(entries).filter(|entry| entry.kind == "expire") {
+            if let Some(order) = expired.reference.and_then(|id| records.get_mut(&id)) {
+                order.was_reinstated = order.status == "paid";
+            }
+        }
         let stocks = select(
             "SELECT s.id, COALESCE(p.sku, c.name), s.available, s.held, s.sold FROM stocks s \
              LEFT JOIN products p ON p.stock_id = s.id LEFT JOIN campaigns c ON c.stock_id = s.id",
@@ -80,6 +88,7 @@ impl Record {
             (_, "pending") => return vec!["pending"],
             // An order that was cancelled while pending has changed only once.
             ("order", "cancelled") if self.version == 2 => &[],
+            ("order", "paid") if self.was_reinstated => &["confirmed", "expired"],
             ("order", "paid" | "cancelled" | "expired") => &["confirmed"],
             ("order", "refunded") => &["confirmed", "paid"],
             ("hold", "ordered" | "released" | "expired") => &["held"],
@@ -105,6 +114,7 @@ fn record(row: &MySqlRow) -> Record {
         payment_reference: row.get_unchecked(6),
         code: ulid(row, 7),
         changed_when_overdue: row.get_unchecked::<i64, _>(8) == 1,
+        was_reinstated: false,
         accepted_at: Ulid::from_bytes(row.get_unchecked::<&[u8], _>(0).try_into().unwrap()).timestamp_ms() as i64,
         settled_at: row.get_unchecked(9),
     }

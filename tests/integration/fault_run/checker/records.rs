@@ -50,11 +50,12 @@ fn check_wait(record: &Record, evidence: &Evidence, findings: &mut Findings) {
 /// A step that was refused, or never asked for, has not happened.
 fn check_causes(record: &Record, steps: &[(Step, &str)], findings: &mut Findings) {
     let has_cause = |status: &&str| match *status {
-        "paid" => {
-            steps.iter().any(|&(step, key)| step == Step::Pay && record.payment_reference.as_deref() == Some(key))
-        }
+        "paid" => steps.iter().any(|&(step, key)| {
+            (step == Step::PayLate || step == Step::Pay && !record.was_reinstated)
+                && record.payment_reference.as_deref() == Some(key)
+        }),
         "cancelled" | "refunded" | "released" | "revoked" => steps.iter().any(|(step, _)| step.leads_to() == *status),
-        "expired" => record.changed_when_overdue,
+        "expired" => record.changed_when_overdue || record.was_reinstated,
         // No fault may pass for a flaw in the request.
         "rejected" => record.reason.as_deref().is_some_and(|reason| reason != "internal_error"),
         _ => true,

@@ -46,9 +46,14 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
         expected.bookings.push((note, "increase", units));
     }
     for record in books.records.values().filter(|record| record.has_won()) {
-        let restocked = evidence.steps(&record.id).iter().any(|(step, _)| *step == Step::Refund { restock: true });
+        let has_taken = |wanted| evidence.steps(&record.id).iter().any(|(step, _)| *step == wanted);
         for (good, share) in shares(record, evidence) {
-            expected.entry(good).or_default().book(record, share, restocked);
+            expected.entry(good).or_default().book(
+                record,
+                share,
+                has_taken(Step::RefundUnit(good)),
+                has_taken(Step::Refund { restock: true }),
+            );
         }
     }
 
@@ -81,16 +86,25 @@ fn shares(record: &Record, evidence: &Evidence) -> BTreeMap<Good, Share> {
 }
 
 impl<'a> Expected<'a> {
-    fn book(&mut self, record: &'a Record, Share { from_stock, from_holds }: Share, restocked: bool) {
-        let (id, units) = (Some(record.id.as_str()), from_stock + from_holds);
+    fn book(
+        &mut self,
+        record: &'a Record,
+        Share { from_stock, from_holds }: Share,
+        one_is_back: bool,
+        restocked: bool,
+    ) {
+        let (id, units) = (Some(record.id.as_str()), from_stock + from_holds - i64::from(one_is_back));
         self.bookings.extend((from_stock > 0).then_some((id, record.kind.as_str(), -from_stock)));
         self.bookings.extend((from_holds > 0).then_some((id, "checkout", 0)));
+        self.bookings.extend(one_is_back.then_some((id, "refund", 1)));
+        self.bookings
+            .extend([(id, "expire", units), (id, "order", -units)].into_iter().filter(|_| record.was_reinstated));
         match record.status.as_str() {
             "cancelled" => self.bookings.push((id, "cancel", units)),
             "expired" => self.bookings.push((id, "expire", units)),
             "released" => self.bookings.push((id, "release", units)),
             "revoked" => self.bookings.push((id, "revoke", units)),
-            "refunded" if restocked => self.bookings.push((id, "refund", units)),
+            "refunded" if restocked => self.bookings.extend((units > 0).then_some((id, "refund", units))),
             "held" => self.held += units,
             // Its order has them.
             "ordered" => {}

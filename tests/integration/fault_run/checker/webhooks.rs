@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Books, Evidence, Findings, Promise::*};
-use crate::fault_run::history::text;
+use crate::fault_run::history::{Step, text};
 
 pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
     let mut events: HashMap<(&str, String), usize> = HashMap::new();
@@ -16,7 +16,8 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
     }
 
     for record in books.records.values() {
-        for status in &record.path()[1..] {
+        let partly = evidence.steps(&record.id).iter().any(|(step, _)| matches!(step, Step::RefundUnit(_)));
+        for status in record.path()[1..].iter().chain(partly.then_some(&"partly_refunded")) {
             match events.remove(&(record.id.as_str(), format!("{}.{status}", record.kind))) {
                 Some(1) => {}
                 Some(ids) => findings.breach(NeverTwice, format!("{ids} webhooks say {status} of {record:?}")),

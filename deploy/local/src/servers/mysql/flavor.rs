@@ -1,7 +1,6 @@
 //! Where MySQL and MariaDB differ.
 
-use std::path::Path;
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use anyhow::Result;
 use strum::Display;

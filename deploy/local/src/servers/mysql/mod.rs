@@ -2,19 +2,19 @@
 
 mod flavor;
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+use std::{fs, path::Path, process::Command};
 
 use anyhow::{Result, ensure};
+use flavor::Flavor;
 use nix::unistd::geteuid;
 use sqlx::{Connection, MySqlConnection};
 use url::Url;
 
-use super::server::{START_LIMIT, USER};
-use super::{Server, Site};
+use super::{
+    Server, Site,
+    server::{START_LIMIT, USER},
+};
 use crate::system::{Process, files};
-use flavor::Flavor;
 
 const DATABASE: &str = "firstcome";
 

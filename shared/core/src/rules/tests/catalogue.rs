@@ -31,6 +31,7 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
         Stock { terms, ..books.stocks[&stock(offer)].clone() }
     };
     let product = |offer: usize| Product {
+        archived: false,
         sku: sku(offer),
         name: String::new(),
         price: settings.prices[offer],
@@ -42,6 +43,7 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
     };
     let valid_until = Some(moment(settings.coupons_valid_until));
     let campaign = Campaign {
+        archived: false,
         id: CAMPAIGN_ID,
         name: String::new(),
         quota: 2,

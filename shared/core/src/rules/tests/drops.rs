@@ -112,6 +112,7 @@ impl Shop {
 
     fn catalogue(&self) -> Catalogue {
         let product = |size| Product {
+            archived: false,
             sku: sku(size),
             name: String::new(),
             price: 100,

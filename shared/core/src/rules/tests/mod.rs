@@ -4,6 +4,7 @@ mod catalogue;
 mod damage;
 mod drops;
 mod model;
+mod money;
 mod steps;
 mod twins;
 
@@ -28,10 +29,11 @@ fn the_rules_agree_with_the_model_from_acceptance_through_every_transition() {
     agreed.unwrap();
 
     // The histories reach every transition of the contract, and no other.
-    let transitions: [(_, _, &[_]); 7] = [
+    let transitions: [(_, _, &[_]); 8] = [
         (Order, Pending, &[Confirmed, Cancelled]),
         (Order, Confirmed, &[Confirmed, Paid, Cancelled, Expired]),
         (Order, Paid, &[Refunded]),
+        (Order, Expired, &[Paid]),
         (Hold, Pending, &[Held]),
         (Hold, Held, &[Ordered, Released, Expired]),
         (Claim, Pending, &[Issued]),

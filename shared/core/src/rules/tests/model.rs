@@ -186,12 +186,20 @@ impl Model {
 
     /// Whether it is allowed.
     pub fn act(&mut self, place: usize, action: &Action) -> bool {
+        let anew = Request { holds: Vec::new(), ..self.requests[place].clone() };
+        let can_win_again = anew.kind == Kind::Order && self.refusal(&anew).is_none();
         let is_redeemed = self.is_redeemed(place);
         let request = &mut self.requests[place];
         let is_late = request.deadline.is_some_and(|deadline| self.now >= deadline);
         let total = request.total;
         request.status = match (action, request.status) {
-            (Action::Pay { reference, amount }, Confirmed) if !is_late && amount.unwrap_or(total) == total => {
+            (Action::Pay { reference, amount, reinstate: true }, Expired)
+                if can_win_again && amount.unwrap_or(total) == total =>
+            {
+                (request.reference, request.deadline) = (Some(reference.clone()), None);
+                Paid
+            }
+            (Action::Pay { reference, amount, .. }, Confirmed) if !is_late && amount.unwrap_or(total) == total => {
                 (request.reference, request.deadline) = (Some(reference.clone()), None);
                 Paid
             }

@@ -91,7 +91,7 @@ fn references() -> impl Strategy<Value = String> {
 fn actions() -> impl Strategy<Value = Action> {
     let amount = option::weighted(0.3, (1..4_i64).prop_map(|units| units * PRICE));
     prop_oneof![
-        3 => (references(), amount).prop_map(|(reference, amount)| Action::Pay { reference, amount }),
+        3 => (references(), amount, any::<bool>()).prop_map(|(reference, amount, reinstate)| Action::Pay { reference, amount, reinstate }),
         1 => (1..4_i64).prop_map(|fives| Action::Extend { seconds: 5 * fives }),
         1 => Just(Action::Cancel),
         2 => any::<bool>().prop_map(|restock| Action::Refund { restock }),

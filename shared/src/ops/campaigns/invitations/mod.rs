@@ -9,7 +9,7 @@ use std::sync::Arc;
 use firstcome_core::{
     domain::{
         Actor, CampaignId, ChangeType, CustomerId, Funnel, Invitation, InvitationId, Invitee, MailStatus, Obstacle,
-        Offer, Timestamp,
+        Offer, Scope, Timestamp,
     },
     input::{InvitationExtension, Invitees, NewInvitations, fields::PageLimit, mail_fault},
 };
@@ -27,7 +27,7 @@ use super::CampaignFigures;
 use crate::{
     ops::{
         Error, Result, Service,
-        error::{require_staff, retry_conflicts},
+        error::{require, retry_conflicts},
         journal::{self, Fact},
         paging::{List, page},
         situations::{read_invitee, read_invitees, read_offer},
@@ -47,7 +47,7 @@ pub enum Invited {
 
 /// A customer keeps a live or a consumed invitation, and is mailed it once at their present address.
 pub async fn invite(service: &Service, actor: &Actor, id: CampaignId, new: &NewInvitations) -> Result<Invited> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     let (offer, now) = offer_of(service, id).await?;
     let invitees = new.check(&offer.campaign, now, service.sends_mail)?;
     if let Some(obstacle) = offer.obstacle(now).filter(|_| new.send_email()) {
@@ -88,7 +88,7 @@ pub async fn list(
     id: CampaignId,
     search: &InvitationSearch,
 ) -> Result<List<Invitee>> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let (page, (offer, _)) = (page(search.limit, search.after.as_deref())?, offer_of(service, id).await?);
     let db = &mut service.store.connect(Workload::Report).await?;
     let found = invitations::list(db, offer.campaign.stock.id, search.customer_id.as_ref(), &page).await?;
@@ -96,14 +96,14 @@ pub async fn list(
 }
 
 pub async fn funnel(service: &Service, actor: &Actor, id: CampaignId) -> Result<Funnel> {
-    require_staff(actor)?;
+    require(actor, Scope::Read)?;
     let stock = super::read(service, id).await?.stock.id;
     Ok(invitations::funnel(&mut service.store.connect(Workload::Report).await?, stock).await?)
 }
 
 /// Mails it again. If it went to another address before, the customer gets a new invitation in its place.
 pub async fn resend(service: &Service, actor: &Actor, id: InvitationId) -> Result<Invitee> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     firstcome_core::input::Faults::check(mail_fault(service.sends_mail))?;
     retry_conflicts(|| async {
         let (mut tx, invitee) = lock(service, id).await?;
@@ -155,7 +155,7 @@ async fn change(
     what: ChangeType,
     changed: impl Fn(&Invitee) -> Result<Invitation>,
 ) -> Result<Invitee> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     let (mut tx, invitee) = lock(service, id).await?;
     if invitee.invitation.consumed_at.is_some() {
         return Err(Error::Hindered(Obstacle::AlreadyClaimed));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firstcome_core::domain::{
-    Actor, CampaignId, ChangeType, CustomerStatus, InvitationRun, MailStatus, RunStatus, StockId, Task,
+    Actor, CampaignId, ChangeType, CustomerStatus, InvitationRun, MailStatus, RunStatus, Scope, StockId, Task,
 };
 use serde_json::json;
 
@@ -12,7 +12,7 @@ use crate::{
     ops::{
         Result, Service,
         campaigns::{CampaignFigures, get, read},
-        error::require_staff,
+        error::require,
         isolation::one_by_one,
         journal::{self, Fact},
         situations::read_offer,
@@ -69,7 +69,7 @@ pub(in crate::ops) async fn continue_run(service: &Service, stock: StockId) -> s
 
 /// Stops inviting all customers, and mails none of the campaign's invitations that still wait. Their links stay good.
 pub async fn stop(service: &Service, actor: &Actor, id: CampaignId) -> Result<CampaignFigures> {
-    require_staff(actor)?;
+    require(actor, Scope::Customers)?;
     let stock = read(service, id).await?.stock.id;
     retry_conflicts(|| async {
         let mut tx = service.store.begin(Workload::Change).await?;

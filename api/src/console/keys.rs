@@ -1,0 +1,71 @@
+use askama::Template;
+use axum::{
+    Router,
+    routing::{get, post},
+};
+use firstcome_core::domain::{ApiKey, KeyId, Scope};
+use firstcome_shared::{
+    ops::{keys, paging::List},
+    runtime::clock,
+};
+
+use super::{
+    answer::{Answer, Id},
+    context::PageContext,
+    form::{Control::*, Field},
+    submission::Submission,
+};
+use crate::http::App;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/admin/keys", get(|page| list(page, None)))
+        .route("/admin/keys/new", get(new).post(create))
+        .route("/admin/keys/{id}/delete", post(delete))
+}
+
+fn fields() -> Vec<Field> {
+    let scopes = [
+        (Scope::Read, "read: all but codes and links"),
+        (Scope::Orders, "orders: pay, cancel, refund, redeem"),
+        (Scope::Catalogue, "catalogue: products, drops, campaigns"),
+        (Scope::Customers, "customers: records, invitations"),
+        (Scope::Tokens, "tokens: act as any customer"),
+        (Scope::Admin, "admin: everything"),
+    ];
+    vec![
+        Text.field("name", "Name").required().hint("Of its holder. Events show it, and it cannot be used again."),
+        Time.field("expires_at", "Expiry").hint("Empty: until it is deleted."),
+        AnyOf.field("scopes", "Scopes").required().choices(scopes).hint("Each includes read."),
+    ]
+}
+
+#[derive(Template)]
+#[template(path = "console/keys.html")]
+struct Page<'a> {
+    page: &'a PageContext,
+    keys: List<ApiKey>,
+    /// The text of the key that has just been made.
+    made: Option<String>,
+}
+
+async fn list(page: PageContext, made: Option<String>) -> Answer {
+    page.render(&Page { page: &page, keys: keys::list(page.service(), &page.actor, &page.paging()).await?, made })
+}
+
+async fn new(page: PageContext) -> Answer {
+    page.render_new("key", page.form(fields(), ()))
+}
+
+/// Answers with the page itself: a redirect would have to carry the key.
+async fn create(form: Submission) -> Answer {
+    let secret = form.secret()?;
+    match async { keys::create(form.service(), &form.actor, secret, form.input(&fields())?).await }.await {
+        Ok((_, text)) => list(PageContext { path: "/admin/keys".into(), ..form.done() }, Some(text)).await,
+        Err(error) => form.show_again(error, new).await,
+    }
+}
+
+async fn delete(Id(id): Id<KeyId>, form: Submission) -> Answer {
+    form.after_deleting(keys::delete(form.service(), &form.actor, id).await, "/admin/keys")
+}

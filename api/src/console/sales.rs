@@ -1,0 +1,86 @@
+//! The sales report, with its totals and a chart.
+
+use askama::Template;
+use axum::{Router, routing::get};
+use firstcome_core::domain::{Sales, Timestamp};
+use firstcome_shared::ops::{
+    books::{
+        report::{ReportQuery, Step},
+        sales::{self, SalesRow},
+    },
+    paging::List,
+};
+
+use super::{answer::Answer, context::PageContext, form::Form, report::period};
+use crate::{export, http::App};
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/admin/sales", get(show))
+}
+
+#[derive(Template)]
+#[template(path = "console/sales.html")]
+struct Page<'a> {
+    page: &'a PageContext,
+    search: Form,
+    rows: List<SalesRow>,
+    total: Sales,
+    /// Of all products, from the start of each day.
+    days: Vec<(Timestamp, Sales)>,
+}
+
+/// In percent of the chart's size.
+struct Bar {
+    day: String,
+    sales: Sales,
+    left: f64,
+    width: f64,
+    paid: f64,
+    refunded: f64,
+}
+
+impl Page<'_> {
+    fn highest(&self) -> i128 {
+        self.days.iter().map(|(_, it)| it.refunded.max(it.gross - it.discount)).max().unwrap_or(0)
+    }
+
+    /// Two for each day, side by side.
+    fn bars(&self) -> Vec<Bar> {
+        let (room, highest) = (100.0 / self.days.len() as f64, self.highest().max(1) as f64);
+        let (width, height) = ((0.4 * room).min(6.0), |amount: i128| 100.0 * amount as f64 / highest);
+        let bar = |(index, (start, sales)): (usize, &(Timestamp, Sales))| Bar {
+            day: start.in_zone(self.page.notation().zone).format("%-d %b %Y").to_string(),
+            sales: *sales,
+            left: (index as f64 + 0.5) * room - width,
+            width,
+            paid: height(sales.gross - sales.discount),
+            refunded: height(sales.refunded),
+        };
+        self.days.iter().enumerate().map(bar).collect()
+    }
+}
+
+async fn show(mut page: PageContext) -> Answer {
+    let (zone, mut days) = (page.notation().zone, Vec::new());
+    let found = match page.search::<ReportQuery>(&period()) {
+        Ok(query) if page.wants_csv() => {
+            let style = page.export_style();
+            return Ok(export::sales_report(page.app, page.actor, query, style).await?);
+        }
+        Ok(query) => {
+            let read = async {
+                let report = sales::report(page.service(), &page.actor, &query, zone).await?;
+                // The totals are of the same period as the rows, and by day unless that is too long.
+                let (from, to) = (Some(report.from.to_string()), Some(report.to.to_string()));
+                let by = (report.to.since(report.from).as_secs() < 365 * 24 * 60 * 60).then_some(Step::Day);
+                days = sales::totals(page.service(), &page.actor, &ReportQuery { from, to, by, ..query }, zone).await?;
+                Ok(List { data: report.data, next: report.next })
+            };
+            read.await
+        }
+        Err(faults) => Err(faults.into()),
+    };
+    let (rows, mut total) = (page.or_nothing(found)?, Sales::default());
+    days.iter().for_each(|(_, sales)| total += *sales);
+    page.render(&Page { page: &page, search: page.search_form(period()), rows, total, days })
+}

@@ -1,0 +1,123 @@
+//! Signs and verifies customers' tokens.
+
+use std::sync::Arc;
+
+use firstcome_core::{
+    domain::{CustomerId, ErrorCode, Timestamp},
+    input::fields::{GivenCustomerId, Name},
+};
+use firstcome_shared::runtime::{Supervisor, clock};
+use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::{KeySet, Problem, Result};
+use crate::settings::Settings;
+
+/// Libraries write the present moment into `nbf`, and the shop's clock may be ahead of this one.
+const NOT_BEFORE_LEEWAY_SECONDS: i64 = 60;
+
+pub struct Tokens {
+    signing: EncodingKey,
+    /// The token secret, and any previous one.
+    secrets: Vec<DecodingKey>,
+    provider: Option<Arc<KeySet>>,
+    /// For HS256.
+    validation: Validation,
+    /// The `iss` and `aud` that every token must have.
+    fixed_claims: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct Claims {
+    sub: GivenCustomerId,
+    nbf: Option<f64>,
+    /// A list of names, or one. A shop may use this claim for something else, so no other shape is an error.
+    #[serde(default)]
+    groups: Value,
+}
+
+type Decoded = jsonwebtoken::errors::Result<Claims>;
+
+impl Tokens {
+    pub fn start(settings: &Settings, supervisor: &Supervisor) -> anyhow::Result<Self> {
+        let Settings { token_issuer, token_audience, token_secret, token_secret_previous, .. } = settings;
+        let fixed = [("iss", token_issuer), ("aud", token_audience)].into_iter();
+        let fixed_claims =
+            Map::from_iter(fixed.filter_map(|(name, value)| Some((name.into(), json!(value.as_ref()?)))));
+        let mut validation = Validation::new(Algorithm::HS256);
+        // The default allows a minute past `exp`.
+        validation.leeway = 0;
+        validation.required_spec_claims.extend(fixed_claims.keys().cloned());
+        validation.iss = token_issuer.clone().map(|issuer| [issuer].into());
+        validation.aud = token_audience.clone().map(|audience| [audience].into());
+        validation.validate_aud = token_audience.is_some();
+
+        let provider = settings.jwks_url.as_ref().map(KeySet::new).transpose()?.map(Arc::new);
+        if let Some(provider) = provider.clone() {
+            supervisor.spawn_endless("key set", provider.keep_current());
+        }
+        let secrets = [token_secret].into_iter().chain(token_secret_previous);
+        let secrets =
+            secrets.map(|secret| DecodingKey::from_secret(secret.expose().as_bytes())).collect::<Result<_, _>>()?;
+        let signing = EncodingKey::from_secret(token_secret.expose().as_bytes())?;
+        Ok(Self { signing, secrets, provider, validation, fixed_claims })
+    }
+
+    pub fn sign(&self, customer: &CustomerId, groups: &[Name], expires_at: Timestamp) -> String {
+        let mut claims = self.fixed_claims.clone();
+        claims.extend([("sub".into(), json!(customer)), ("exp".into(), expires_at.seconds().into())]);
+        claims.extend((!groups.is_empty()).then(|| ("groups".into(), groups.iter().map(|it| it.0.as_str()).collect())));
+        jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.signing).expect("the key suits HS256")
+    }
+
+    /// The customer, and the groups that the token names.
+    pub async fn verify(&self, token: &str) -> Result<(CustomerId, Vec<String>)> {
+        let decoded = match self.provider.as_ref().and_then(|set| Some((set, jsonwebtoken::decode_header(token).ok()?)))
+        {
+            Some((provider, header)) if header.alg != Algorithm::HS256 => {
+                let keys = provider.find(header.kid.as_deref()).await.map_err(|_| {
+                    Problem::new(ErrorCode::Unavailable, "The identity provider's keys cannot be read. Send it again.")
+                })?;
+                first_signed(keys.iter().map(|it| {
+                    decode(token, &it.key, &Validation { algorithms: vec![it.algorithm], ..self.validation.clone() })
+                }))
+            }
+            _ => first_signed(self.secrets.iter().map(|secret| decode(token, secret, &self.validation))),
+        };
+        let Claims { sub, nbf, groups } =
+            decoded.map_err(|error| Problem::new(ErrorCode::Unauthorized, explain(error.kind())))?;
+        if nbf.is_some_and(|start| start > (clock::now().seconds() + NOT_BEFORE_LEEWAY_SECONDS) as f64) {
+            return Err(Problem::new(ErrorCode::Unauthorized, "The token is not valid yet."));
+        }
+        let groups = groups.as_array().map_or(std::slice::from_ref(&groups), Vec::as_slice);
+        Ok((sub.0, groups.iter().filter_map(Value::as_str).map(str::to_owned).collect()))
+    }
+}
+
+fn decode(token: &str, key: &DecodingKey, validation: &Validation) -> Decoded {
+    jsonwebtoken::decode(token, key, validation).map(|token| token.claims)
+}
+
+/// The verdict of the first key that the token is signed with.
+fn first_signed(mut verdicts: impl Iterator<Item = Decoded>) -> Decoded {
+    let is_foreign = |error: &jsonwebtoken::errors::Error| {
+        matches!(error.kind(), ErrorKind::InvalidSignature | ErrorKind::InvalidAlgorithm)
+    };
+    verdicts
+        .find(|verdict| !verdict.as_ref().is_err_and(is_foreign))
+        .unwrap_or_else(|| Err(ErrorKind::InvalidSignature.into()))
+}
+
+fn explain(fault: &ErrorKind) -> String {
+    match fault {
+        ErrorKind::ExpiredSignature => "The token has expired.".into(),
+        ErrorKind::InvalidSignature => {
+            "The token is not signed with the token secret (HS256), nor with a key of the identity provider.".into()
+        }
+        ErrorKind::InvalidIssuer => "The token's `iss` is not FIRSTCOME_TOKEN_ISSUER.".into(),
+        ErrorKind::InvalidAudience => "The token's `aud` does not have FIRSTCOME_TOKEN_AUDIENCE.".into(),
+        ErrorKind::MissingRequiredClaim(name) => format!("The token has no `{name}`."),
+        _ => "That is neither a key nor a token with `exp` and a `sub` of 1 to 128 bytes.".into(),
+    }
+}

@@ -1,0 +1,146 @@
+//! Campaigns, with their coupons and invitations.
+
+use firstcome_core::domain::*;
+use firstcome_shared::ops::campaigns::{CampaignFigures, coupons::FoundCode};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::http::App;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Campaign)]
+pub struct CampaignView {
+    pub id: CampaignId,
+    pub name: String,
+    pub starts_at: Option<Timestamp>,
+    pub ends_at: Option<Timestamp>,
+    pub quota: i64,
+    pub invitation_required: bool,
+    pub active: bool,
+    pub archived: bool,
+    pub discount: Option<Discount>,
+    /// Coupons that are out and not revoked.
+    pub issued: i64,
+    pub available: i64,
+    pub pool: Pool,
+    /// Claims refused as `already_claimed`. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duplicates_blocked: Option<i64>,
+    /// The progress of inviting all customers, once that has been asked for. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub invitations: Option<InvitationRun>,
+    pub created_at: Timestamp,
+    pub version: i64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Pool {
+    pub status: PoolStatus,
+    /// Codes within the quota, issued or not.
+    pub generated: i64,
+}
+
+impl From<CampaignFigures> for CampaignView {
+    fn from(CampaignFigures { campaign, duplicates_blocked, invitation_run }: CampaignFigures) -> Self {
+        let pool = Pool { status: campaign.pool, generated: campaign.generated() };
+        let Campaign { id, name, quota, invitation_required, discount, archived, stock, .. } = campaign;
+        Self {
+            id,
+            name,
+            starts_at: stock.terms.starts_at,
+            ends_at: stock.terms.ends_at,
+            quota,
+            invitation_required,
+            active: stock.terms.active,
+            archived,
+            discount,
+            issued: stock.sold,
+            available: stock.available,
+            pool,
+            duplicates_blocked,
+            invitations: invitation_run,
+            created_at: id.time(),
+            version: stock.version,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Coupon)]
+pub struct CouponView {
+    code: Code,
+    campaign_id: CampaignId,
+    status: CouponStatus,
+    discount: Option<Discount>,
+    /// Its owner.
+    customer_id: Option<CustomerId>,
+    claim_id: Option<RecordId>,
+    issued_at: Option<Timestamp>,
+    redeemed_at: Option<Timestamp>,
+    /// The order that redeemed it.
+    order_id: Option<RecordId>,
+    /// The outside checkout that redeemed it.
+    reference: Option<String>,
+}
+
+impl From<FoundCode> for CouponView {
+    fn from(FoundCode { code, campaign, coupon }: FoundCode) -> Self {
+        let coupon = coupon.as_ref();
+        Self {
+            code,
+            campaign_id: campaign.id,
+            status: coupon.map_or(CouponStatus::Unissued, Coupon::status),
+            discount: campaign.discount,
+            customer_id: coupon.map(|coupon| coupon.customer.clone()),
+            claim_id: coupon.map(|coupon| coupon.claim),
+            issued_at: coupon.map(|coupon| coupon.issued_at),
+            redeemed_at: coupon.and_then(|coupon| coupon.redeemed_at),
+            order_id: coupon.and_then(|coupon| coupon.order),
+            reference: coupon.and_then(|coupon| coupon.reference.clone()),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Invitation)]
+pub struct InvitationView {
+    pub id: InvitationId,
+    pub customer_id: CustomerId,
+    /// Null, like `url`, for a key without the scope `customers`.
+    pub token: Option<String>,
+    /// A page that needs no other login, and whose button claims.
+    pub url: Option<String>,
+    pub issued_at: Timestamp,
+    pub expires_at: Timestamp,
+    pub clicked_at: Option<Timestamp>,
+    pub consumed_at: Option<Timestamp>,
+    pub withdrawn_at: Option<Timestamp>,
+    pub mail: MailStatus,
+    pub mailed_at: Option<Timestamp>,
+    /// Why it could not be mailed now. All but `no_address` and `unsubscribed` keep it from claiming too.
+    pub obstacle: Option<Obstacle>,
+}
+
+impl InvitationView {
+    pub fn new(app: &App, actor: &Actor, invitee: Invitee) -> Self {
+        let obstacle = invitee.obstacle_to_mailing();
+        let Invitation { id, customer, expires_at, clicked_at, consumed_at, withdrawn_at, mail, mailed_at, .. } =
+            invitee.invitation;
+        let (token, url) =
+            actor.has(Scope::Customers).then(|| (app.links.invitation_token(id), app.links.invitation_url(id))).unzip();
+        Self {
+            id,
+            customer_id: customer,
+            token,
+            url,
+            issued_at: id.time(),
+            expires_at,
+            clicked_at,
+            consumed_at,
+            withdrawn_at,
+            mail,
+            mailed_at,
+            obstacle,
+        }
+    }
+}

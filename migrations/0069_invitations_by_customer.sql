@@ -1,0 +1,1 @@
+ALTER TABLE invitations ADD KEY by_customer (customer_id)

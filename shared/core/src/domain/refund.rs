@@ -1,0 +1,176 @@
+//! What has been given back of an order, and the arithmetic that keeps its money exact.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fingerprint, Line, OrderDetails, Record, Sku, Status, StockId, Timestamp};
+
+/// A refund as it is asked for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RefundAsk {
+    pub reference: String,
+    pub lines: Vec<RefundedUnits>,
+    pub amount: Option<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, utoipa::ToSchema)]
+pub struct RefundedUnits {
+    pub sku: Sku,
+    pub quantity: i64,
+    pub restock: bool,
+}
+
+impl RefundAsk {
+    /// Stored, to tell a repeat from another refund under the same reference.
+    pub fn fingerprint(&self) -> String {
+        hex::encode(Fingerprint::of(self).0)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Refund {
+    /// With the fingerprint of what was asked. `None` for a refund of all that was left.
+    pub reference: Option<(String, String)>,
+    pub at: Timestamp,
+    /// The order's version after it.
+    pub version: i64,
+    pub parts: Vec<RefundPart>,
+}
+
+/// What a refund gives back of one of the order's items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct RefundPart {
+    pub item: usize,
+    pub quantity: i64,
+    /// How many of `quantity` went back on sale.
+    pub restocked: i64,
+    pub amount: i64,
+}
+
+impl Refund {
+    /// They are all kept in the order's row.
+    pub const MAX_COUNT: usize = 100;
+
+    pub fn amount(&self) -> i64 {
+        self.parts.iter().map(|part| part.amount).sum()
+    }
+
+    pub fn has_units(&self) -> bool {
+        self.parts.iter().any(|part| part.quantity > 0)
+    }
+}
+
+/// The units of an order that have one SKU and one price. The API calls it a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Item<'a> {
+    pub line: &'a Line,
+    pub quantity: i64,
+    pub price: i64,
+    pub discount: i64,
+    /// The sums of all refunds.
+    pub refunded: RefundPart,
+}
+
+impl Item<'_> {
+    pub fn gross(&self) -> i64 {
+        self.price.saturating_mul(self.quantity)
+    }
+
+    pub fn units_left(&self) -> i64 {
+        self.quantity - self.refunded.quantity
+    }
+
+    pub fn money_left(&self) -> i64 {
+        self.gross() - self.discount - self.refunded.amount
+    }
+
+    /// What the next so many units cost. However the item is split, the shares add up to what it cost.
+    pub fn share_of_next(&self, units: i64) -> i64 {
+        let cost = |units| part_of(self.gross() - self.discount, units, self.quantity);
+        cost(self.refunded.quantity + units) - cost(self.refunded.quantity)
+    }
+
+    /// All that is left of it.
+    pub fn rest(&self, restock: bool) -> RefundPart {
+        let quantity = self.units_left();
+        RefundPart { quantity, restocked: quantity * i64::from(restock), amount: self.money_left(), ..self.refunded }
+    }
+}
+
+fn part_of(amount: i64, part: i64, whole: i64) -> i64 {
+    (i128::from(amount) * i128::from(part)).checked_div(whole.into()).unwrap_or(0) as i64
+}
+
+/// Splits an amount by these weights, exactly. If it is at most their sum, no share is above its weight.
+pub fn spread(amount: i64, weights: &[i64]) -> Vec<i64> {
+    let (whole, mut so_far) = (weights.iter().sum(), 0);
+    let share = |weight: &i64| {
+        so_far += weight;
+        part_of(amount, so_far, whole) - part_of(amount, so_far - weight, whole)
+    };
+    weights.iter().map(share).collect()
+}
+
+impl OrderDetails {
+    /// Details of version 1 do not say which lines the discount was for, so it is spread over all.
+    fn line_discounts(&self) -> Vec<i64> {
+        match Vec::from_iter(self.lines.iter().map(|line| line.discount)) {
+            own if own.iter().sum::<i64>() == self.discount => own,
+            _ => spread(self.discount, &Vec::from_iter(self.lines.iter().map(Line::amount))),
+        }
+    }
+}
+
+impl Record {
+    /// As they were before any refund.
+    pub fn items_as_bought(&self) -> Vec<Item<'_>> {
+        let (mut items, discounts) = (Vec::new(), self.details.as_order().map(OrderDetails::line_discounts));
+        for (index, line) in self.details.lines().iter().enumerate() {
+            let amounts = Vec::from_iter(line.portions().map(|portion| portion.amount()));
+            let discounts = spread(discounts.as_ref().map_or(0, |all| all[index]), &amounts);
+            for (portion, discount) in line.portions().zip(discounts) {
+                let refunded = RefundPart { item: items.len(), ..RefundPart::default() };
+                items.push(Item { line, quantity: portion.quantity, price: portion.price, discount, refunded });
+            }
+        }
+        items
+    }
+
+    pub fn items(&self) -> Vec<Item<'_>> {
+        let mut items = self.items_as_bought();
+        for part in self.refunds().iter().flat_map(|refund| &refund.parts) {
+            if let Some(Item { refunded, .. }) = items.get_mut(part.item) {
+                refunded.quantity += part.quantity;
+                refunded.restocked += part.restocked;
+                refunded.amount += part.amount;
+            }
+        }
+        items
+    }
+
+    /// An order that was refunded all at once stores no list, so that a batch of them is one statement.
+    pub fn refunds(&self) -> Cow<'_, [Refund]> {
+        if self.state.status != Status::Refunded || !self.state.refunds.is_empty() {
+            return Cow::Borrowed(&self.state.refunds);
+        }
+        let parts = self.items_as_bought().iter().map(|item| item.rest(self.state.restocked)).collect();
+        Cow::Owned(vec![Refund { reference: None, at: self.updated_at(), version: self.state.version, parts }])
+    }
+
+    pub fn refunded_amount(&self) -> i64 {
+        self.refunds().iter().map(Refund::amount).sum()
+    }
+
+    /// When its last unit was refunded.
+    pub fn refunded_at(&self) -> Option<Timestamp> {
+        let refunds = Some(self).filter(|order| order.state.status == Status::Refunded)?.refunds();
+        refunds.iter().rfind(|refund| refund.has_units()).map(|refund| refund.at)
+    }
+
+    /// The units of this stock that are held for it or sold to it.
+    pub fn units_of(&self, stock: StockId) -> i64 {
+        let items = self.items().into_iter().filter(|item| item.line.stock == stock && self.state.has_units());
+        items.map(|item| item.quantity - item.refunded.restocked).sum()
+    }
+}

@@ -1,0 +1,54 @@
+//! The money side of payments and refunds.
+
+use std::{collections::BTreeMap, ops::AddAssign};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Record, Refund, StockId};
+
+/// Amounts are in minor units. They are wider than an order's, since they are sums of any number of those.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+pub struct Sales {
+    pub units_paid: i64,
+    pub units_refunded: i64,
+    /// Before discounts.
+    #[schema(value_type = i64)]
+    pub gross: i128,
+    #[schema(value_type = i64)]
+    pub discount: i128,
+    #[schema(value_type = i64)]
+    pub refunded: i128,
+}
+
+impl Sales {
+    pub fn net(&self) -> i128 {
+        self.gross - self.discount - self.refunded
+    }
+
+    /// Adds an order's payment to the sums of its products.
+    pub fn add_payment(sums: &mut BTreeMap<StockId, Self>, order: &Record) {
+        for item in order.items_as_bought() {
+            let (units_paid, gross, discount) = (item.quantity, item.gross().into(), item.discount.into());
+            *sums.entry(item.line.stock).or_default() += Self { units_paid, gross, discount, ..Self::default() };
+        }
+    }
+
+    pub fn add_refund(sums: &mut BTreeMap<StockId, Self>, order: &Record, refund: &Refund) {
+        let items = order.items_as_bought();
+        for part in &refund.parts {
+            let refunded = Self { units_refunded: part.quantity, refunded: part.amount.into(), ..Self::default() };
+            *sums.entry(items[part.item].line.stock).or_default() += refunded;
+        }
+    }
+}
+
+impl AddAssign for Sales {
+    fn add_assign(&mut self, more: Self) {
+        self.units_paid += more.units_paid;
+        self.units_refunded += more.units_refunded;
+        self.gross += more.gross;
+        self.discount += more.discount;
+        self.refunded += more.refunded;
+    }
+}

@@ -1,0 +1,36 @@
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use super::{
+    Faults, FieldError, Input,
+    fields::{KeyName, count_fault},
+};
+use crate::domain::{ApiKey, Author, Hash, KeyId, Scope, Timestamp};
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "warehouse", "scopes": ["read"]})))]
+pub struct NewKey {
+    /// Events name their actor by it. It cannot be used again, even once the key is deleted.
+    name: KeyName,
+    #[schema(min_items = 1, max_items = 6)]
+    scopes: Vec<Scope>,
+    expires_at: Option<Timestamp>,
+}
+
+impl Input for NewKey {}
+
+impl NewKey {
+    pub fn check(mut self, id: KeyId, hash: Hash, now: Timestamp) -> Result<ApiKey, Faults> {
+        self.scopes.sort_unstable();
+        self.scopes.dedup();
+        let key = ApiKey { id, name: self.name.0, scopes: self.scopes, expires_at: self.expires_at, hash };
+        let is_reserved = !matches!(key.name.to_lowercase().parse(), Ok(Author::Key(_)));
+        let faults = [
+            is_reserved.then(|| FieldError::new("name", "must not be admin, system or customer")),
+            count_fault("scopes", key.scopes.len(), <Scope as strum::VariantArray>::VARIANTS.len()),
+            key.has_expired(now).then(|| FieldError::new("expires_at", "must be in the future")),
+        ];
+        Faults::check(faults.into_iter().flatten()).map(|()| key)
+    }
+}

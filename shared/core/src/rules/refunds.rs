@@ -1,0 +1,86 @@
+//! Gives back units and money of a paid order, and never more than is left of either.
+
+use super::{Books, Conflict, counts::Place};
+use crate::domain::{EntryKind, Item, Record, Refund, RefundAsk, RefundPart, State, Status, spread};
+
+impl Books {
+    /// The state after it, or `None` for a repeat.
+    pub(super) fn refund_part(&mut self, order: &Record, ask: &RefundAsk) -> Result<Option<State>, Conflict> {
+        let (earlier, fingerprint) = (order.refunds(), ask.fingerprint());
+        match earlier.iter().filter_map(|it| it.reference.as_ref()).find(|(reference, _)| *reference == ask.reference) {
+            Some((_, known)) if *known == fingerprint => return Ok(None),
+            Some(_) => return Err(Conflict::ReferenceReused),
+            None if earlier.len() >= Refund::MAX_COUNT => return Err(Conflict::TooManyRefunds),
+            None => {}
+        }
+        let items = order.items();
+        let mut parts = take_units(&items, ask)?;
+        let shares = Vec::from_iter(items.iter().zip(&parts).map(|(item, part)| item.share_of_next(part.quantity)));
+        let left = order.details.total() - order.refunded_amount();
+        let amount = ask.amount.unwrap_or(shares.iter().sum::<i64>().min(left));
+        if amount > left {
+            return Err(Conflict::TooMuchMoney { left });
+        }
+
+        // The money counts against the returned items, and what they cannot bear against all that have some left.
+        let own = Vec::from_iter(items.iter().zip(shares).map(|(item, share)| share.min(item.money_left())));
+        let own = spread(amount.min(own.iter().sum()), &own);
+        let room = Vec::from_iter(items.iter().zip(&own).map(|(item, own)| item.money_left() - own));
+        let others = spread(amount - own.iter().sum::<i64>(), &room);
+        parts.iter_mut().for_each(|part| part.amount = own[part.item] + others[part.item]);
+        Ok(Some(self.give_back(order, Some((ask.reference.clone(), fingerprint)), parts)))
+    }
+
+    /// Refunds all that is left.
+    pub(super) fn refund_rest(&mut self, order: &Record, restock: bool) -> Result<Option<State>, Conflict> {
+        let parts = Vec::from_iter(order.items().iter().map(|item| item.rest(restock)));
+        if parts.iter().all(|part| part.quantity == 0 && part.amount == 0) {
+            let is_alike = |part: &RefundPart| part.restocked == part.quantity * i64::from(restock);
+            let last = order.refunds().last().cloned();
+            let is_repeat = last.is_some_and(|last| last.reference.is_none() && last.parts.iter().all(is_alike));
+            return if is_repeat { Ok(None) } else { Err(Conflict::InvalidState { current: order.state.status }) };
+        }
+        let next = self.give_back(order, None, parts);
+        let is_at_once = order.state.refunds.is_empty();
+        Ok(Some(if is_at_once { State { restocked: restock, refunds: Vec::new(), ..next } } else { next }))
+    }
+
+    fn give_back(&mut self, order: &Record, reference: Option<(String, String)>, mut parts: Vec<RefundPart>) -> State {
+        let items = order.items();
+        let is_last = items.iter().zip(&parts).all(|(item, part)| item.units_left() == part.quantity);
+        for line in order.details.lines() {
+            let of_line = parts.iter().filter(|part| items[part.item].line.stock == line.stock);
+            let units = of_line.map(|part| part.restocked).sum();
+            // A stock's row is missing only if it was deleted by hand.
+            if units > 0 && self.stocks.contains_key(&line.stock) {
+                self.move_units(line.stock, units, (Place::Sold, Place::Available), EntryKind::Refund, order.id);
+                self.count_units_of(order, line, -units);
+            }
+        }
+        parts.retain(|part| part.quantity > 0 || part.amount > 0);
+        let mut next = State { status: if is_last { Status::Refunded } else { Status::Paid }, ..order.state.clone() };
+        next.refunds.push(Refund { reference, at: self.now, version: order.state.version + 1, parts });
+        next
+    }
+}
+
+/// A part for each item, still without money. Of a SKU that was bought at several prices, the cheapest go first.
+fn take_units(items: &[Item], ask: &RefundAsk) -> Result<Vec<RefundPart>, Conflict> {
+    let mut parts = Vec::from_iter((0..items.len()).map(|item| RefundPart { item, ..RefundPart::default() }));
+    for (index, asked) in ask.lines.iter().enumerate() {
+        let mut missing = asked.quantity;
+        for (item, part) in items.iter().zip(&mut parts).filter(|(it, _)| it.line.sku.as_ref() == Some(&asked.sku)) {
+            let units = missing.min(item.units_left() - part.quantity);
+            part.quantity += units;
+            part.restocked += units * i64::from(asked.restock);
+            missing -= units;
+        }
+        if missing > 0 {
+            return Err(match items.iter().any(|item| item.line.sku.as_ref() == Some(&asked.sku)) {
+                true => Conflict::TooManyUnits { index, left: asked.quantity - missing },
+                false => Conflict::NotInOrder { index },
+            });
+        }
+    }
+    Ok(parts)
+}

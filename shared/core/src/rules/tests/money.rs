@@ -1,0 +1,103 @@
+//! Discounts and refunds add up to the minor unit, however an order is split.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use proptest::{
+    collection::vec,
+    option,
+    prelude::*,
+    test_runner::{Config, RngSeed, TestRunner},
+};
+
+use crate::{domain::*, rules::Books};
+
+/// Units, price, and how many of the units were held at half of that.
+type Bought = (i64, i64, i64);
+
+fn sku(line: usize) -> Sku {
+    format!("P{line}").parse().unwrap()
+}
+
+fn paid_order(books: &mut Books, bought: &[Bought], discount: &Discount, knows_shares: bool) -> Record {
+    let line = |(index, &(quantity, price, held)): (usize, &Bought)| {
+        let cheaper = Vec::from_iter((held > 0).then_some(Portion { quantity: held.min(quantity), price: price / 2 }));
+        Line { sku: Some(sku(index)), price, cheaper, ..Line::of(StockId(index as i64), quantity) }
+    };
+    let mut lines = Vec::from_iter(bought.iter().enumerate().map(line));
+    let shares = discount.on_each(&lines);
+    assert_eq!(shares.iter().sum::<i64>(), discount.on(&lines));
+    for (line, share) in lines.iter_mut().zip(&shares) {
+        line.discount = if knows_shares { *share } else { 0 };
+        let terms = Terms { active: true, starts_at: None, ends_at: None, limit: None };
+        books.stocks.insert(line.stock, Stock { sold: line.quantity, ..Stock::empty(line.stock, terms) });
+    }
+    Record {
+        id: RecordId::first_at(books.now),
+        kind: Kind::Order,
+        customer: "ada".parse().unwrap(),
+        key: RequestKey([0; 24]),
+        fingerprint: Fingerprint([0; 16]),
+        details: Arc::new(Details::Order(OrderDetails { lines, discount: shares.iter().sum(), ..Default::default() })),
+        state: State { status: Status::Paid, ..State::PENDING },
+    }
+}
+
+fn check(books: &Books, order: &Record) {
+    let (items, mut sales) = (order.items(), BTreeMap::new());
+    assert!(
+        items.iter().all(|it| it.units_left() >= 0 && it.money_left() >= 0 && (0..=it.gross()).contains(&it.discount))
+    );
+    assert_eq!(items.iter().map(|item| item.gross() - item.discount).sum::<i64>(), order.details.total());
+    assert_eq!(order.state.status == Status::Refunded, items.iter().all(|item| item.units_left() == 0));
+    for Line { stock, quantity, .. } in order.details.lines() {
+        let Stock { available, sold, .. } = books.stocks[stock];
+        assert_eq!((sold, available + sold), (order.units_of(*stock), *quantity));
+    }
+    Sales::add_payment(&mut sales, order);
+    order.refunds().iter().for_each(|refund| Sales::add_refund(&mut sales, order, refund));
+    assert_eq!(sales.values().map(Sales::net).sum::<i128>(), (order.details.total() - order.refunded_amount()).into());
+}
+
+#[test]
+fn line_discounts_and_any_sequence_of_refunds_add_up_to_the_total() {
+    for currency in ["KRW", "USD", "KWD"].map(|code| code.parse::<Currency>().unwrap()) {
+        let unit = 10_i64.pow(currency.decimals());
+        let bought = vec((1..8_i64, prop_oneof![0..30 * unit, Just(1_000_000_000_000)], 0..3_i64), 1..4);
+        let discount =
+            (any::<bool>(), 1..=100_i64, any::<bool>()).prop_map(move |(is_percent, size, is_limited)| Discount {
+                percent: is_percent.then_some(size),
+                amount: (!is_percent).then_some(size * unit / 3),
+                skus: is_limited.then(|| vec![sku(0)]),
+                ..Discount::default()
+            });
+        let refunds =
+            vec((vec((0..3_usize, 1..4_i64, any::<bool>()), 0..3), option::weighted(0.3, 1..40 * unit)), 0..12);
+        let config = Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let cases = (bought, discount, any::<bool>(), refunds);
+        let holds = TestRunner::new(config).run(&cases, |(bought, discount, knows_shares, refunds)| {
+            let mut books = Books::default();
+            let mut order = paid_order(&mut books, &bought, &discount, knows_shares);
+            let mut has_own_amounts = false;
+            for (number, (lines, amount)) in refunds.into_iter().enumerate() {
+                let lines =
+                    lines.iter().map(|&(line, quantity, restock)| RefundedUnits { sku: sku(line), quantity, restock });
+                let action =
+                    Action::RefundPart(RefundAsk { reference: number.to_string(), lines: lines.collect(), amount });
+                if let Ok(next) = books.apply(&order, &action) {
+                    assert!(amount.is_none_or(|amount| next.refunded_amount() == order.refunded_amount() + amount));
+                    assert_eq!(books.apply(&next, &action).as_ref(), Ok(&next), "a repeat changes nothing");
+                    (order, has_own_amounts) = (next, has_own_amounts || amount.is_some());
+                }
+                check(&books, &order);
+            }
+            // Units that are refunded at their shares leave no money behind.
+            if has_own_amounts || order.state.status == Status::Paid {
+                order = books.apply(&order, &Action::Refund { restock: knows_shares }).unwrap_or(order);
+            }
+            check(&books, &order);
+            assert_eq!((order.state.status, order.refunded_amount()), (Status::Refunded, order.details.total()));
+            Ok(())
+        });
+        holds.unwrap();
+    }
+}

@@ -1,0 +1,78 @@
+//! The sales report: what was paid and refunded of each product.
+
+use chrono_tz::Tz;
+use firstcome_core::domain::{Actor, Sales, Scope, Sku, Timestamp};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::report::{Report, ReportQuery, products_and_bounds};
+use crate::{
+    ops::{Result, Service, error::require},
+    store::{self, Page, Workload, products, sales},
+};
+
+/// Rows that are summed in one commit, and products in one statement.
+const CHUNK: usize = 1_000;
+
+#[derive(Serialize, ToSchema)]
+pub struct SalesRow {
+    pub sku: Sku,
+    pub name: String,
+    pub from: Timestamp,
+    pub to: Timestamp,
+    #[serde(flatten)]
+    #[schema(inline)]
+    pub sales: Sales,
+    /// `gross` less `discount` and `refunded`.
+    #[schema(value_type = i64)]
+    pub net: i128,
+}
+
+/// One page of products, by the time of each payment and refund. Days begin at midnight in `zone`.
+pub async fn report(service: &Service, actor: &Actor, query: &ReportQuery, zone: Tz) -> Result<Report<SalesRow>> {
+    require(actor, Scope::Read)?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let (products, bounds) = products_and_bounds(db, query, zone).await?;
+    let sums = sales::sums(db, &Vec::from_iter(products.data.iter().map(|it| it.stock.id)), &bounds).await?;
+    let mut data = Vec::new();
+    for product in products.data {
+        data.extend(bounds.array_windows().enumerate().map(|(period, &[from, to])| {
+            let sales = sums.get(&(product.stock.id, period)).copied().unwrap_or_default();
+            SalesRow { sku: product.sku.clone(), name: product.name.clone(), from, to, sales, net: sales.net() }
+        }));
+    }
+    Ok(Report::new(&bounds, zone, data, products.next))
+}
+
+/// Of all products together, for each period of the report, with its start.
+pub async fn totals(
+    service: &Service,
+    actor: &Actor,
+    query: &ReportQuery,
+    zone: Tz,
+) -> Result<Vec<(Timestamp, Sales)>> {
+    require(actor, Scope::Read)?;
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let (bounds, mut page) = (super::report::bounds(query, db.now().await?, zone)?, Page::first(CHUNK));
+    let mut totals = Vec::from_iter(bounds.array_windows().map(|&[from, _]| (from, Sales::default())));
+    while let found @ [.., last] = &products::list(db, products::Which::All, &page).await?[..] {
+        let sums = sales::sums(db, &Vec::from_iter(found.iter().map(|it| it.stock.id)), &bounds).await?;
+        sums.into_iter().for_each(|((_, period), sales)| totals[period].1 += sales);
+        page.after = Some(last.sku.clone());
+    }
+    Ok(totals)
+}
+
+/// Keeps the report quick. It is right whether or not this has run.
+pub async fn sum_up(service: &Service) -> store::Result<usize> {
+    let mut summed = 0;
+    loop {
+        let mut tx = service.store.begin(Workload::Report).await?;
+        let count = sales::sum_up(&mut tx, CHUNK).await?;
+        tx.commit().await?;
+        summed += count;
+        if count < CHUNK {
+            return Ok(summed);
+        }
+    }
+}

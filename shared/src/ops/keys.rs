@@ -1,0 +1,150 @@
+//! Keys, and the console's sessions. Each API replica has them in memory, so checking one costs no query.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use firstcome_core::{
+    domain::{Actor, ApiKey, ChangeType, Hash, KeyId, Scope, SessionId},
+    input::NewKey,
+};
+use serde_json::json;
+
+use super::{
+    Error, Result, Service,
+    batcher::{Batcher, Limits},
+    error::require,
+    journal::{self, Fact},
+    paging::{List, Paging},
+};
+use crate::{
+    runtime::{Server, Supervisor, clock, ids},
+    store::{self, Db, Store, Workload, api_keys},
+};
+
+pub const SESSION_LASTS: Duration = Duration::from_hours(12);
+/// The heartbeat reads the keyring every second. An older one than this is not trusted.
+const MAX_AGE: Duration = Duration::from_secs(4);
+
+#[derive(Default)]
+pub struct Keyring {
+    keys: HashMap<Hash, Arc<ApiKey>>,
+    logouts: HashSet<SessionId>,
+    /// From before it was read.
+    as_of: Option<Instant>,
+}
+
+impl Keyring {
+    async fn read(db: &mut Db) -> store::Result<Arc<Self>> {
+        let as_of = Some(Instant::now());
+        let keys = api_keys::all(db).await?.into_iter().map(|key| (key.hash, Arc::new(key))).collect();
+        Ok(Arc::new(Self { keys, logouts: api_keys::logouts(db).await?, as_of }))
+    }
+
+    fn is_fresh(&self) -> bool {
+        self.as_of.is_some_and(|as_of| as_of.elapsed() < MAX_AGE)
+    }
+}
+
+/// One read at a time serves all who ask, so wrong keys cannot burden MySQL.
+pub(super) fn start_reading(supervisor: &Supervisor, store: Store) -> Batcher<(), Arc<Keyring>> {
+    const LIMITS: Limits<()> = Limits { concurrency: 1, items: 4_096, weight: (4_096, |()| 1), waiting: 4_096 };
+    Batcher::start(supervisor, "keys", LIMITS, Arc::new(store), |store, asked| {
+        Box::pin(async { Ok(vec![Keyring::read(&mut store.connect(Workload::Change).await?).await?; asked.len()]) })
+    })
+}
+
+pub(super) async fn refresh(service: &Service, db: &mut Db) -> store::Result<()> {
+    Keyring::read(db).await.map(|keyring| _ = adopt(service, keyring))
+}
+
+fn adopt(service: &Service, read: Arc<Keyring>) -> Arc<Keyring> {
+    let mut kept = service.keyring.lock();
+    if read.as_of > kept.as_of {
+        *kept = read;
+    }
+    kept.clone()
+}
+
+/// A key that is not in memory may have been made on another replica just now.
+async fn keyring(service: &Service, suffices: impl Fn(&Keyring) -> bool) -> Result<Arc<Keyring>> {
+    let kept = service.keyring.lock().clone();
+    if kept.is_fresh() && suffices(&kept) { Ok(kept) } else { Ok(adopt(service, service.keyring_reads.ask(()).await?)) }
+}
+
+/// The key that this text is, expired or not.
+pub async fn identify(service: &Service, text: &str) -> Result<Option<Arc<ApiKey>>> {
+    let hash = ApiKey::hash_of(text);
+    Ok(keyring(service, |it| it.keys.contains_key(&hash)).await?.keys.get(&hash).cloned())
+}
+
+/// Whose session this is, if it goes on. Without a `key` it is the admin key's.
+///
+/// While MySQL is out of reach, what was last known counts: the overview is needed then, and nothing can be changed.
+pub async fn actor_of_session(service: &Service, session: SessionId, key: Option<KeyId>) -> Option<Actor> {
+    let find = |keyring: &Keyring| match key {
+        None => Some(Actor::Admin),
+        Some(id) => {
+            keyring.keys.values().find(|key| key.id == id && !key.has_expired(clock::now())).cloned().map(Actor::Key)
+        }
+    };
+    if Server::Mysql.is_up() || service.keyring.lock().as_of.is_none() {
+        let _ = keyring(service, |it| find(it).is_some()).await;
+    }
+    let keyring = service.keyring.lock().clone();
+    find(&keyring).filter(|_| !keyring.logouts.contains(&session))
+}
+
+pub async fn end_session(service: &Service, session: SessionId) -> Result<()> {
+    let db = &mut service.store.connect(Workload::Change).await?;
+    // Twice as long, since the replicas' clocks decide when a session runs out.
+    api_keys::log_out(db, session, clock::now().minus(2 * SESSION_LASTS)).await?;
+    Ok(refresh(service, db).await?)
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<ApiKey>> {
+    require(actor, Scope::Admin)?;
+    let page = paging.page()?;
+    let mut all = api_keys::all(&mut service.store.connect(Workload::Change).await?).await?;
+    all.retain(|key| page.after.is_none_or(|after| key.id < after));
+    Ok(List::of(all, &page, |key| key.id))
+}
+
+/// Returns the key with its text. A repeat with the same `secret` adds nothing.
+pub async fn create(service: &Service, actor: &Actor, secret: Hash, new: NewKey) -> Result<(ApiKey, String)> {
+    require(actor, Scope::Admin)?;
+    let (text, now) = (ApiKey::text_of(secret), clock::now());
+    let key = new.check(ids::generate(now), ApiKey::hash_of(&text), now)?;
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let inserted = api_keys::insert(&mut tx, &key).await;
+    if !matches!(inserted, Err(store::Error::Duplicate(_))) {
+        inserted?;
+    }
+    let all = api_keys::all(&mut tx).await?;
+    let stored = all.iter().find(|other| other.hash == key.hash).ok_or(Error::KeyNameTaken)?.clone();
+    if stored.id == key.id {
+        if all.len() > ApiKey::MAX_COUNT {
+            return Err(Error::TooManyKeys);
+        }
+        journal::note(&mut tx, actor, ChangeType::KeyCreated, [fact(&key)]).await?;
+        tx.commit().await?;
+    }
+    Ok((stored, text))
+}
+
+pub async fn delete(service: &Service, actor: &Actor, id: KeyId) -> Result<()> {
+    require(actor, Scope::Admin)?;
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let key = api_keys::all(&mut tx).await?.into_iter().find(|key| key.id == id).ok_or(Error::NotFound("key"))?;
+    let fact = api_keys::delete(&mut tx, id).await?.then(|| fact(&key));
+    journal::note(&mut tx, actor, ChangeType::KeyDeleted, fact).await?;
+    tx.commit().await?;
+    keyring(service, |_| false).await.map(drop)
+}
+
+fn fact(ApiKey { id, name, scopes, expires_at, .. }: &ApiKey) -> Fact {
+    Fact::new(json!({ "id": id, "name": name, "scopes": scopes, "expires_at": expires_at }))
+}

@@ -1,0 +1,82 @@
+//! Deletes a product, a campaign or a drop that nobody has asked for. One that has records can only be archived.
+
+use firstcome_core::domain::{Actor, Campaign, CampaignId, ChangeType, DropId, PoolStatus, Scope, Sku, StockId};
+use serde_json::json;
+
+use super::{
+    Error, Result, Service,
+    books::locked::LockedBooks,
+    error::require,
+    journal::{self, Fact},
+};
+use crate::store::{self, Page, campaigns, codes, draws, drops, invitations, lines, products, stocks};
+
+const CODES_PER_COMMIT: usize = 5_000;
+
+pub async fn delete_product(service: &Service, actor: &Actor, sku: &Sku) -> Result<()> {
+    require(actor, Scope::Catalogue)?;
+    let (mut locked, product) = super::products::lock(service, sku).await?;
+    refuse_if(lines::has_any(&mut locked.tx, product.stock.id).await?, "orders or holds")?;
+    refuse_if(product.drop.is_some(), "a drop")?;
+    take_off_sale(&mut locked, product.stock.id).await?;
+    products::delete(&mut locked.tx, sku).await?;
+    let fact = Fact::new(json!({ "sku": product.sku, "name": product.name }));
+    journal::note(&mut locked.tx, actor, ChangeType::ProductDeleted, [fact]).await?;
+    Ok(locked.commit(service).await.map(drop)?)
+}
+
+/// A large pool goes in several commits. If the call is cut off, the campaign is left paused and without a pool.
+pub async fn delete_campaign(service: &Service, actor: &Actor, id: CampaignId) -> Result<()> {
+    require(actor, Scope::Catalogue)?;
+    loop {
+        let (mut locked, campaign) = super::campaigns::lock(service, id).await?;
+        let stock = campaign.stock.id;
+        refuse_if(lines::has_any(&mut locked.tx, stock).await?, "claims")?;
+        refuse_if(!invitations::list(&mut locked.tx, stock, None, &Page::first(1)).await?.is_empty(), "invitations")?;
+        campaigns::update(&mut locked.tx, &Campaign { pool: PoolStatus::None, opened: false, ..campaign.clone() })
+            .await?;
+        take_off_sale(&mut locked, stock).await?;
+        let is_last = codes::remove_last(&mut locked.tx, stock, CODES_PER_COMMIT).await? < CODES_PER_COMMIT;
+        if is_last {
+            campaigns::delete(&mut locked.tx, stock).await?;
+            let fact = Fact::new(json!({ "id": id, "name": campaign.name }));
+            journal::note(&mut locked.tx, actor, ChangeType::CampaignDeleted, [fact]).await?;
+        }
+        locked.commit(service).await?;
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
+/// Its products are paused, since they would otherwise go on sale without its limit.
+pub async fn delete_drop(service: &Service, actor: &Actor, id: DropId) -> Result<()> {
+    require(actor, Scope::Catalogue)?;
+    let (mut locked, found) = LockedBooks::of_drop(service, super::drops::get(service, id).await?.drop.stock).await?;
+    draws::lock(&mut locked.tx, found.stock).await?;
+    refuse_if(lines::has_any(&mut locked.tx, found.stock).await?, "entries")?;
+    refuse_if(lines::has_any_since(&mut locked.tx, &found.members, id.time()).await?, "orders or holds")?;
+    for mut product in
+        products::by_stocks(&mut locked.tx, &found.members).await?.into_iter().filter(|it| it.drop == Some(id))
+    {
+        (product.drop, product.stock.terms.active) = (None, false);
+        products::update(&mut locked.tx, &product).await?;
+        locked.books.set_terms(product.stock.id, product.stock.terms);
+    }
+    drops::delete(&mut locked.tx, found.stock).await?;
+    journal::note(&mut locked.tx, actor, ChangeType::DropDeleted, [Fact::new(json!({ "id": id, "name": found.name }))])
+        .await?;
+    Ok(locked.commit(service).await.map(drop)?)
+}
+
+fn refuse_if(has: bool, what: &'static str) -> Result<()> {
+    if has { Err(Error::InUse(what)) } else { Ok(()) }
+}
+
+async fn take_off_sale(locked: &mut LockedBooks, id: StockId) -> store::Result<()> {
+    let mut stock = locked.books.stocks[&id].clone();
+    stock.terms.active = false;
+    locked.books.adjust(id, -stock.available, None).expect("so many are available");
+    locked.books.set_terms(id, stock.terms);
+    stocks::set_terms(&mut locked.tx, id, stock.terms).await
+}

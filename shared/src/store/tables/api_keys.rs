@@ -1,0 +1,42 @@
+//! Keys, and the console's sessions that have been ended.
+
+use std::collections::HashSet;
+
+use firstcome_core::domain::{ApiKey, KeyId, SessionId, Timestamp};
+
+use crate::store::db::{Db, Result, Tx, row::Columns, sql::Json};
+
+columns!(ApiKey { id: "id", name: "name", scopes: "scopes", expires_at: "expires_at", hash: "hash" });
+
+/// Those that are not deleted, newest first. One that cannot be read opens nothing.
+pub async fn all(db: &mut Db) -> Result<Vec<ApiKey>> {
+    let select = sql!("SELECT {} FROM api_keys WHERE hash IS NOT NULL ORDER BY id DESC", ApiKey::columns());
+    Ok(db.all::<Result<ApiKey>>(select).await?.into_iter().flatten().collect())
+}
+
+/// A name that any key has had is `Error::Duplicate`.
+pub async fn insert(tx: &mut Tx, ApiKey { id, name, scopes, expires_at, hash }: &ApiKey) -> Result<()> {
+    let row = (id, name, name.to_lowercase(), Json(scopes), expires_at, hash);
+    tx.execute(sql!("INSERT INTO api_keys (id, name, folded_name, scopes, expires_at, hash) VALUES {}", row))
+        .await
+        .map(drop)
+}
+
+/// False if it was deleted already.
+pub async fn delete(tx: &mut Tx, id: KeyId) -> Result<bool> {
+    Ok(tx.execute(sql!("UPDATE api_keys SET hash = NULL WHERE id = {} AND hash IS NOT NULL", id)).await? > 0)
+}
+
+pub async fn logouts(db: &mut Db) -> Result<HashSet<SessionId>> {
+    Ok(db.all(sql!("SELECT id FROM logouts")).await?.into_iter().collect())
+}
+
+/// Also forgets the sessions that began before `oldest`, which have run out.
+pub async fn log_out(db: &mut Db, id: SessionId, oldest: Timestamp) -> Result<()> {
+    let statements = sql!(
+        "INSERT IGNORE INTO logouts VALUES ({}); DELETE FROM logouts WHERE id < {}",
+        id,
+        SessionId::first_at(oldest)
+    );
+    db.execute(statements).await.map(drop)
+}

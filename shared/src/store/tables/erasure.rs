@@ -1,0 +1,90 @@
+//! Every place that names a customer. Each is reached by a key, so an erasure costs only what that customer has.
+
+use firstcome_core::domain::{ChannelId, CustomerId, Delivery, Record, RecordId, StockId};
+
+use super::stocks::pairs;
+use crate::store::db::{
+    Db, NOW, Result, Tx,
+    row::Columns,
+    sql::{List, optional},
+};
+
+pub async fn records(db: &mut Db, customer: &CustomerId, limit: usize) -> Result<Vec<RecordId>> {
+    db.all(sql!("SELECT id FROM records FORCE INDEX (by_customer) WHERE customer_id = {} LIMIT {}", customer, limit))
+        .await
+}
+
+/// One of the customer's records that Firstcome may still change by itself.
+pub async fn one_under_way(db: &mut Db, customer: &CustomerId) -> Result<Option<RecordId>> {
+    db.optional(sql!(
+        "SELECT id FROM records FORCE INDEX (by_customer) WHERE customer_id = {} AND \
+         (status IN ('pending', 'held', 'waiting', 'offered') OR (status = 'confirmed' AND expires_at > 0)) LIMIT 1",
+        customer
+    ))
+    .await
+}
+
+/// Writes all that is personal of these records and their coupons. Their versions stay, so their events still fit.
+pub async fn rewrite(tx: &mut Tx, records: &[Record]) -> Result<()> {
+    for Record { id, customer, key, fingerprint, details, state, .. } in records {
+        tx.defer(sql!(
+            "UPDATE records SET customer_id = {}, request_key = {}, fingerprint = {}, details = {} WHERE id = {} {}",
+            customer,
+            key,
+            fingerprint,
+            **details,
+            id,
+            optional(state.code, |code| sql!("; UPDATE coupons SET customer_id = {} WHERE code = {}", customer, code))
+        ))
+        .await?;
+    }
+    Ok(())
+}
+
+/// Removes the customer's counts toward the limits of these products and drops, where no record adds to them.
+pub async fn remove_empty_counts(tx: &mut Tx, stocks: &[StockId], customer: &CustomerId) -> Result<()> {
+    let owners = Vec::from_iter(stocks.iter().map(|&stock| (stock, customer)));
+    tx.defer((!owners.is_empty()).then(|| {
+        sql!(
+            "DELETE u FROM customer_units u FORCE INDEX (PRIMARY) WHERE {0} AND units = 0; \
+             DELETE e FROM entrants e FORCE INDEX (PRIMARY) WHERE {0} AND units = 0 AND entry_id IS NULL",
+            pairs(&owners)
+        )
+    }))
+    .await
+}
+
+/// Waits for the workers that may have read the customer, and are about to write an invitation or a delivery.
+pub async fn keep_workers_out(tx: &mut Tx) -> Result<()> {
+    tx.all::<StockId>(sql!("SELECT stock_id FROM invitation_runs WHERE status = 'running' FOR UPDATE")).await?;
+    tx.all::<ChannelId>(sql!("SELECT channel FROM subscriptions FOR UPDATE")).await.map(drop)
+}
+
+/// Says how many rows named the customer. Their invitations claim nothing from then on.
+pub async fn remove_customer(tx: &mut Tx, customer: &CustomerId, heir: &CustomerId) -> Result<usize> {
+    tx.execute(sql!(
+        "DELETE FROM customers WHERE id = {0}; \
+         UPDATE invitations FORCE INDEX (by_customer) SET customer_id = {1}, mailed_to = NULL, \
+           mail = IF(mail = 'waiting', 'none', mail), \
+           withdrawn_at = IF(consumed_at IS NULL, COALESCE(withdrawn_at, {2}), withdrawn_at) WHERE customer_id = {0}; \
+         UPDATE invitation_runs SET last_customer_id = (SELECT MAX(id) FROM customers WHERE id < {0}) \
+           WHERE last_customer_id = {0}; \
+         UPDATE mentions FORCE INDEX (by_customer) SET customer_id = {1} WHERE customer_id = {0}",
+        customer,
+        heir,
+        NOW
+    ))
+    .await
+}
+
+pub async fn deliveries(tx: &mut Tx, customer: &CustomerId, limit: usize) -> Result<Vec<Delivery>> {
+    let rows =
+        sql!("FROM outbox FORCE INDEX (by_customer) WHERE customer_id = {} LIMIT {} FOR UPDATE", customer, limit);
+    tx.all(sql!("SELECT {} {}", Delivery::columns(), rows)).await
+}
+
+pub async fn remove_deliveries(tx: &mut Tx, deliveries: &[Delivery]) -> Result<()> {
+    let keys = List(deliveries.iter().map(|it| (it.channel, it.id)));
+    let delete = sql!("DELETE o FROM outbox o FORCE INDEX (PRIMARY) WHERE (channel, id) IN ({})", keys);
+    tx.defer((!deliveries.is_empty()).then_some(delete)).await
+}

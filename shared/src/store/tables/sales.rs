@@ -1,0 +1,157 @@
+//! The sales figures: a row for each product and commit, and their totals by the quarter of an hour.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use firstcome_core::{
+    domain::{Details, Fingerprint, Kind, Record, RecordId, RequestKey, Sales, State, Status, StockId, Timestamp},
+    rules::Change,
+};
+
+use super::{Page, installation, records};
+use crate::store::db::{
+    Db, Result, Tx,
+    row::Columns,
+    sql::{Fragment, List, Sql, optional},
+};
+
+const QUARTER_MILLIS: i64 = 15 * 60 * 1_000;
+
+const SUMS: Fragment = Fragment("SUM(units_paid), SUM(units_refunded), SUM(gross), SUM(discount), SUM(refunded)");
+
+columns!(Sales {
+    units_paid: "units_paid",
+    units_refunded: "units_refunded",
+    gross: "gross",
+    discount: "discount",
+    refunded: "refunded",
+});
+
+/// By time: one of the changes of that moment, and the sums of all.
+#[derive(Default)]
+struct Rows(BTreeMap<Timestamp, ((RecordId, i64), BTreeMap<StockId, Sales>)>);
+
+impl Rows {
+    /// Adds what has happened to the order since the state `from`.
+    fn add(&mut self, from: &State, order: &Record) {
+        let blank = || ((order.id, order.state.version), BTreeMap::new());
+        if let (None, Some(at)) = (from.paid_at, order.state.paid_at) {
+            Sales::add_payment(&mut self.0.entry(at).or_insert_with(blank).1, order);
+        }
+        for refund in order.refunds().iter().filter(|refund| refund.version > from.version) {
+            Sales::add_refund(&mut self.0.entry(refund.at).or_insert_with(blank).1, order, refund);
+        }
+    }
+
+    /// A migration may repeat them.
+    fn insert(&self) -> Option<Sql> {
+        let rows = self.0.iter().flat_map(|(at, ((id, version), sums))| {
+            sums.iter().map(move |(stock, it)| {
+                (stock, at, id, version, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded)
+            })
+        });
+        (!self.0.is_empty()).then(|| {
+            let table = sql!("sales (stock_id, at, record_id, version, {})", Sales::columns());
+            sql!("INSERT INTO {} VALUES {} ON DUPLICATE KEY UPDATE at = at", table, List(rows))
+        })
+    }
+}
+
+/// Notes those of these changes that are payments or refunds.
+pub async fn add(tx: &mut Tx, changes: &[Change]) -> Result<()> {
+    let mut rows = Rows::default();
+    changes.iter().for_each(|Change { from, record }| rows.add(from, record));
+    tx.defer(rows.insert()).await
+}
+
+/// Notes the payments and refunds among one page of all records, and returns the last of that page.
+pub async fn fill(db: &mut Db, page: &Page<RecordId>) -> Result<Option<RecordId>> {
+    let (ids, currency) = (records::ids(db, page).await?, installation::currency(db).await?.map(|it| it.to_string()));
+    // Only these columns, since the migration must work whatever the table has gained since.
+    let select = sql!(
+        "SELECT id, kind, details, status, paid_at, updated_at, restocked FROM records FORCE INDEX (PRIMARY) \
+         WHERE id IN ({}) AND paid_at IS NOT NULL ORDER BY id",
+        List(&ids)
+    );
+    let mut rows = Rows::default();
+    for (id, details, (status, paid_at, updated_at, restocked)) in
+        db.all::<(_, Arc<Details>, (Status, _, _, _))>(select).await?
+    {
+        if details.as_order().map(|order| &order.currency) == currency.as_ref() {
+            let state = State { status, paid_at, updated_at, restocked, version: 2, ..State::PENDING };
+            let (customer, key) = ("unread".parse().expect("it is an id"), RequestKey([0; 24]));
+            let order =
+                Record { id, kind: Kind::Order, customer, key, fingerprint: Fingerprint([0; 16]), details, state };
+            rows.add(&State::PENDING, &order);
+        }
+    }
+    if let Some(insert) = rows.insert() {
+        db.execute(insert).await?;
+    }
+    Ok(ids.last().copied())
+}
+
+/// Adds up to `limit` rows to the totals, and says how many.
+pub async fn sum_up(tx: &mut Tx, limit: usize) -> Result<usize> {
+    let select = sql!(
+        "SELECT stock_id, at, record_id, version, {} FROM sales FORCE INDEX (by_is_summed) WHERE is_summed = FALSE \
+         LIMIT {} FOR UPDATE SKIP LOCKED",
+        Sales::columns(),
+        limit
+    );
+    let rows: Vec<((StockId, Timestamp, RecordId, i64), Sales)> = tx.all(select).await?;
+    let mut totals: BTreeMap<_, Sales> = BTreeMap::new();
+    rows.iter()
+        .for_each(|((stock, at, ..), sales)| *totals.entry((stock, start_of_quarter(*at))).or_default() += *sales);
+    let totals = totals
+        .iter()
+        .map(|((stock, at), it)| (stock, at, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded));
+    let statements = sql!(
+        "INSERT INTO sales_totals (stock_id, at, {}) VALUES {} ON DUPLICATE KEY UPDATE \
+         units_paid = units_paid + VALUES(units_paid), units_refunded = units_refunded + VALUES(units_refunded), \
+         gross = gross + VALUES(gross), discount = discount + VALUES(discount), refunded = refunded + VALUES(refunded); \
+         UPDATE sales FORCE INDEX (PRIMARY) SET is_summed = TRUE WHERE (stock_id, at, record_id, version) IN ({})",
+        Sales::columns(),
+        List(totals),
+        List(rows.iter().map(|(key, _)| key))
+    );
+    tx.defer((!rows.is_empty()).then_some(statements)).await?;
+    Ok(rows.len())
+}
+
+fn start_of_quarter(time: Timestamp) -> Timestamp {
+    Timestamp::from_millis(time.millis() - time.millis().rem_euclid(QUARTER_MILLIS))
+}
+
+/// By stock, and by the period between neighbouring `bounds`. All bounds but the outer two must begin a quarter.
+pub async fn sums(db: &mut Db, stocks: &[StockId], bounds: &[Timestamp]) -> Result<HashMap<(StockId, usize), Sales>> {
+    let (&[from, .., to], [_, ..]) = (bounds, stocks) else { return Ok(HashMap::new()) };
+    let start = start_of_quarter(Timestamp::from_millis(from.millis() + QUARTER_MILLIS - 1)).min(to);
+    let end = start_of_quarter(to).max(start);
+    let part = |table, unsummed: bool, from: Timestamp, to: Timestamp| {
+        sql!(
+            "SELECT stock_id, at, {} FROM {} WHERE stock_id IN ({}) AND at >= {} AND at < {} {}",
+            Sales::columns(),
+            Fragment(table),
+            List(stocks),
+            from,
+            to,
+            optional(unsummed.then_some(()), |()| sql!("AND is_summed = FALSE"))
+        )
+    };
+    // One statement, so that a row which is being summed counts once.
+    let select = sql!(
+        "SELECT stock_id, INTERVAL(at, {}) - 1 AS period, {} FROM ({} UNION ALL {} UNION ALL {} UNION ALL {}) parts \
+         GROUP BY stock_id, period",
+        List(bounds),
+        SUMS,
+        part("sales_totals", false, start, end),
+        part("sales FORCE INDEX (by_is_summed)", true, start, end),
+        part("sales FORCE INDEX (PRIMARY)", false, from, start),
+        part("sales FORCE INDEX (PRIMARY)", false, end, to)
+    );
+    let rows: Vec<(StockId, i64, Sales)> = db.all(select).await?;
+    Ok(rows.into_iter().map(|(stock, period, sales)| ((stock, period as usize), sales)).collect())
+}

@@ -1,0 +1,155 @@
+//! Customers' tokens: a token secret that changes, and an identity provider on loopback.
+
+use std::{process::Command, sync::Arc, time::Instant};
+
+use axum::{Json, Router, http::StatusCode};
+use firstcome_tests::{Setup, Shop, TOKEN_SECRET, token_for, until};
+use jsonwebtoken::{Algorithm, EncodingKey, Header, jwk::Jwk};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio_util::task::AbortOnDropHandle;
+
+struct SigningKey {
+    id: &'static str,
+    algorithm: Algorithm,
+    key: EncodingKey,
+}
+
+impl SigningKey {
+    fn new(id: &'static str, algorithm: Algorithm) -> Self {
+        let der = |command| Command::new("sh").args(["-c", command]).output().unwrap().stdout;
+        let key = match algorithm {
+            Algorithm::RS256 => {
+                EncodingKey::from_rsa_der(&der("openssl genrsa 2048 | openssl rsa -traditional -outform DER"))
+            }
+            _ => EncodingKey::from_ec_der(&der(
+                "openssl ecparam -genkey -noout -name prime256v1 | openssl pkcs8 -topk8 -nocrypt -outform DER",
+            )),
+        };
+        Self { id, algorithm, key }
+    }
+
+    fn public(&self) -> Value {
+        let mut jwk = json!(Jwk::from_encoding_key(&self.key, self.algorithm).unwrap());
+        jwk["kid"] = self.id.into();
+        jwk
+    }
+
+    fn sign(&self, claims: &Value) -> String {
+        let header = Header { kid: Some(self.id.into()), ..Header::new(self.algorithm) };
+        jsonwebtoken::encode(&header, claims, &self.key).unwrap()
+    }
+}
+
+fn claims_with(name: &str, value: Value) -> Value {
+    let mut claims = json!({ "sub": "ada", "exp": chrono::Utc::now().timestamp() + 600, "iss": "https://id.example", "aud": ["other", "sale"] });
+    claims[name] = value;
+    claims.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+    claims
+}
+
+#[derive(Default)]
+struct Provider {
+    /// None while it is down.
+    keys: Vec<Value>,
+    fetches: u64,
+}
+
+async fn shop_with_provider(keys: Vec<Value>) -> (Shop, Arc<Mutex<Provider>>, AbortOnDropHandle<std::io::Result<()>>) {
+    let (provider, listener) =
+        (Arc::new(Mutex::new(Provider { keys, fetches: 0 })), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    let settings = vec![
+        ("JWKS_URL", format!("http://{}/keys", listener.local_addr().unwrap())),
+        ("TOKEN_ISSUER", "https://id.example".into()),
+        ("TOKEN_AUDIENCE", "sale".into()),
+        ("CUSTOMER_RATE", "0".into()),
+    ];
+    let state = provider.clone();
+    let serve = async move || {
+        let mut state = state.lock();
+        state.fetches += 1;
+        if state.keys.is_empty() { Err(StatusCode::BAD_GATEWAY) } else { Ok(Json(json!({ "keys": state.keys }))) }
+    };
+    let serving =
+        AbortOnDropHandle::new(tokio::spawn(axum::serve(listener, Router::new().fallback(serve)).into_future()));
+    (Shop::with(Setup { workers: 0, settings, ..Setup::default() }).await, provider, serving)
+}
+
+async fn status_for(shop: &Shop, token: &str) -> u16 {
+    shop.admin().with_bearer(token).get("/v1/orders").await.status
+}
+
+#[tokio::test]
+async fn a_providers_tokens_work_and_none_can_choose_its_algorithm_issuer_or_audience() {
+    let (rsa, ec) = (SigningKey::new("rsa", Algorithm::RS256), SigningKey::new("ec", Algorithm::ES256));
+    let (shop, _, _serving) =
+        shop_with_provider(vec![json!({ "kty": "OKP", "kid": "new" }), rsa.public(), ec.public()]).await;
+    let hmac = |id, secret: &str| SigningKey {
+        id,
+        algorithm: Algorithm::HS256,
+        key: EncodingKey::from_secret(secret.as_bytes()).unwrap(),
+    };
+    let (own, good) = (hmac("own", TOKEN_SECRET), claims_with("name", "Ada".into()));
+    for key in [&rsa, &ec, &own] {
+        assert_eq!(status_for(&shop, &key.sign(&good)).await, 200);
+        for (name, value) in [("iss", json!("https://other.example")), ("aud", json!("other")), ("exp", json!(1))] {
+            for claims in [claims_with(name, value), claims_with(name, Value::Null)] {
+                assert_eq!(status_for(&shop, &key.sign(&claims)).await, 401, "{claims}");
+            }
+        }
+    }
+    let made = shop.admin().post("/v1/customers/ada/tokens", json!({})).await.expect(200);
+    assert_eq!(status_for(&shop, made["token"].as_str().unwrap()).await, 200);
+
+    let forgers = [
+        hmac("rsa", rsa.public()["n"].as_str().unwrap()),
+        SigningKey { algorithm: Algorithm::RS512, key: rsa.key.clone(), ..rsa },
+        SigningKey { id: "rsa", ..ec },
+        SigningKey::new("ec", Algorithm::ES256),
+    ];
+    for forger in forgers {
+        assert_eq!(status_for(&shop, &forger.sign(&good)).await, 401);
+    }
+    let refusal = shop.refusal(&["api"], &[("TOKEN_AUDIENCE", None)]).await;
+    assert!(refusal.contains("FIRSTCOME_TOKEN_AUDIENCE"), "{refusal}");
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_new_key_is_fetched_at_a_bounded_rate_and_the_known_ones_outlast_an_outage() {
+    let [old, new, unknown] = ["old", "new", "unknown"].map(|id| SigningKey::new(id, Algorithm::ES256));
+    let (started, claims) = (Instant::now(), claims_with("name", "Ada".into()));
+    let (shop, provider, _serving) = shop_with_provider(Vec::new()).await;
+    assert_eq!(status_for(&shop, &old.sign(&claims)).await, 503);
+    provider.lock().keys = vec![old.public()];
+    until("the provider is back", async || status_for(&shop, &old.sign(&claims)).await == 200).await;
+
+    provider.lock().keys = vec![new.public()];
+    until("the new key works", async || status_for(&shop, &new.sign(&claims)).await == 200).await;
+    assert_eq!(status_for(&shop, &old.sign(&claims)).await, 401);
+
+    provider.lock().keys.clear();
+    until("a fetch has failed", async || status_for(&shop, &unknown.sign(&claims)).await == 503).await;
+    assert_eq!(status_for(&shop, &new.sign(&claims)).await, 200);
+    assert!(provider.lock().fetches <= 1 + started.elapsed().as_secs() / 5);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_new_token_secret_voids_no_token_or_link_while_the_previous_one_is_named() {
+    const NEW: &str = "the-next-token-secret-0123456789-0123456789";
+    let mut shop = Shop::open().await;
+    shop.add_product("shoe", 1, json!({})).await;
+    let order = shop.customer("ada").order("shoe", 1).await;
+    shop.start("api", &[("FIRSTCOME_TOKEN_SECRET", NEW), ("FIRSTCOME_TOKEN_SECRET_PREVIOUS", TOKEN_SECRET)]).await;
+    shop.start("api", &[("FIRSTCOME_TOKEN_SECRET", NEW)]).await;
+    let link = |order: &Value| format!("/status/{}", order["status_url"].as_str().unwrap().rsplit('/').next().unwrap());
+    let (during, after) = (&shop.apis[1].client, &shop.apis[2].client);
+
+    let reread = during.with_bearer(&token_for("ada")).get(&order.path()).await.expect(200);
+    assert_eq!(during.get(&link(&order.json)).await.status, 200);
+    assert_eq!([after.get(&link(&reread)).await.status, after.get(&link(&order.json)).await.status], [200, 404]);
+    after.with_bearer(&token_for("ada")).get(&order.path()).await.expect(401);
+    shop.close().await;
+}
