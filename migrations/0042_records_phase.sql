@@ -4,6 +4,8 @@ ALTER TABLE records
     MODIFY status ENUM('pending', 'rejected', 'confirmed', 'paid', 'refunded', 'cancelled', 'expired',
                        'held', 'ordered', 'released', 'issued', 'revoked',
                        'waiting', 'offered', 'lapsed', 'left', 'lost') NOT NULL DEFAULT 'pending',
+    -- The code's key, and then any spelling.
+    MODIFY code VARBINARY(80) NOT NULL DEFAULT x'00000000000000000000000000000000',
     -- Of an entry: its place in the line. Zero stands for none, so that the draw need not move the row.
     ADD COLUMN place BIGINT NOT NULL DEFAULT 0,
     -- The id of its offer's hold, then which of its choices that is.

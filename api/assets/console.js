@@ -19,6 +19,11 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? (isTicked ? form.dataset.confirmTicked : form.dataset.confirm);
   if (question && !confirm(question)) event.preventDefault();
 });
+// The server would cut such an upload off, and a browser then shows only an error of its own.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.files)) return;
+  target.setCustomValidity(target.files[0]?.size > Number(target.dataset.maxBytes) ? "The file is larger than 100 MB." : "");
+});
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLInputElement && target.matches(".copy")) target.select();
 });

@@ -65,7 +65,7 @@ fn describe_responses(operation: &mut Operation, is_change: bool) {
         (true, "404", "There is no such thing, or it is another customer's."),
         (is_change, "408", "The body did not arrive in time."),
         (is_change, "409", "It cannot be done as things stand; `code` says why."),
-        (is_change, "413", "The body is larger than 1 MiB."),
+        (is_change, "413", "The body is larger than 1 MiB, or a file larger than 100 MB."),
         (true, "422", "The input is invalid; `errors` names the fields."),
         (true, "429", "This customer has sent too many requests."),
         (true, "503", "Try again after `Retry-After`."),

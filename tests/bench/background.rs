@@ -68,8 +68,8 @@ async fn bare_insert(shop: &Shop, stock: i64, codes: i64) -> f64 {
     for chunk in (0..codes).step_by(CHUNK as usize) {
         let (mut statement, now) = ("INSERT INTO codes VALUES ".to_owned(), clock::now());
         for position in chunk..chunk + CHUNK {
-            let code = u128::from_be_bytes(ids::generate::<Code>(now).to_bytes());
-            write!(statement, "({stock},{position},x'{code:032x}'),").unwrap();
+            let code = u128::from_be_bytes(ids::generate::<Code>(now).key());
+            write!(statement, "({stock},{position},x'{code:032x}',''),").unwrap();
         }
         statement.pop();
         sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut database).await.unwrap();

@@ -5,6 +5,7 @@ mod back_office;
 mod background;
 mod baseline;
 mod drops;
+mod imports;
 mod latency;
 mod load;
 mod migration;
@@ -23,7 +24,7 @@ use self::{
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 25] = [
+const PARTS: [&str; 26] = [
     "designs",
     "orders",
     "limited",
@@ -45,6 +46,7 @@ const PARTS: [&str; 25] = [
     "streams",
     "overload",
     "pools",
+    "imports",
     "expiry",
     "growth",
     "sales",
@@ -105,6 +107,7 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "streams" => latency::waiting_streams().await,
             "overload" => latency::overload(&yardsticks).await,
             "pools" => background::pools().await,
+            "imports" => imports::imports().await,
             "expiry" => background::expiry(&yardsticks).await,
             "sales" => back_office::sales_report().await,
             "growth" => background::growth().await,

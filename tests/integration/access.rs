@@ -84,7 +84,7 @@ async fn every_route_refuses_a_bad_token_and_shows_a_customer_nothing_of_another
     let code = claim.json["code"].as_str().unwrap();
     let ids = json!({
         "orders": order.id(), "holds": hold.id(), "claims": claim.id(), "coupons": code, "customers": "ada",
-        "keys": order.id(), "drops": drop.rsplit('/').next(), "entries": entry.id(),
+        "keys": order.id(), "imports": order.id(), "drops": drop.rsplit('/').next(), "entries": entry.id(),
         "products": "shoe", "campaigns": campaign, "invitations": ulid::Ulid::nil().to_string(), "webhooks": receiver.webhook["id"], "discrepancies": order.id(),
     });
     let private = [order.id(), hold.id(), claim.id(), entry.id(), code];
@@ -137,6 +137,8 @@ fn needed_scope(Route { method, path, .. }: &Route) -> &'static str {
         (true, _) => "read",
         (_, ["customers", _, "erase"] | ["drops", _, "draw"]) => "admin",
         (_, ["customers", _, "tokens"]) => "tokens",
+        (_, ["imports", "customers"]) => "customers",
+        (_, ["imports", _]) => "catalogue",
         (_, ["customers" | "invitations" | "mails", ..] | ["campaigns", _, "invitations", ..]) => "customers",
         (_, ["products" | "drops" | "campaigns", ..]) => "catalogue",
         (_, ["orders" | "holds" | "claims" | "entries" | "coupons", ..]) => "orders",
@@ -161,6 +163,7 @@ async fn every_route_is_open_to_exactly_the_scopes_that_it_names() {
         "webhooks",
         "discrepancies",
         "keys",
+        "imports",
     ];
     let ids = Value::from_iter(resources.map(|resource| (resource, ulid::Ulid::nil().to_string())));
     let routes = routes(&shop, &ids).await;

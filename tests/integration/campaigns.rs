@@ -52,7 +52,7 @@ async fn issued_coupons_put_a_floor_under_the_discount_and_the_quota() {
     patch(json!({ "name": "Renamed", "quota": 2, "discount": { "amount": 300 } })).await.expect(200);
     let expected = json!({
         "name": "Renamed", "quota": 2, "issued": 2, "available": 0, "discount": { "amount": 300 },
-        "pool": { "status": "ready", "generated": 2 },
+        "pool": { "status": "ready", "generated": 2, "imported": false },
     });
     assert_fields(&late.get(&path).await.expect(200), expected);
     late.claim(&campaign).await.expect_problem(409, "sold_out");

@@ -121,7 +121,8 @@ async fn revoking_kills_the_code_and_frees_its_place_under_a_new_one() {
 
     let revoked = join_all((0..5).map(|_| admin.insist(&revoke, json!({})))).await;
     assert_eq!(tally(&revoked), json!({ "revoked": 5 }));
-    let counts = json!({ "issued": 0, "available": 1, "pool": { "status": "ready", "generated": 1 } });
+    let counts =
+        json!({ "issued": 0, "available": 1, "pool": { "status": "ready", "generated": 1, "imported": false } });
     assert_fields(&admin.get(&format!("/v1/campaigns/{campaign}")).await.json, counts);
     assert_eq!(ada.get(&format!("/v1/coupons/{dead}")).await.outcome(), "revoked");
     redeem(&shop, &dead, "till-1").await.expect_problem(409, "coupon_invalid");
@@ -131,7 +132,7 @@ async fn revoking_kills_the_code_and_frees_its_place_under_a_new_one() {
     // No call shows a code before it is issued.
     let newest = shop.sql("SELECT code FROM codes ORDER BY position DESC LIMIT 1").await;
     let bytes: Vec<u8> = sqlx::Row::get(&newest[0], 0);
-    let fresh = Code::from_bytes(bytes.try_into().unwrap()).to_string();
+    let fresh = Code::from_stored(&bytes).unwrap().to_string();
     let unissued = json!({ "status": "unissued", "campaign_id": campaign, "customer_id": null, "issued_at": null });
     assert_fields(&admin.get(&format!("/v1/coupons/{fresh}")).await.json, unissued);
     bob.get(&format!("/v1/coupons/{fresh}")).await.expect_problem(404, "not_found");

@@ -108,6 +108,7 @@ async fn every_change_of_an_operator_is_told_and_nothing_personal_or_secret_is_k
     post(&format!("{}/secret", receiver.path()), json!({})).await;
     post("/v1/customers/bob/erase", json!({})).await;
     shop.add_key("reader", "read").await;
+    admin.import("customers", "id\ncustomer-77\n").await;
     let unused = [
         shop.add_drop(&[("M", 1)], json!({})).await,
         "/v1/products/M".into(),

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 /// Each crate's modules, from the bottom up. Those in one row may not use each other.
 const LAYERS: [(&str, &[&[&str]]); 4] = [
     ("shared/core/src", &[&["domain"], &["input", "rules"]]),
-    ("shared/src", &[&["wording"], &["runtime"], &["gate", "queue", "store"], &["ops"]]),
+    ("shared/src", &[&["wording"], &["runtime"], &["gate", "queue", "sheets", "store"], &["ops"]]),
     (
         "api/src",
         &[

@@ -54,6 +54,14 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             if let Some(body) = operation.pointer("/requestBody/content/application~1json/schema") {
                 request = request.json(&schema(&document, body)["examples"][0]);
             }
+            if let Some(file) = operation.pointer("/requestBody/content/text~1csv/example") {
+                let campaign = if path.ends_with("codes") {
+                    Some(shop.post_campaign(1, json!({})).await.id().to_owned())
+                } else {
+                    None
+                };
+                request = request.query(&[("campaign_id", campaign)]).body(file.as_str().unwrap().to_owned());
+            }
             if path.ends_with("}/events") {
                 assert_eq!(request.send().await.unwrap().status(), 200);
                 continue;
@@ -61,6 +69,10 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             let reply = Reply::to(request).await;
             let is_documented = operation["responses"].get(reply.status.to_string()).is_some();
             assert!(reply.status < 300 && is_documented, "{method} {url}: {}", reply.text);
+            if method == Method::POST && parts[2] == "imports" {
+                assert_eq!(shop.admin().await_import(reply.id()).await["created"], 1);
+                known.insert("imports", reply.id().into());
+            }
             if let (Method::POST, Some(id)) =
                 (method, reply.json["id"].as_str().or(reply.json["data"][0]["id"].as_str()))
             {

@@ -18,20 +18,23 @@ async fn a_double_click_and_two_workers_make_one_pool_that_a_higher_quota_tops_u
     let mut shop = Shop::without_workers().await;
     let (admin, ada) = (shop.admin(), shop.customer("ada"));
     let (campaign, idle) = (shop.post_campaign(10_001, json!({})).await, shop.post_campaign(5, json!({})).await);
-    assert_fields(&campaign.json, json!({ "available": 0, "issued": 0, "pool": { "status": "none", "generated": 0 } }));
+    assert_fields(
+        &campaign.json,
+        json!({ "available": 0, "issued": 0, "pool": { "status": "none", "generated": 0, "imported": false } }),
+    );
     let path = format!("/v1/campaigns/{}", campaign.id());
     let click = async || admin.insist(&format!("{path}/pool"), json!({})).await.expect(202);
     ada.claim(campaign.id()).await.expect_problem(409, "not_started");
 
     for clicked in join_all([click(), click(), click()]).await {
-        assert_eq!(clicked["pool"], json!({ "status": "generating", "generated": 0 }));
+        assert_eq!(clicked["pool"], json!({ "status": "generating", "generated": 0, "imported": false }));
     }
     ada.claim(campaign.id()).await.expect_problem(409, "not_started");
     shop.workers = vec![shop.spawn("worker", &[]), shop.spawn("worker", &[])];
     join_all(shop.workers.iter().map(|worker| worker.ready())).await;
     click().await;
     until_ready_with(&shop, &path, 10_001).await;
-    assert_eq!(click().await["pool"], json!({ "status": "ready", "generated": 10_001 }));
+    assert_eq!(click().await["pool"], json!({ "status": "ready", "generated": 10_001, "imported": false }));
     assert_eq!(shop.number(CODES).await, 10_001);
     assert_eq!(column(&admin.list("/v1/campaigns?pool=none").await, "id"), [idle.id()]);
     assert_eq!(column(&admin.list("/v1/campaigns?limit=1").await, "id"), [idle.id(), campaign.id()]);

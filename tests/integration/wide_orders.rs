@@ -11,7 +11,9 @@ const PRODUCTS: usize = 3_000;
 const ORDERS: usize = 1_000;
 const LINES: usize = 50;
 /// A plan for any of these may be a scan, since they hold a few rows whatever is sold.
-const SMALL_TABLES: [&str; 11] = [
+const SMALL_TABLES: [&str; 13] = [
+    "imports",
+    "import_parts",
     "installation",
     "leases",
     "migrations",

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use firstcome_shared::{
-    ops::{self, Service, StoreResult, books, campaigns, deliveries, drops, journal, leases, sale, set_aside},
+    ops::{self, Service, StoreResult, books, campaigns, deliveries, drops, imports, journal, leases, sale, set_aside},
     runtime::Server,
 };
 use futures_util::future::BoxFuture;
@@ -54,6 +54,10 @@ const JOBS: &[Job] = {
             pause: Millis(500),
             runs_on: All,
         },
+        Job { name: "imports", pass: |it| Box::pin(imports::run_next(it, false)), pause: Millis(100), runs_on: One },
+        // Apart from the others, so that nobody waits for a large import in order to see a preview.
+        Job { name: "dry runs", pass: |it| Box::pin(imports::run_next(it, true)), pause: Millis(200), runs_on: One },
+        Job { name: "old files", pass: |it| Box::pin(imports::prune(it)), pause: Millis(60_000), runs_on: One },
         Job { name: "set aside", pass: |it| Box::pin(set_aside::retry_due(it)), pause: Millis(500), runs_on: One },
         Job { name: "audit", pass: |it| Box::pin(books::audit_changed(it)), pause: Millis(60_000), runs_on: One },
         Job {

@@ -25,7 +25,8 @@ struct Page<'a> {
 /// What it is about, by the best name that it has.
 fn subject(data: &EventData) -> String {
     let data = serde_json::to_value(data).unwrap_or_default();
-    let names: &[_] = if data["kind"].is_string() { &["id"] } else { &["sku", "name", "customer_id", "host", "id"] };
+    let names: &[_] =
+        if data["lines"].is_array() { &["id"] } else { &["sku", "name", "customer_id", "host", "kind", "id"] };
     names.iter().find_map(|name| data[name].as_str()).unwrap_or_default().to_owned()
 }
 

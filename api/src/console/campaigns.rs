@@ -16,7 +16,7 @@ use super::{
     submission::Submission,
     wording::Done,
 };
-use crate::{http::App, views::CampaignView};
+use crate::{export, http::App, views::CampaignView};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -38,8 +38,11 @@ fn settings() -> Vec<Field> {
         Number.field("quota", "Quota").required().hint("How many coupons there are, one to a customer."),
         Time.field("starts_at", "Start").required(),
         Time.field("ends_at", "End").required(),
-        Number.field("discount.percent", "Percent off").hint("Either a percentage or an amount."),
+        Percent.field("discount.percent", "Percent off").hint("Either a percentage or an amount."),
         Money.field("discount.amount", "Amount off").hint("Once a coupon is out, it can only grow."),
+        Money.field("discount.min_subtotal", "Minimum spend").hint("Of the whole order, before the discount."),
+        Money.field("discount.max_amount", "Most off").hint("A cap on a percentage."),
+        Text.field("code_format", "Code format").hint("Such as FALL-####-####. Empty: 26 letters and digits."),
         Time.field("discount.valid_until", "Coupon expiry").hint("Empty: coupons never expire."),
         List.field("discount.skus", "SKUs").hint("The products that the discount applies to. Empty: all."),
         Switch.field("invitation_required", "Only invited customers may claim"),
@@ -79,6 +82,9 @@ struct CampaignPage<'a> {
 }
 
 async fn show(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
+    if page.wants_csv() {
+        return Ok(export::codes(page.app, page.actor, id).await?);
+    }
     let campaign = &campaigns::get(page.service(), &page.actor, id).await?.into();
     page.render(&CampaignPage { page: &page, campaign, settings: page.edit_form(settings(), campaign) })
 }

@@ -8,7 +8,7 @@ use axum::{
 };
 use firstcome_core::{
     domain::{Actor, CustomerId, RecordId, SessionId},
-    input::{Faults, fields::PageLimit},
+    input::{Faults, fault, fields::PageLimit},
 };
 use firstcome_shared::{
     ops::{
@@ -26,7 +26,7 @@ use super::{
 };
 use crate::{
     export::Style,
-    http::{App, Problem, body::fault, sessions::Purpose},
+    http::{App, Problem, sessions::Purpose},
 };
 
 pub const PAGE_ROWS: i64 = 50;

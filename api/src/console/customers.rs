@@ -23,7 +23,7 @@ use super::{
     submission::Submission,
     wording::Done,
 };
-use crate::http::App;
+use crate::{export, http::App};
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -79,8 +79,11 @@ struct ListPage<'a> {
 async fn list(mut page: PageContext) -> Answer {
     let search = page.search(&filters());
     let shared_email = page.query.get("shared_email").map(|_| true);
-    let found =
-        async { customers::list(page.service(), &page.actor, &CustomerSearch { shared_email, ..search? }).await }.await;
+    let search = search.map(|search| CustomerSearch { shared_email, ..search });
+    if let (Ok(search), true) = (&search, page.wants_csv()) {
+        return Ok(export::customers(page.app, page.actor, search.clone()).await?);
+    }
+    let found = async { customers::list(page.service(), &page.actor, &search?).await }.await;
     let customers = page.or_nothing(found)?;
     let unlisted = match page.query.get("search") {
         Some(text) => search::everything(page.service(), &page.actor, text).await?.buyer,

@@ -9,6 +9,7 @@ mod deliveries;
 mod discrepancies;
 mod drops;
 mod form;
+mod imports;
 mod invitations;
 mod keys;
 mod login;
@@ -80,6 +81,7 @@ pub fn routes() -> Router<App> {
         .merge(discrepancies::routes())
         .merge(webhooks::routes())
         .merge(mail::routes())
+        .merge(imports::routes())
         .merge(keys::routes())
         .merge(activity::routes())
         .merge(sales::routes())

@@ -70,6 +70,9 @@ struct ListPage<'a> {
 }
 
 async fn list(page: PageContext) -> Answer {
+    if page.wants_csv() {
+        return Ok(export::products(page.app.clone(), page.actor.clone(), page.catalogue_search()).await?);
+    }
     let products = products::list(page.service(), &page.actor, &page.catalogue_search()).await?;
     let products = products.map(|product| ProductView::new(&page.app, &page.actor, product));
     page.render(&ListPage { page: &page, products })

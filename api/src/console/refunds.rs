@@ -3,7 +3,7 @@
 use axum::{Router, routing::post};
 use firstcome_core::{
     domain::{Kind, Record, RecordId, Sku},
-    input::{Faults, NewRefund},
+    input::{Faults, NewRefund, from_fields},
     rules::Conflict,
 };
 use firstcome_shared::ops::{self, Error, sale};
@@ -16,7 +16,7 @@ use super::{
     submission::Submission,
     wording::Done,
 };
-use crate::http::{App, body::from_fields};
+use crate::http::App;
 
 pub fn routes() -> Router<App> {
     Router::new().route("/admin/orders/{id}/refunds", post(refund))

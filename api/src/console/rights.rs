@@ -1,6 +1,6 @@
 //! Which scope each form needs. It decides both what a page offers and what is let through.
 
-use firstcome_core::domain::{Author, Scope};
+use firstcome_core::domain::{Author, ImportKind, Scope};
 
 use super::context::PageContext;
 
@@ -8,7 +8,9 @@ impl PageContext {
     /// For the forms at this address. One that is not listed needs `admin`.
     pub fn scope(&self) -> Scope {
         match Vec::from_iter(self.path.split('/').skip(2))[..] {
-            ["logout"] => Scope::Read,
+            ["imports", "new", kind] => kind.parse().map_or(Scope::Admin, ImportKind::scope),
+            // The import's own kind decides.
+            ["logout"] | ["imports", ..] => Scope::Read,
             ["drops", _, "draw"] | ["customers", "erase"] => Scope::Admin,
             ["campaigns", _, "invitations" | "funnel", ..] | ["customers" | "mail", ..] => Scope::Customers,
             ["products" | "drops" | "campaigns" | "pools", ..] => Scope::Catalogue,

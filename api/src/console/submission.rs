@@ -9,7 +9,7 @@ use axum::{
 };
 use firstcome_core::{
     domain::{Fingerprint, Hash, RecordId},
-    input::{Faults, Input},
+    input::{Faults, Input, from_fields},
 };
 use firstcome_shared::ops;
 use subtle::ConstantTimeEq;
@@ -22,7 +22,7 @@ use super::{
     unsent::Unsent,
     wording::Done,
 };
-use crate::http::{App, Problem, body::from_fields};
+use crate::http::{App, Problem};
 
 pub struct Submission(PageContext);
 
@@ -39,14 +39,17 @@ impl FromRequest<App> for Submission {
         };
         let submitted = read.await.map_err(ErrorPage::into_response)?;
         let Ok(page) = page else { return Err(login::before_sending(&action, &submitted)) };
-        if submitted.exact("csrf").as_bytes().ct_ne(page.csrf_token.as_bytes()).into() {
-            let reason = "This form did not come from your present session, so nothing was done.";
-            let unsent = Unsent { reason, action: &action, csrf_token: &page.csrf_token, typed: &submitted };
-            return Err(unsent.show(StatusCode::FORBIDDEN));
+        let reason = "This form did not come from your present session, so nothing was done.";
+        if is_foreign(&page, &submitted) {
+            return Err(Unsent { reason, action: &action, csrf_token: &page.csrf_token, typed: &submitted }
+                .show(StatusCode::FORBIDDEN));
         }
-        ops::require(&page.actor, page.scope()).map_err(|error| ErrorPage::from(error).into_response())?;
-        Ok(Self(PageContext { submitted, ..page }))
+        Self::accept(page, submitted).map_err(ErrorPage::into_response)
     }
+}
+
+fn is_foreign(page: &PageContext, submitted: &Typed) -> bool {
+    submitted.exact("csrf").as_bytes().ct_ne(page.csrf_token.as_bytes()).into()
 }
 
 impl Deref for Submission {
@@ -58,6 +61,14 @@ impl Deref for Submission {
 }
 
 impl Submission {
+    pub fn accept(page: PageContext, submitted: Typed) -> Result<Self, ErrorPage> {
+        if is_foreign(&page, &submitted) {
+            return Err(foreign_form());
+        }
+        ops::require(&page.actor, page.scope())?;
+        Ok(Self(PageContext { submitted, ..page }))
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.submitted.get(name)
     }

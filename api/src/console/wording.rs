@@ -24,7 +24,7 @@ const SECTIONS: [Section; 11] = [
     ("Books", &[("Sales", "/admin/sales"), ("Stock", "/admin/report"), ("Discrepancies", "/admin/discrepancies")]),
     ("Mail", &[("Mail", "/admin/mail")]),
     ("Webhooks", &[("Webhooks", "/admin/webhooks")]),
-    ("Activity", &[("Activity", "/admin/activity")]),
+    ("Activity", &[("Activity", "/admin/activity"), ("Imports", "/admin/imports")]),
     ("Keys", &[("Keys", "/admin/keys")]),
 ];
 
@@ -50,6 +50,10 @@ pub enum Done {
     PutAway,
     #[strum(message = "It is in the lists again, and still paused.")]
     BroughtBack,
+    #[strum(message = "Confirmed.")]
+    Confirmed,
+    #[strum(message = "The file is deleted.")]
+    Discarded,
     #[strum(message = "The refund is recorded.")]
     Refunded,
     #[strum(message = "The customer is erased.")]

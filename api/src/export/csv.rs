@@ -7,7 +7,10 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use firstcome_core::{domain::Currency, input::fields::PageLimit};
+use firstcome_core::{
+    domain::Currency,
+    input::{fields::PageLimit, sheet::looks_like_formula},
+};
 use firstcome_shared::ops::{Result, paging::List};
 use futures_util::{StreamExt, stream};
 
@@ -21,14 +24,11 @@ pub struct Cell(String);
 /// Text that a spreadsheet will not take for a formula.
 pub fn text(value: impl Display) -> Cell {
     let text = value.to_string();
-    // Excel in East Asian locales reads the full-width signs as their ASCII twins.
-    let is_formula = text.starts_with(['\t', '\r', '\n'])
-        || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    Cell(if is_formula { format!("'{text}") } else { text })
+    Cell(if looks_like_formula(&text) { format!("'{text}") } else { text })
 }
 
 /// Like [`text`], but `00123`, `1E5` and `MAR-1` stay as they are too. Only a formula keeps them so in every
-/// spreadsheet, and with these characters the formula can hold nothing but the text.
+/// spreadsheet, and without quotes in it the formula can hold nothing but the text.
 pub fn verbatim(value: String) -> Cell {
     const WORDS: [&str; 14] =
         ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "true", "false"];
@@ -36,7 +36,10 @@ pub fn verbatim(value: String) -> Cell {
     let letters = value.matches(char::is_alphabetic).collect::<String>().to_lowercase();
     let could_be_misread = ["", "e", "am", "pm", "t"].contains(&&*letters)
         || WORDS.iter().any(|word| letters.starts_with(word) && letters.len() <= 9);
-    if !value.is_empty() && is_harmless && could_be_misread { Cell(format!("=\"{value}\"")) } else { text(value) }
+    // Spaces around an id count, and an import would take them off.
+    let needs_formula = !value.is_empty() && is_harmless && could_be_misread
+        || value.trim_matches(' ') != value && !value.contains('"');
+    if needs_formula { Cell(format!("=\"{value}\"")) } else { text(value) }
 }
 
 pub fn decimal(minor_units: impl Into<i128>, currency: Currency) -> Cell {

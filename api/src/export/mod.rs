@@ -1,6 +1,7 @@
 //! Whole lists as files.
 
 mod books;
+mod catalogue;
 mod csv;
 mod draws;
 mod invitations;
@@ -10,6 +11,7 @@ mod style;
 
 pub use self::{
     books::{ledger, sales_report, stock_report},
+    catalogue::{codes, customers, products, template},
     draws::draw_list,
     invitations::invitations,
     records::records,

@@ -9,7 +9,7 @@ use firstcome_shared::{
     runtime::Links,
 };
 
-use super::{authenticator::Authenticator, body_budget::BodyBudget, sessions::Sessions};
+use super::{authenticator::Authenticator, body_budget::BodyBudget, sessions::Sessions, upload::Uploads};
 use crate::settings::Settings;
 
 /// What every handler can reach.
@@ -26,6 +26,7 @@ pub struct Parts {
     pub transitions: Transitions,
     pub watcher: Watcher,
     pub bodies: BodyBudget,
+    pub uploads: Uploads,
 }
 
 impl App {
@@ -51,6 +52,7 @@ impl App {
             transitions: Transitions::start(&service),
             watcher: Watcher::start(&service),
             bodies: BodyBudget::default(),
+            uploads: Uploads::default(),
             service,
             settings,
         })))

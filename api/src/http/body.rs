@@ -1,19 +1,13 @@
 //! JSON bodies, refused with every fault on its own field.
 
 use axum::extract::{FromRequest, Request};
-use firstcome_core::input::{Faults, FieldError, Input};
-use serde_json::{Map, Value};
-use utoipa::{
-    PartialSchema,
-    openapi::{RefOr, Schema},
-};
+use firstcome_core::input::{Input, from_fields};
+use serde_json::Value;
 
 use super::{
     app::App,
     problem::{Problem, Result},
 };
-
-const MAX_FAULTS: usize = 20;
 
 pub struct Body<T>(pub T);
 
@@ -40,47 +34,5 @@ impl<T: Input> FromRequest<App> for Body<T> {
             Ok(_) => Err(Problem::malformed("The body must be a JSON object.")),
             Err(error) => Err(Problem::malformed(format!("The body is not valid JSON: {error}."))),
         }
-    }
-}
-
-pub fn from_fields<T: Input>(fields: Map<String, Value>) -> Result<T, Faults> {
-    let first_fault = match serde_path_to_error::deserialize(&fields) {
-        Ok(input) => return Ok(input),
-        Err(error) => fault(&error),
-    };
-    let missing = required::<T>().into_iter().filter(|name| !fields.contains_key(name));
-    let mut faults: Vec<_> = missing.map(|name| FieldError::new(name, REQUIRED)).collect();
-    let further = T::further_faults(&fields);
-    // serde stops at the first fault, so each field is tried on its own.
-    let alone = fields.into_iter().filter_map(|(name, value)| {
-        let error = serde_path_to_error::deserialize::<_, T>(&Map::from_iter([(name, value)])).err()?;
-        error.path().iter().next().map(|_| fault(&error))
-    });
-    faults.extend(alone.take(MAX_FAULTS).chain(further));
-    Err(Faults(if faults.is_empty() { vec![first_fault] } else { faults }))
-}
-
-const REQUIRED: &str = "is required";
-
-fn required<T: PartialSchema>() -> Vec<String> {
-    match T::schema() {
-        RefOr::T(Schema::Object(object)) => object.required,
-        _ => Vec::new(),
-    }
-}
-
-/// Rewords serde's message to follow the field's name.
-pub fn fault<E: std::fmt::Display>(error: &serde_path_to_error::Error<E>) -> FieldError {
-    let (path, message) = (error.path().to_string(), error.inner().to_string());
-    if let Some(name) = message.strip_prefix("missing field `") {
-        let field = format!("{path}.{}", name.trim_end_matches('`'));
-        return FieldError::new(field.trim_start_matches('.'), REQUIRED);
-    }
-    let field: String = path.chars().take(100).collect();
-    // serde's own messages quote the value, which may be a megabyte long.
-    match message.rsplit_once(", expected ") {
-        _ if message.starts_with("unknown field") => FieldError::new(field, "is not a known field"),
-        Some((_, expected)) => FieldError::new(field, format!("must be {expected}")),
-        None => FieldError::new(field, message),
     }
 }

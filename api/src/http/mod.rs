@@ -2,7 +2,7 @@
 
 mod app;
 mod authenticator;
-pub mod body;
+mod body;
 mod body_budget;
 mod callers;
 mod key_set;
@@ -11,6 +11,7 @@ pub mod problem;
 pub mod server;
 pub mod sessions;
 mod tokens;
+mod upload;
 
 use axum::{
     http::header,

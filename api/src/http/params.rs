@@ -6,16 +6,13 @@ use axum::{
     extract::{FromRequestParts, Path},
     http::request::Parts,
 };
-use firstcome_core::input::Faults;
+use firstcome_core::input::{Faults, fault};
 use firstcome_shared::ops::Error;
 use serde::{Deserialize, de::DeserializeOwned};
 use url::form_urlencoded;
 use utoipa::{IntoParams, ToSchema};
 
-use super::{
-    body::fault,
-    problem::{Problem, Result},
-};
+use super::problem::{Problem, Result};
 
 /// The one parameter of a path. What cannot be an id names nothing, so it is a 404.
 pub struct Id<T>(pub T);

@@ -7,11 +7,11 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use firstcome_core::{
-    domain::{ApiKey, DropId, ErrorCode, MAX_STOCK, RecordId, Refund, Refusal, Sku, Status, Webhook},
+    domain::{ApiKey, CouponFault, DropId, ErrorCode, MAX_STOCK, RecordId, Refund, Refusal, Sku, Status, Webhook},
     input::{Faults, FieldError},
     rules::{Conflict, Declined},
 };
-use firstcome_shared::ops::{self, Error, StoreError, drops::draws::DrawConflict};
+use firstcome_shared::ops::{self, Error, StoreError, drops::draws::DrawConflict, imports::MAX_FILES};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -46,6 +46,12 @@ pub struct Document {
     sku: Option<Sku>,
     #[serde(skip_serializing_if = "Option::is_none")]
     drop_id: Option<DropId>,
+    /// With `coupon_invalid`, for its owner: `redeemed`, `revoked`, `expired`, `below_minimum` or `not_applicable`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coupon_reason: Option<&'static str>,
+    /// With `below_minimum`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_subtotal: Option<i64>,
     /// For the log alone.
     #[serde(skip)]
     cause: Option<StoreError>,
@@ -90,6 +96,8 @@ impl Problem {
             entry_id: None,
             sku: None,
             drop_id: None,
+            coupon_reason: None,
+            min_subtotal: None,
             cause: None,
         }))
     }
@@ -129,6 +137,12 @@ impl From<Error> for Problem {
             Error::Declined(Declined::AlreadyClaimed { winner }) => document.claim_id = Some(winner),
             Error::Declined(Declined::AlreadyEntered { entry }) => document.entry_id = Some(entry),
             Error::Declined(Declined::SoldOut { sku, drop }) => (document.sku, document.drop_id) = (Some(sku), drop),
+            Error::Declined(Declined::Coupon(fault)) => {
+                document.coupon_reason = Some(fault.into());
+                if let CouponFault::BelowMinimum { min_subtotal } = fault {
+                    document.min_subtotal = Some(min_subtotal);
+                }
+            }
             Error::Unavailable(cause) => document.cause = cause,
             _ => {}
         }
@@ -145,6 +159,18 @@ fn detail(error: &Error) -> Cow<'static, str> {
         Error::UnderWay(kind, id, status) => {
             format!("The customer's {kind} {id} is still {status}. Wait for it to end, or end it, and erase them then.").into()
         }
+        Error::Declined(Declined::Coupon(fault)) => match fault {
+            CouponFault::Redeemed => "The coupon has been used.",
+            CouponFault::Revoked => "The shop has revoked the coupon.",
+            CouponFault::Expired => "The coupon has expired.",
+            CouponFault::BelowMinimum { .. } => "The order is below the coupon's minimum spend.",
+            CouponFault::NotApplicable => "The coupon takes nothing off these products.",
+        }
+        .into(),
+        Error::TooManyImports => {
+            format!("{MAX_FILES} files are waiting already. Let them end, or discard previews in the console.").into()
+        }
+        Error::PreviewGone => "This is no preview that is waiting to be confirmed. Choose the file again.".into(),
         Error::KeyNameTaken => "A key has, or has had, this name.".into(),
         Error::TooManyKeys => format!("There are already {} keys. Delete one first.", ApiKey::MAX_COUNT).into(),
         Error::TooManySecrets => "The secret has been replaced five times within a day. Try again tomorrow.".into(),

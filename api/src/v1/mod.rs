@@ -9,6 +9,7 @@ mod drops;
 mod entries;
 mod events;
 mod holds;
+mod imports;
 mod invitations;
 mod keys;
 mod mails;
@@ -33,6 +34,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .merge(coupons::routes())
         .merge(drops::routes())
         .merge(entries::routes())
+        .merge(imports::routes())
         .merge(books::routes())
         .merge(events::routes())
         .merge(webhooks::routes())

@@ -1,9 +1,11 @@
 use axum::{Json, extract::State, http::HeaderMap, response::Response};
 use firstcome_core::{
-    domain::{Action, Kind, OrderView, RecordId, RecordView},
+    domain::{Action, Kind, LineView, OrderView, RecordId, RecordView},
     input::{Extension, FullRefund, NewOrder, NewRefund, NoFields, Payment},
 };
-use firstcome_shared::ops::{paging::List, sale::search::RecordSearch};
+use firstcome_shared::ops::{paging::List, sale, sale::search::RecordSearch};
+use serde::Serialize;
+use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::records::{Wait, follow, list, show, submit, transition};
@@ -11,6 +13,7 @@ use crate::http::{App, Body, Buyer, Caller, Exportable, ForOrders, FormatChoice,
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
+        .routes(routes!(quote_order))
         .routes(routes!(place_order, list_orders))
         .routes(routes!(get_order))
         .routes(routes!(follow_order))
@@ -19,6 +22,34 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(refund_part_of_order))
         .routes(routes!(refund_order))
         .routes(routes!(cancel_order))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Quote {
+    lines: Vec<LineView>,
+    discount: i64,
+    total: i64,
+    currency: String,
+}
+
+/// Say what an order would cost, or why it would be refused
+///
+/// It stores nothing and reserves nothing.
+#[utoipa::path(post, path = "/v1/quotes", tag = "orders", security(("customer" = [])),
+    request_body = NewOrder, responses((status = 200, body = Quote)))]
+async fn quote_order(
+    Buyer(actor, groups): Buyer,
+    State(app): State<App>,
+    Body(order): Body<NewOrder>,
+) -> Result<Json<Quote>> {
+    let order = sale::quote(&app.intake, &actor, groups, order.into_ask()?).await?;
+    let (lines, currency) = (LineView::all(&order), app.settings.currency.to_string());
+    Ok(Json(Quote {
+        discount: lines.iter().map(|line| line.discount).sum(),
+        total: order.details.total(),
+        lines,
+        currency,
+    }))
 }
 
 /// Place an order

@@ -31,9 +31,9 @@ use crate::{
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct Wait {
-    /// Delays the answer by up to this many seconds, until the record is no longer pending.
+    /// Delays the answer by up to this many seconds, until it is no longer pending or under way.
     #[param(inline)]
-    wait: Option<WaitSeconds>,
+    pub wait: Option<WaitSeconds>,
 }
 
 impl Wait {

@@ -19,6 +19,7 @@ pub struct CampaignView {
     pub active: bool,
     pub archived: bool,
     pub discount: Option<Discount>,
+    pub code_format: Option<CodeFormat>,
     /// Coupons that are out and not revoked.
     pub issued: i64,
     pub available: i64,
@@ -38,12 +39,14 @@ pub struct Pool {
     pub status: PoolStatus,
     /// Codes within the quota, issued or not.
     pub generated: i64,
+    /// Whether its codes came from files.
+    pub imported: bool,
 }
 
 impl From<CampaignFigures> for CampaignView {
     fn from(CampaignFigures { campaign, duplicates_blocked, invitation_run }: CampaignFigures) -> Self {
-        let pool = Pool { status: campaign.pool, generated: campaign.generated() };
-        let Campaign { id, name, quota, invitation_required, discount, archived, stock, .. } = campaign;
+        let pool = Pool { status: campaign.pool, generated: campaign.generated(), imported: campaign.is_imported };
+        let Campaign { id, name, quota, invitation_required, discount, code_format, archived, stock, .. } = campaign;
         Self {
             id,
             name,
@@ -54,6 +57,7 @@ impl From<CampaignFigures> for CampaignView {
             active: stock.terms.active,
             archived,
             discount,
+            code_format,
             issued: stock.sold,
             available: stock.available,
             pool,

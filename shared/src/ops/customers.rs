@@ -24,7 +24,7 @@ pub async fn get(service: &Service, actor: &Actor, id: &CustomerId) -> Result<Cu
     found.pop().ok_or(Error::NotFound("customer"))
 }
 
-#[derive(Default, Deserialize, IntoParams)]
+#[derive(Clone, Default, Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct CustomerSearch {
@@ -108,6 +108,11 @@ fn fact(customer: &Customer) -> Fact {
 
 /// Names the fields that differ, if any do. Their values are personal.
 fn change(old: &Customer, new: &Customer) -> Option<Fact> {
+    let changed = changed_fields(old, new);
+    (!changed.is_empty()).then(|| fact(new).with("changed", changed))
+}
+
+pub(super) fn changed_fields(old: &Customer, new: &Customer) -> Vec<&'static str> {
     let fields = [
         ("email", old.email != new.email),
         ("phone", old.phone != new.phone),
@@ -115,8 +120,7 @@ fn change(old: &Customer, new: &Customer) -> Option<Fact> {
         ("unsubscribed", old.unsubscribed != new.unsubscribed),
         ("status", old.status != new.status),
     ];
-    let changed: Vec<_> = fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect();
-    (!changed.is_empty()).then(|| fact(new).with("changed", changed))
+    fields.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
 }
 
 /// The customers that these entries mean. An entry is an id, unless it is only known as somebody's address.

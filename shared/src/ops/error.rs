@@ -31,6 +31,9 @@ pub enum Error {
     VersionConflict(i64),
     TooManyWebhooks,
     TooManyKeys,
+    TooManyImports,
+    /// The import is no preview that can still be confirmed.
+    PreviewGone,
     TooManySecrets,
     KeyNameTaken,
     /// It cannot be deleted, because it has this.
@@ -73,12 +76,14 @@ impl Error {
             }
             Self::Conflict(Conflict::AlreadyPaid) => ErrorCode::AlreadyPaid,
             Self::Conflict(Conflict::AlreadyRefunded) => ErrorCode::AlreadyRefunded,
-            Self::Conflict(Conflict::CouponInvalid) => ErrorCode::CouponInvalid,
+            Self::Declined(Declined::Coupon(_)) | Self::Conflict(Conflict::CouponInvalid) => ErrorCode::CouponInvalid,
             Self::Conflict(Conflict::InsufficientStock) => ErrorCode::InsufficientStock,
             Self::Hindered(Obstacle::Ended) => ErrorCode::Ended,
             Self::Hindered(Obstacle::Paused) => ErrorCode::Inactive,
             Self::Hindered(Obstacle::SoldOut) => ErrorCode::SoldOut,
-            Self::Hindered(_) | Self::Draw(_) | Self::InUse(_) | Self::UnderWay(..) => ErrorCode::InvalidState,
+            Self::Hindered(_) | Self::Draw(_) | Self::InUse(_) | Self::PreviewGone | Self::UnderWay(..) => {
+                ErrorCode::InvalidState
+            }
             Self::KeyMissing => ErrorCode::IdempotencyKeyMissing,
             Self::KeyReused => ErrorCode::IdempotencyKeyReused,
             Self::KeyNameTaken | Self::Conflict(Conflict::ReferenceReused) | Self::SkuTaken | Self::EmailTaken(_) => {
@@ -87,6 +92,7 @@ impl Error {
             Self::VersionConflict(_) => ErrorCode::VersionConflict,
             Self::TooManyWebhooks
             | Self::TooManyKeys
+            | Self::TooManyImports
             | Self::TooManySecrets
             | Self::Conflict(Conflict::TooManyRefunds) => ErrorCode::LimitReached,
             Self::CursorExpired => ErrorCode::CursorExpired,

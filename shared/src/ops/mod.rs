@@ -14,6 +14,7 @@ pub mod drops;
 pub mod erasure;
 mod error;
 pub mod heartbeat;
+pub mod imports;
 mod isolation;
 pub mod journal;
 pub mod keys;

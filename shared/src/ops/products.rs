@@ -6,7 +6,7 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Actor, ChangeType, Fingerprint, Product, Scope, Sku, Terms},
+    domain::{Actor, Author, ChangeType, Fingerprint, Product, Scope, Sku, Terms},
     input::{Adjustment, NewProduct, ProductPatch, StockChange},
 };
 use serde_json::json;
@@ -60,18 +60,34 @@ pub async fn list(service: &Service, actor: &Actor, search: &CatalogueSearch) ->
 
 pub async fn create(service: &Service, actor: &Actor, new: NewProduct) -> Result<Product> {
     require(actor, Scope::Catalogue)?;
-    let (mut product, units) = new.check()?;
-    let mut tx = service.store.begin(Workload::Change).await?;
-    product.stock = stocks::insert(&mut tx, product.stock.terms).await?;
-    product.created_at = tx.now().await?;
-    match products::insert(&mut tx, &product).await {
-        Err(store::Error::Duplicate(_)) => return Err(Error::SkuTaken),
-        inserted => inserted?,
+    let (product, units) = new.check()?;
+    let mut locked = LockedBooks::around(service.store.begin(Workload::Change).await?, Vec::new()).await?;
+    match add(&mut locked, &actor.into(), product, units).await {
+        Err(store::Error::Duplicate(_)) => Err(Error::SkuTaken),
+        added => commit(service, locked, added?).await,
     }
-    let mut locked = LockedBooks::around(tx, vec![product.stock.clone()]).await?;
-    locked.books.adjust(product.stock.id, units, None)?;
-    journal::note(&mut locked.tx, actor, ChangeType::ProductCreated, [settings(&product).with("stock", units)]).await?;
-    commit(service, locked, product).await
+}
+
+/// A taken SKU is `Duplicate`.
+pub(super) async fn add(
+    locked: &mut LockedBooks,
+    author: &Author,
+    mut product: Product,
+    units: i64,
+) -> store::Result<Product> {
+    (product.stock, product.created_at) =
+        (stocks::insert(&mut locked.tx, product.stock.terms).await?, locked.books.now);
+    products::insert(&mut locked.tx, &product).await?;
+    locked.books.stocks.insert(product.stock.id, product.stock.clone());
+    locked.books.adjust(product.stock.id, units, None).expect("its units were checked");
+    journal::note(
+        &mut locked.tx,
+        author.clone(),
+        ChangeType::ProductCreated,
+        [settings(&product).with("stock", units)],
+    )
+    .await?;
+    Ok(product)
 }
 
 /// Changes settings, and no count. A first limit takes as long as counting what has been bought before.
@@ -81,11 +97,22 @@ pub async fn update(service: &Service, actor: &Actor, sku: &Sku, patch: ProductP
         usage::count_all(service, get(service, actor, sku).await?.stock.id).await?;
     }
     let (mut locked, product) = lock(service, sku).await?;
-    let (old, product) = (settings(&product), patch.apply(product)?);
-    journal::note(&mut locked.tx, actor, ChangeType::ProductUpdated, settings(&product).since(old)).await?;
-    products::update(&mut locked.tx, &product).await?;
-    locked.books.set_terms(product.stock.id, product.stock.terms);
-    commit(service, locked, product).await
+    let changed = patch.apply(product.clone())?;
+    change(&mut locked, &actor.into(), &product, &changed).await?;
+    commit(service, locked, changed).await
+}
+
+/// Under the stock's lock. If it gets a first limit, its usage must have been counted.
+pub(super) async fn change(
+    locked: &mut LockedBooks,
+    author: &Author,
+    old: &Product,
+    new: &Product,
+) -> store::Result<()> {
+    journal::note(&mut locked.tx, author.clone(), ChangeType::ProductUpdated, settings(new).since(settings(old)))
+        .await?;
+    locked.books.set_terms(new.stock.id, new.stock.terms);
+    products::update(&mut locked.tx, new).await
 }
 
 /// Adds or removes units. A change by a number needs an idempotency key.
@@ -117,13 +144,18 @@ pub async fn adjust(
         StockChange::To { .. } => return Err(Error::VersionConflict(product.stock.version)),
     };
     locked.books.adjust(product.stock.id, delta, note.clone())?;
-    let fact =
-        json!({ "sku": product.sku, "delta": delta, "available": product.stock.available + delta, "note": note });
-    journal::note(&mut locked.tx, actor, ChangeType::ProductAdjusted, (delta != 0).then(|| Fact::new(fact))).await?;
+    journal::note(&mut locked.tx, actor, ChangeType::ProductAdjusted, adjusted(&product, delta, note)).await?;
     commit(service, locked, product).await
 }
 
-fn settings(Product { sku, name, price, hold_seconds, payment_seconds, archived, stock, .. }: &Product) -> Fact {
+pub(super) fn adjusted(Product { sku, stock, .. }: &Product, delta: i64, note: Option<String>) -> Option<Fact> {
+    (delta != 0)
+        .then(|| Fact::new(json!({ "sku": sku, "delta": delta, "available": stock.available + delta, "note": note })))
+}
+
+pub(super) fn settings(
+    Product { sku, name, price, hold_seconds, payment_seconds, archived, stock, .. }: &Product,
+) -> Fact {
     let Terms { active, starts_at, ends_at, limit } = stock.terms;
     Fact::new(json!({
         "sku": sku, "name": name, "price": price, "limit_per_customer": limit, "starts_at": starts_at,

@@ -33,8 +33,11 @@ pub async fn delete_campaign(service: &Service, actor: &Actor, id: CampaignId) -
         let stock = campaign.stock.id;
         refuse_if(lines::has_any(&mut locked.tx, stock).await?, "claims")?;
         refuse_if(!invitations::list(&mut locked.tx, stock, None, &Page::first(1)).await?.is_empty(), "invitations")?;
-        campaigns::update(&mut locked.tx, &Campaign { pool: PoolStatus::None, opened: false, ..campaign.clone() })
-            .await?;
+        campaigns::update(
+            &mut locked.tx,
+            &Campaign { pool: PoolStatus::None, opened: false, is_imported: false, ..campaign.clone() },
+        )
+        .await?;
         take_off_sale(&mut locked, stock).await?;
         let is_last = codes::remove_last(&mut locked.tx, stock, CODES_PER_COMMIT).await? < CODES_PER_COMMIT;
         if is_last {

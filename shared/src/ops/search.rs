@@ -43,7 +43,7 @@ pub async fn everything(service: &Service, actor: &Actor, text: &str) -> Result<
         match coupons::by_codes(db, &[code].into(), Lock::None).await?.pop() {
             Some(coupon) => ids.push(coupon.claim),
             None => {
-                let stock = codes::stock_of(db, code).await?;
+                let stock = codes::stocks_of(db, &[code]).await?.into_values().next();
                 found.campaigns.extend(campaigns::by_stocks(db, stock.as_slice()).await?);
             }
         }

@@ -182,7 +182,10 @@ impl Wording {
     fn value(&self, offer: &Offer) -> Option<String> {
         let discount = offer.campaign.discount.as_ref()?;
         Some(match discount.percent {
-            Some(percent) => self.fill("percent-off", [("percent", percent.into())]),
+            Some(percent) => self.fill(
+                "percent-off",
+                [("percent", percent.to_string().replace('.', &self.text("decimal-mark")).into())],
+            ),
             None => self.fill("amount-off", [("money", self.money(discount.amount?, offer.currency?).into())]),
         })
     }
@@ -194,7 +197,13 @@ impl Wording {
                 (names, 0) => names,
                 (names, more) => self.fill("names-and-more", [("names", names.into()), ("count", more.into())]),
             });
-        let terms = [("applies-to", products), ("valid-until", discount.valid_until.map(|end| self.time(end)))];
+        let money = |amount: Option<i64>| Some(self.money(amount?, offer.currency?));
+        let terms = [
+            ("applies-to", products),
+            ("min-subtotal", money(discount.min_subtotal)),
+            ("max-amount", money(discount.max_amount)),
+            ("valid-until", discount.valid_until.map(|end| self.time(end))),
+        ];
         terms.into_iter().filter_map(|(label, term)| Some((self.text(label), term?))).collect()
     }
 

@@ -21,12 +21,14 @@ fn offer() -> Offer {
     let terms = Terms { active: true, starts_at: Some(at(NOW)), ends_at: Some(at(LATE)), limit: Some(1) };
     let skus = Some(["A", "B", "C"].map(|sku| sku.parse().unwrap()).into());
     let campaign = Campaign {
+        code_format: None,
+        is_imported: false,
         archived: false,
         id: CampaignId::first_at(at(NOW)),
         name: "Spring".into(),
         quota: 1,
         invitation_required: false,
-        discount: Some(Discount { percent: None, amount: Some(500), skus, valid_until: Some(at(DEADLINE)) }),
+        discount: Some(Discount { amount: Some(500), skus, valid_until: Some(at(DEADLINE)), ..Discount::default() }),
         pool: PoolStatus::Ready,
         opened: true,
         stock: Stock::empty(StockId(1), terms),

@@ -5,6 +5,7 @@ mod books;
 mod campaigns;
 mod finding;
 mod forms;
+mod imports;
 mod keys;
 mod overview;
 mod products;

@@ -59,7 +59,7 @@ async fn every_fault_of_a_product_stands_beside_its_field_and_what_was_typed_is_
         ("name", " ", "Name is required."),
         ("stock", "-1", "Units must be a whole number from 0"),
         ("price", "1.299", "Price could be thousands or decimals"),
-        ("starts_at", "01/02/2030 09:00", "with the year first"),
+        ("starts_at", "01/02/2030 09:00", "write the year first"),
         ("hold_seconds", "ten", "Seconds to hold must be a whole number"),
     ];
     let page = Operator::of(&shop).await.send(NEW, NEW, &typed.map(|(name, value, _)| (name, value))).await;

@@ -8,7 +8,7 @@ use firstcome_tests::{MailServer, Reply, Setup, Shop, until};
 use serde_json::{Value, json};
 
 const FAR_OFF: &str = "2999-01-01T00:00:00Z";
-const PUBLIC_URL: &str = "https://sale.shop.example";
+pub const PUBLIC_URL: &str = "https://sale.shop.example";
 
 /// Each customer has the address `<id>@home.example`.
 pub async fn shop_with_mail(customers: &[&str], further: &[(&'static str, &str)]) -> (Shop, MailServer) {

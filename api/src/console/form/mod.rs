@@ -2,31 +2,27 @@
 
 mod changes;
 mod lists;
-mod numbers;
-mod times;
+
 mod typed;
 
 use std::fmt::Display;
 
 use askama::{Template, filters::HtmlSafe};
-use chrono_tz::Tz;
-use firstcome_core::{domain::Currency, input::FieldError};
+pub use firstcome_core::input::typed::Notation;
+use firstcome_core::input::{
+    FieldError,
+    typed::{numbers, times},
+};
 
 pub use self::{changes::WAS, typed::Typed};
 use crate::http::Problem;
-
-/// What times and amounts are typed in.
-#[derive(Clone, Copy)]
-pub struct Notation {
-    pub zone: Tz,
-    pub currency: Currency,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Control {
     Text,
     Number,
     Money,
+    Percent,
     Time,
     Date,
     Switch,

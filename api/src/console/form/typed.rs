@@ -95,6 +95,7 @@ impl Typed {
             (None, _) => Value::Null,
             (Some(text), Control::Text | Control::Date | Control::OneOf) => text.into(),
             (Some(text), Control::Number) => numbers::whole(text)?.into(),
+            (Some(text), Control::Percent) => (numbers::hundredths(text)? as f64 / 100.0).into(),
             (Some(text), Control::Money) => numbers::amount(text, notation.currency)?.into(),
             (Some(text), Control::Time) => times::read(text, notation.zone)?.to_string().into(),
             (Some(text), Control::List | Control::AnyOf) => lists::read(text)?.into(),

@@ -1,4 +1,4 @@
-use super::{CampaignId, Discount, Refusal, Stock, Timestamp};
+use super::{CampaignId, CodeFormat, Discount, Refusal, Stock, Timestamp};
 
 words! {
     pub enum PoolStatus {
@@ -15,6 +15,10 @@ pub struct Campaign {
     pub quota: i64,
     pub invitation_required: bool,
     pub discount: Option<Discount>,
+    /// Without one, a generated code is a ULID.
+    pub code_format: Option<CodeFormat>,
+    /// Whether its codes came from files. It then gains no other, and its quota is their number.
+    pub is_imported: bool,
     pub pool: PoolStatus,
     /// Whether the pool has ever been ready.
     pub opened: bool,
@@ -34,6 +38,9 @@ impl Campaign {
     pub fn fit_to_quota(&mut self, unissued: i64) -> i64 {
         let Stock { available, sold, .. } = self.stock;
         let on_offer = unissued.min(self.quota - sold).clamp(0, available);
+        if self.is_imported {
+            self.quota = on_offer + sold;
+        }
         if self.pool != PoolStatus::None {
             let is_full = on_offer + sold >= self.quota;
             self.pool = if is_full { PoolStatus::Ready } else { PoolStatus::Generating };

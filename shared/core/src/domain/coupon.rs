@@ -1,16 +1,22 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Code, CustomerId, Line, RecordId, Sku, StockId, Timestamp, spread};
+use super::{Code, CustomerId, Line, Percent, RecordId, Sku, StockId, Timestamp, spread};
 
 /// What a campaign's coupons are worth: a percentage or an amount.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Discount {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub percent: Option<i64>,
+    pub percent: Option<Percent>,
     /// In minor units.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<i64>,
+    /// The least that an order must cost before the discount, with all of its lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_subtotal: Option<i64>,
+    /// The most that it takes off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_amount: Option<i64>,
     /// The products that it applies to; all, if left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skus: Option<Vec<Sku>>,
@@ -27,8 +33,25 @@ impl Discount {
     pub fn on(&self, lines: &[Line]) -> i64 {
         let applies = |line: &&Line| line.sku.as_ref().is_some_and(|sku| self.applies_to(sku));
         let base = lines.iter().filter(applies).map(Line::amount).fold(0, i64::saturating_add);
-        let share = self.percent.map(|percent| (i128::from(base) * i128::from(percent) / 100) as i64);
-        share.or(self.amount).unwrap_or(0).min(base)
+        let share = self
+            .percent
+            .map(|percent| percent.of(base))
+            .or(self.amount)
+            .filter(|_| self.unmet_minimum(lines).is_none());
+        share.unwrap_or(0).min(base).min(self.max_amount.unwrap_or(i64::MAX))
+    }
+
+    fn unmet_minimum(&self, lines: &[Line]) -> Option<i64> {
+        self.min_subtotal.filter(|least| lines.iter().map(Line::amount).fold(0, i64::saturating_add) < *least)
+    }
+
+    /// Why it would be spent for nothing on these lines.
+    pub fn fault(&self, lines: &[Line], at: Timestamp) -> Option<CouponFault> {
+        match self.unmet_minimum(lines) {
+            _ if !self.is_valid(at) => Some(CouponFault::Expired),
+            Some(min_subtotal) => Some(CouponFault::BelowMinimum { min_subtotal }),
+            None => (self.on(lines) == 0).then_some(CouponFault::NotApplicable),
+        }
     }
 
     /// What it takes off each of these lines.
@@ -39,7 +62,11 @@ impl Discount {
 
     /// Whether no order, at any time, would get less off than with `other`.
     pub fn gives_at_least(&self, other: &Self) -> bool {
-        let as_much = self.percent == Some(100) || self.percent >= other.percent && self.amount >= other.amount;
+        let most = |it: &Self| it.amount.into_iter().chain(it.max_amount).min().unwrap_or(i64::MAX);
+        // An amount is all of the price, up to that amount.
+        let share = |it: &Self| it.percent.unwrap_or(Percent::ALL);
+        let as_much =
+            share(self) >= share(other) && most(self) >= most(other) && self.min_subtotal <= other.min_subtotal;
         let as_many = match &other.skus {
             Some(skus) => skus.iter().all(|sku| self.applies_to(sku)),
             None => self.skus.is_none(),
@@ -51,6 +78,17 @@ impl Discount {
     fn applies_to(&self, sku: &Sku) -> bool {
         self.skus.as_ref().is_none_or(|skus| skus.contains(sku))
     }
+}
+
+/// Why a coupon is no good for an order. Only its owner is told.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum CouponFault {
+    Redeemed,
+    Revoked,
+    Expired,
+    BelowMinimum { min_subtotal: i64 },
+    NotApplicable,
 }
 
 words! {
@@ -100,7 +138,7 @@ mod tests {
     fn a_discount_rounds_down_and_never_exceeds_its_lines() {
         let lines = [line("A", 3, 333), line("B", 1, 50)];
         let only = |sku: &str| Some(vec![sku.parse().unwrap()]);
-        assert_eq!(Discount { percent: Some(15), ..Discount::default() }.on(&lines), 157);
+        assert_eq!(Discount { percent: Some(Percent::whole(15)), ..Discount::default() }.on(&lines), 157);
         assert_eq!(Discount { amount: Some(80), skus: only("b"), ..Discount::default() }.on(&lines), 50);
         assert_eq!(Discount { amount: Some(80), skus: only("C"), ..Discount::default() }.on(&lines), 0);
     }
@@ -108,6 +146,6 @@ mod tests {
     #[test]
     fn the_largest_order_does_not_overflow() {
         let lines = [line("A", 500_000, 1_000_000_000_000)];
-        assert_eq!(Discount { percent: Some(100), ..Discount::default() }.on(&lines), lines[0].amount());
+        assert_eq!(Discount { percent: Some(Percent::ALL), ..Discount::default() }.on(&lines), lines[0].amount());
     }
 }

@@ -60,6 +60,10 @@ pub enum ChangeType {
     CustomerUpdated,
     #[strum(serialize = "customer.erased")]
     CustomerErased,
+    #[strum(serialize = "import.started")]
+    ImportStarted,
+    #[strum(serialize = "import.finished")]
+    ImportFinished,
     #[strum(serialize = "key.created")]
     KeyCreated,
     #[strum(serialize = "key.deleted")]

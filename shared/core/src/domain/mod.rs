@@ -45,6 +45,7 @@ mod actor;
 mod address;
 mod api_key;
 mod campaign;
+mod code;
 mod coupon;
 mod customer;
 mod delivery;
@@ -56,12 +57,14 @@ mod email;
 mod error_code;
 mod event;
 mod ids;
+mod import;
 mod invitation;
 mod keys;
 mod line;
 mod locale;
 mod money;
 mod notification;
+mod percent;
 mod product;
 mod record;
 mod record_view;
@@ -76,10 +79,10 @@ mod task;
 mod time;
 
 pub use self::{
-    action::*, actor::*, address::*, api_key::*, campaign::*, coupon::*, customer::*, delivery::*, details::*,
-    discrepancy::*, draw::*, drop::*, email::*, error_code::*, event::*, ids::*, invitation::*, keys::*, line::*,
-    locale::*, money::*, notification::*, product::*, record::*, record_view::*, refund::*, replica::*, request::*,
-    sales::*, situation::*, stock::*, stored_details::*, task::*, time::*,
+    action::*, actor::*, address::*, api_key::*, campaign::*, code::*, coupon::*, customer::*, delivery::*, details::*,
+    discrepancy::*, draw::*, drop::*, email::*, error_code::*, event::*, ids::*, import::*, invitation::*, keys::*,
+    line::*, locale::*, money::*, notification::*, percent::*, product::*, record::*, record_view::*, refund::*,
+    replica::*, request::*, sales::*, situation::*, stock::*, stored_details::*, task::*, time::*,
 };
 
 /// Why a text is not a value of its type, worded to follow the field's name.

@@ -7,10 +7,10 @@ use utoipa::ToSchema;
 
 use super::{
     Faults, FieldError, Input,
-    fields::{DiscountAmount, Name, Object, Percent, Quota, Reference, count_fault, raw_window_fault, window_fault},
+    fields::{DiscountAmount, Name, Object, Quota, Reference, count_fault, raw_window_fault, window_fault},
 };
 use crate::{
-    domain::{Campaign, CampaignId, Discount, PoolStatus, Sku, Stock, StockId, Terms, Timestamp},
+    domain::{Campaign, CampaignId, CodeFormat, Discount, Percent, PoolStatus, Sku, Stock, StockId, Terms, Timestamp},
     input::fields::activity,
 };
 
@@ -32,6 +32,8 @@ pub struct NewCampaign {
     active: Option<bool>,
     #[schema(value_type = Option<NewDiscount>)]
     discount: Option<Object<NewDiscount>>,
+    /// Each `#` becomes a random letter or digit. Without it, a code is a ULID.
+    code_format: Option<CodeFormat>,
 }
 
 /// A field that is left out keeps its value.
@@ -52,6 +54,10 @@ pub struct CampaignPatch {
     #[serde(default, with = "double_option")]
     #[schema(value_type = Option<NewDiscount>)]
     pub discount: Option<Option<Object<NewDiscount>>>,
+    /// Only until the campaign has codes.
+    #[serde(default, with = "double_option")]
+    #[schema(value_type = Option<CodeFormat>)]
+    pub code_format: Option<Option<CodeFormat>>,
 }
 
 /// Either `percent` or `amount`.
@@ -60,6 +66,8 @@ pub struct CampaignPatch {
 pub struct NewDiscount {
     percent: Option<Percent>,
     amount: Option<DiscountAmount>,
+    min_subtotal: Option<DiscountAmount>,
+    max_amount: Option<DiscountAmount>,
     #[schema(min_items = 1, max_items = 500)]
     skus: Option<Vec<Sku>>,
     valid_until: Option<Timestamp>,
@@ -97,6 +105,8 @@ impl NewCampaign {
             quota: self.quota.0,
             invitation_required: self.invitation_required,
             discount: self.discount.map(discount),
+            code_format: self.code_format,
+            is_imported: false,
             pool: PoolStatus::None,
             opened: false,
             archived: false,
@@ -119,6 +129,7 @@ impl CampaignPatch {
         (terms.active, campaign.archived) = activity((self.active, self.archived), (terms.active, old.archived))?;
         terms.starts_at = self.starts_at.or(terms.starts_at);
         terms.ends_at = self.ends_at.or(terms.ends_at);
+        campaign.code_format = self.code_format.unwrap_or(campaign.code_format);
         campaign.name = self.name.map_or(campaign.name, |name| name.0);
         campaign.quota = self.quota.map_or(campaign.quota, |quota| quota.0);
         campaign.invitation_required = self.invitation_required.unwrap_or(campaign.invitation_required);
@@ -133,8 +144,10 @@ fn named_skus(discount: Option<&Object<NewDiscount>>) -> &[Sku] {
     skus.filter(|skus| skus.len() <= MAX_DISCOUNT_SKUS).unwrap_or_default()
 }
 
-fn discount(Object(NewDiscount { percent, amount, skus, valid_until }): Object<NewDiscount>) -> Discount {
-    Discount { percent: percent.map(|it| it.0), amount: amount.map(|it| it.0), skus, valid_until }
+fn discount(Object(new): Object<NewDiscount>) -> Discount {
+    let [amount, min_subtotal, max_amount] =
+        [new.amount, new.min_subtotal, new.max_amount].map(|given| given.map(|it| it.0));
+    Discount { percent: new.percent, amount, min_subtotal, max_amount, skus: new.skus, valid_until: new.valid_until }
 }
 
 /// What is wrong between the fields of a campaign as it would be stored.
@@ -144,6 +157,7 @@ fn faults(campaign: &Campaign, old: Option<&Campaign>, known: &HashSet<Sku>) -> 
     if *quota < stock.sold {
         faults.push(FieldError::new("quota", format!("must not be below the {} coupons already issued", stock.sold)));
     }
+    faults.extend(pool_fault(campaign, old));
     let old_discount = old.and_then(|old| old.discount.as_ref());
     let keeps_promise = old_discount.is_none_or(|old| discount.as_ref().is_some_and(|new| new.gives_at_least(old)));
     if stock.taken > 0 && !keeps_promise {
@@ -171,6 +185,27 @@ fn faults(campaign: &Campaign, old: Option<&Campaign>, known: &HashSet<Sku>) -> 
         faults.extend(count_fault("discount.skus", skus.len(), MAX_DISCOUNT_SKUS).or_else(unknown));
     }
     faults
+}
+
+fn pool_fault(
+    Campaign { code_format, quota, is_imported, pool, .. }: &Campaign,
+    old: Option<&Campaign>,
+) -> Option<FieldError> {
+    let (field, message) = match code_format.as_ref().map_or(0, |format| format.lacks_for(*quota)) {
+        _ if *pool != PoolStatus::None && old.is_some_and(|old| old.code_format != *code_format) => {
+            ("code_format", "cannot be changed once the campaign has codes".into())
+        }
+        _ if *is_imported && old.is_some_and(|old| old.quota != *quota) => {
+            ("quota", "is the number of imported codes; import more to raise it".into())
+        }
+        0 => return None,
+        _ if *is_imported => return None,
+        _ if *pool != PoolStatus::None => {
+            ("quota", "is too high for the code format, which must allow a million codes for each".into())
+        }
+        more => ("code_format", format!("needs {more} more #, to allow a million codes for each one in the quota")),
+    };
+    Some(FieldError::new(field, message))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -24,6 +24,7 @@ use crate::{
 const YEAR_SECONDS: i64 = 366 * 24 * 60 * 60;
 /// With at most 500,000 units in an order, no total can overflow.
 const MAX_PRICE: i64 = 1_000_000_000_000;
+pub const MAX_QUOTA: i64 = 10_000_000;
 const MAX_METADATA_BYTES: usize = 2_048;
 
 macro_rules! describe {
@@ -63,8 +64,8 @@ whole_numbers! {
     Amount: 0, i64::MAX;
     OrderUnits: 1, 500_000;
     DiscountAmount: 1, MAX_PRICE;
-    Percent: 1, 100;
-    Quota: 1, 10_000_000;
+
+    Quota: 1, MAX_QUOTA;
     Seconds: 1, YEAR_SECONDS;
     PageLimit: 1, 1_000;
     WaitSeconds: 0, 30;

@@ -6,10 +6,14 @@ mod campaigns;
 mod customers;
 mod drops;
 pub mod fields;
+mod imports;
 mod invitations;
 mod keys;
 mod products;
+mod reading;
 mod records;
+pub mod sheet;
+pub mod typed;
 mod webhooks;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -17,7 +21,8 @@ use serde_json::{Map, Value};
 use utoipa::{PartialSchema, ToSchema};
 
 pub use self::{
-    books::*, campaigns::*, customers::*, drops::*, invitations::*, keys::*, products::*, records::*, webhooks::*,
+    books::*, campaigns::*, customers::*, drops::*, imports::*, invitations::*, keys::*, products::*, reading::*,
+    records::*, webhooks::*,
 };
 
 /// The fields of a body or a form. Their types do most of the checking.

@@ -7,7 +7,7 @@ use super::{
     Faults, Input,
     fields::{Amount, Metadata, Object, OrderUnits, Quantity, Reference, Seconds},
 };
-use crate::domain::{Action, Ask, Given, RecordId, RefundAsk, RefundedUnits, Sku};
+use crate::domain::{Action, Ask, Code, Given, RecordId, RefundAsk, RefundedUnits, Sku};
 
 const MAX_LINES: usize = 50;
 
@@ -40,7 +40,7 @@ impl NewOrder {
         if let Some(index) = given_holds.into_iter().position(|hold| !holds.insert(hold)) {
             return Err(Faults::on(format!("holds[{index}]"), "repeats an earlier hold"));
         }
-        let coupon = Given::read(self.coupon_code.as_deref(), |code| code.parse().ok());
+        let coupon = Given::read(self.coupon_code.as_deref(), |code| code.parse().ok().map(Code::normalised));
         Ok(Ask::Order { lines, holds, coupon, metadata: self.metadata.unwrap_or_default().0 })
     }
 }

@@ -9,8 +9,9 @@ use std::{
 
 use super::Books;
 use crate::domain::{
-    Ask, Campaign, CampaignId, ClaimDetails, Code, Currency, CustomerId, Details, DropId, Given, HoldDetails,
-    InvitationId, Line, OrderDetails, Portion, Product, ProductDrop, Record, RecordId, Refusal, Request, Sku, State,
+    Ask, Campaign, CampaignId, ClaimDetails, Coupon, CouponFault, CouponStatus, Currency, CustomerId, Details, DropId,
+    Given, HoldDetails, InvitationId, Line, OrderDetails, Portion, Product, ProductDrop, Record, RecordId, Refusal,
+    Request, Sku, State,
 };
 
 /// The products, campaigns and customers that a batch of requests names.
@@ -29,6 +30,7 @@ pub enum Declined {
     Refused(Refusal),
     UnknownSku(Sku),
     UnknownCampaign,
+    Coupon(CouponFault),
     AlreadyClaimed {
         winner: RecordId,
     },
@@ -95,12 +97,19 @@ impl Books {
             details: Arc::new(details),
             state: State::PENDING,
         };
-        self.check(&record).map_err(|refusal| self.decline(refusal, self.short_line(&record)))?;
+        let coupon =
+            record.details.coupon().and_then(|code| self.coupons.get(&code)).filter(|it| it.customer == *customer);
+        self.check(&record).map_err(|refusal| match (refusal, coupon.map(Coupon::status)) {
+            (Refusal::CouponInvalid, Some(CouponStatus::Revoked)) => Declined::Coupon(CouponFault::Revoked),
+            (Refusal::CouponInvalid, Some(_)) => Declined::Coupon(CouponFault::Redeemed),
+            _ => self.decline(refusal, self.short_line(&record)),
+        })?;
         if let Details::Order(order) = Arc::make_mut(&mut record.details)
-            && let Some(code) = order.coupon
+            && let Some(coupon) = coupon
         {
-            let shares = self.discount(catalogue, code, &order.lines).ok_or(Refusal::CouponInvalid)?;
-            order.discount = shares.iter().sum();
+            let shares = self.discount(catalogue, coupon, &order.lines).map_err(Declined::Coupon)?;
+            // The order shows the code in its own spelling, however it was typed.
+            (order.coupon, order.discount) = (Some(coupon.code), shares.iter().sum());
             order.lines.iter_mut().zip(shares).for_each(|(line, share)| line.discount = share);
         }
         Ok(record)
@@ -182,12 +191,11 @@ impl Books {
         })
     }
 
-    /// `None` unless the coupon takes something off, so that none is spent for nothing.
-    fn discount(&self, catalogue: &Catalogue, code: Code, lines: &[Line]) -> Option<Vec<i64>> {
-        let stock = self.coupons.get(&code)?.stock;
-        let campaign = catalogue.campaigns.values().find(|campaign| campaign.stock.id == stock)?;
-        let discount = campaign.discount.as_ref().filter(|discount| discount.is_valid(self.now))?;
-        Some(discount.on_each(lines)).filter(|shares| shares.iter().any(|share| *share > 0))
+    /// What the coupon takes off each line. None is spent for nothing.
+    fn discount(&self, catalogue: &Catalogue, coupon: &Coupon, lines: &[Line]) -> Result<Vec<i64>, CouponFault> {
+        let campaign = catalogue.campaigns.values().find(|campaign| campaign.stock.id == coupon.stock);
+        let discount = campaign.and_then(|campaign| campaign.discount.as_ref()).ok_or(CouponFault::NotApplicable)?;
+        discount.fault(lines, self.now).map_or_else(|| Ok(discount.on_each(lines)), Err)
     }
 }
 

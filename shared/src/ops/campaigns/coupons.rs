@@ -1,5 +1,5 @@
 use firstcome_core::{
-    domain::{Actor, Campaign, ChangeType, Code, Coupon, Scope},
+    domain::{Actor, Campaign, CampaignId, ChangeType, Code, Coupon, Scope},
     input::Redemption,
     rules::Books,
 };
@@ -10,6 +10,7 @@ use crate::{
         Error, Result, Service,
         error::{require, retry_conflicts},
         journal::{self, Fact},
+        paging::{List, Paging},
     },
     store::{Db, Lock, Workload, campaigns, codes, coupons},
 };
@@ -31,12 +32,20 @@ pub async fn get(service: &Service, actor: &Actor, code: Code) -> Result<FoundCo
     if may_see { Ok(found) } else { Err(NOT_FOUND) }
 }
 
+/// All of a campaign's, in the order in which they are handed out.
+pub async fn codes(service: &Service, actor: &Actor, id: CampaignId, paging: &Paging) -> Result<List<Code>> {
+    require(actor, if actor.may_see_codes() { Scope::Read } else { Scope::Orders })?;
+    let (stock, page) = (super::read(service, id).await?.stock.id, paging.page()?);
+    let found = codes::list(&mut service.store.connect(Workload::Report).await?, stock, &page).await?;
+    Ok(List::of(found, &page, |(position, _)| *position).map(|(_, code)| code))
+}
+
 /// Uses a coupon at a checkout outside Firstcome.
 pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &Redemption) -> Result<FoundCode> {
     require(actor, Scope::Orders)?;
     retry_conflicts(|| async {
         let mut tx = service.store.begin(Workload::Change).await?;
-        let FoundCode { campaign, coupon, .. } = find(&mut tx, code, Lock::Wait).await?;
+        let FoundCode { code, campaign, coupon } = find(&mut tx, code, Lock::Wait).await?;
         let mut books = Books::at(tx.now().await?);
         books.coupons.extend(coupon.map(|coupon| (code, coupon)));
         books.redeem(code, &redemption.reference.0, campaign.discount.as_ref())?;
@@ -54,7 +63,7 @@ pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &R
 }
 
 async fn find(db: &mut Db, code: Code, lock: Lock) -> Result<FoundCode> {
-    let stock = codes::stock_of(db, code).await?.ok_or(NOT_FOUND)?;
+    let (code, stock) = codes::stocks_of(db, &[code]).await?.into_iter().next().ok_or(NOT_FOUND)?;
     let campaign = campaigns::by_stock(db, stock).await?.ok_or(NOT_FOUND)?;
     Ok(FoundCode { code, campaign, coupon: coupons::by_codes(db, &[code].into(), lock).await?.pop() })
 }

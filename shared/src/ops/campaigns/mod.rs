@@ -15,7 +15,7 @@ use serde_json::json;
 use utoipa::IntoParams;
 
 pub use self::pool::grow_pools;
-pub(super) use self::pool::{grow_pool, mint_missing, save_fitted};
+pub(super) use self::pool::{grow_pool, refill, save_fitted};
 use super::{
     Error, Result, Service,
     books::locked::LockedBooks,
@@ -123,11 +123,13 @@ pub async fn generate_pool(service: &Service, actor: &Actor, id: CampaignId) -> 
     save(service, locked, Campaign { pool: PoolStatus::Generating, ..campaign }).await
 }
 
-fn settings(Campaign { id, name, quota, invitation_required, discount, archived, stock, .. }: &Campaign) -> Fact {
+fn settings(
+    Campaign { id, name, quota, invitation_required, discount, code_format, archived, stock, .. }: &Campaign,
+) -> Fact {
     Fact::new(json!({
         "id": id, "name": name, "quota": quota, "invitation_required": invitation_required, "discount": discount,
         "starts_at": stock.terms.starts_at, "ends_at": stock.terms.ends_at, "active": stock.terms.active,
-        "archived": archived,
+        "archived": archived, "code_format": code_format,
     }))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use firstcome_core::{
-    domain::{Actor, Author, ChangeType, CustomerId, Discrepancy, EventType, Note, RecordId, Step, Timestamp, Topic},
+    domain::{Author, ChangeType, CustomerId, Discrepancy, EventType, Note, RecordId, Step, Timestamp, Topic},
     rules::Change,
 };
 use serde::Serialize;
@@ -19,7 +19,7 @@ use crate::{
 
 /// What is told of an operator's change. Its fields are kept for ever, so none may be personal or secret.
 pub struct Fact {
-    data: Map<String, Value>,
+    pub data: Map<String, Value>,
     customer: Option<CustomerId>,
 }
 
@@ -47,14 +47,19 @@ impl Fact {
 }
 
 /// One event for each fact.
-pub async fn note(tx: &mut Tx, actor: &Actor, change: ChangeType, facts: impl IntoIterator<Item = Fact>) -> Result<()> {
+pub async fn note(
+    tx: &mut Tx,
+    author: impl Into<Author>,
+    change: ChangeType,
+    facts: impl IntoIterator<Item = Fact>,
+) -> Result<()> {
     let (mut notes, mut mentions) = (Vec::new(), Vec::new());
     for Fact { data, customer } in facts {
         let mention = customer.map(|customer| mentions.push_mut((ids::generate(clock::now()), customer)).0);
         notes.push(Note { data, mention });
     }
     journal::add_mentions(tx, &mentions).await?;
-    journal::append(tx, None, &[(Topic::Change(change), actor.into(), Subjects::Notes(notes))]).await
+    journal::append(tx, None, &[(Topic::Change(change), author.into(), Subjects::Notes(notes))]).await
 }
 
 pub async fn note_discrepancy(tx: &mut Tx, discrepancy: &Discrepancy) -> Result<()> {

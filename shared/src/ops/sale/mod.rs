@@ -19,7 +19,7 @@ pub(super) use self::{
 };
 pub use self::{
     expire::expire_overdue,
-    intake::{Intake, Stored, submit},
+    intake::{Intake, Stored, quote, submit},
     read::{Placed, get, get_placed},
     repair::repair_gates,
     settle::{MAX_SETTLED, settle_queued, sweep},

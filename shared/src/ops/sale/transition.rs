@@ -19,7 +19,7 @@ use crate::{
         Error, Result, Service,
         batcher::{Batcher, Limits},
         books::locked::LockedBooks,
-        campaigns::mint_missing,
+        campaigns::refill,
         require,
     },
     store::{self, Lock, Workload, records, retry_conflicts},
@@ -170,8 +170,10 @@ async fn take_once(service: &Service, batch: &[&Asked], way: Way) -> store::Resu
         outcomes.insert(record.id, Outcome::Answered(answer.map_err(Error::from)));
     }
     let pools: HashSet<_> = with_stock.iter().filter(|it| it.kind == Kind::Claim).flat_map(Record::stocks).collect();
-    for stock in pools.iter().filter_map(|id| locked.books.stocks.get(id)) {
-        mint_missing(&mut locked.tx, stock, now).await?;
+    for stock in pools {
+        if locked.books.changes.stocks.contains(&stock) {
+            refill(&mut locked, stock).await?;
+        }
     }
     locked.commit(service).await?;
     Ok(outcomes)

@@ -37,6 +37,8 @@ impl Row {
     }
 }
 
+pub struct Bytes(pub Vec<u8>);
+
 /// A value made of the next one or more columns.
 pub trait Read: Sized {
     fn read(row: &mut Row) -> Result<Self>;
@@ -93,7 +95,8 @@ macro_rules! values {
 
 values! {
     i64, i128, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
-    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author, DrawStatus => parsed;
+    RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author, DrawStatus,
+        CodeFormat => parsed;
     Discount, Choices, Task, DropTerms, Tally, Vec<StockId>, Vec<Scope> => json;
     Email => |bytes| parsed(bytes).map(Email::from_stored);
     bool => |bytes| Some(bytes != b"0");
@@ -115,7 +118,9 @@ values! {
     ReplicaId => |bytes| bytes.try_into().ok().map(ReplicaId::from_bytes);
     KeyId => |bytes| bytes.try_into().ok().map(KeyId::from_bytes);
     SessionId => |bytes| bytes.try_into().ok().map(SessionId::from_bytes);
-    Code => |bytes| bytes.try_into().ok().map(Code::from_bytes);
+    ImportId => |bytes| bytes.try_into().ok().map(ImportId::from_bytes);
+    Code => Code::from_stored;
+    Bytes => |bytes| Some(Bytes(bytes.into()));
 }
 
 impl<T: DeserializeOwned> Read for Option<Json<T>> {

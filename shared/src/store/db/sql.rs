@@ -121,11 +121,13 @@ literals! {
     StockId => |id, f| id.0.write(f);
     Timestamp => |time, f| time.millis().write(f);
     CustomerId => |id, f| id.as_str().write(f);
-    Email, Locale, url::Url, Topic, Author => |address, f| address.to_string().write(f);
+    Email, Locale, url::Url, Topic, Author, CodeFormat => |address, f| address.to_string().write(f);
     RequestKey, Fingerprint => |hash, f| hash.0[..].write(f);
     RecordId, CampaignId, DropId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId,
-        KeyId, SessionId, Code =>
+        KeyId, SessionId, ImportId =>
         |id, f| id.to_bytes()[..].write(f);
+    // Without its spelling, which makes no difference to whether two are the same.
+    Code => |code, f| code.key()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.
     Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus, RunStatus, DeliveryStatus, Subject,

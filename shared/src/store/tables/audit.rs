@@ -116,7 +116,7 @@ pub async fn usage_gaps(
 pub async fn live_coupons(db: &mut Db, stock: StockId) -> Result<i64> {
     db.one(sql!(
         "SELECT COUNT(*) FROM coupons c STRAIGHT_JOIN records r ON r.id = c.claim_id \
-         WHERE c.stock_id = {} AND c.revoked_at IS NULL AND (r.code, r.customer_id) = (c.code, c.customer_id)",
+         WHERE c.stock_id = {} AND c.revoked_at IS NULL AND (LEFT(r.code, 16), r.customer_id) = (c.code, c.customer_id)",
         stock
     ))
     .await

@@ -15,6 +15,8 @@ columns!(Campaign {
     quota: "c.quota",
     invitation_required: "c.invitation_required",
     discount: "c.discount",
+    code_format: "c.code_format",
+    is_imported: "c.is_imported",
     pool: "c.pool",
     opened: "c.opened",
     archived: "c.archived",
@@ -71,18 +73,33 @@ pub async fn generating(db: &mut Db, limit: usize) -> Result<Vec<StockId>> {
 
 /// A taken id is `Error::Duplicate`.
 pub async fn insert(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
-    let Campaign { id, name, quota, invitation_required, discount, pool, opened, stock, .. } = campaign;
-    let row = (id, stock.id, name, quota, invitation_required, discount.as_ref().map(Json), pool, opened);
-    tx.defer(insert_rows("campaigns (id, stock_id, name, quota, invitation_required, discount, pool, opened)", [&row]))
-        .await
+    let Campaign { id, name, quota, invitation_required, discount, code_format, pool, opened, stock, .. } = campaign;
+    let row = (id, stock.id, name, quota, invitation_required, discount.as_ref().map(Json), code_format, pool, opened);
+    tx.defer(insert_rows(
+        "campaigns (id, stock_id, name, quota, invitation_required, discount, code_format, pool, opened)",
+        [&row],
+    ))
+    .await
 }
 
 /// Writes every setting and the pool's status, and no count.
 pub async fn update(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
-    let Campaign { id, name, quota, invitation_required, discount, pool, opened, archived, stock } = campaign;
+    let Campaign {
+        id,
+        name,
+        quota,
+        invitation_required,
+        discount,
+        code_format,
+        is_imported,
+        pool,
+        opened,
+        archived,
+        stock,
+    } = campaign;
     let update = sql!(
         "UPDATE campaigns SET name = {}, quota = {}, invitation_required = {}, discount = {}, pool = {}, opened = {}, \
-         archived = {} WHERE id = {}",
+         archived = {}, code_format = {}, is_imported = {} WHERE id = {}",
         name,
         quota,
         invitation_required,
@@ -90,6 +107,8 @@ pub async fn update(tx: &mut Tx, campaign: &Campaign) -> Result<()> {
         pool,
         opened,
         archived,
+        code_format,
+        is_imported,
         id
     );
     tx.defer(update).await?;

@@ -1,14 +1,22 @@
 //! A campaign's pool of codes. Those from position `taken` on are unissued, and the first `available` of them are on
 //! offer.
 
+use std::collections::HashMap;
+
 use firstcome_core::domain::{Code, Stock, StockId};
 
-use crate::store::db::{Db, Result, Tx, sql::insert as insert_rows};
+use crate::store::{
+    Page,
+    db::{
+        Db, Result, Tx,
+        sql::{List, insert as insert_rows},
+    },
+};
 
 /// Stops at a code that was deleted by hand: those behind it would be handed out twice.
 pub async fn next(db: &mut Db, stock: &Stock, count: usize) -> Result<Vec<Code>> {
     let select = sql!(
-        "SELECT position, code FROM codes FORCE INDEX (PRIMARY) WHERE stock_id = {} AND position >= {} \
+        "SELECT position, CONCAT(code, spelling) FROM codes FORCE INDEX (PRIMARY) WHERE stock_id = {} AND position >= {} \
          ORDER BY position LIMIT {}",
         stock.id,
         stock.taken,
@@ -18,8 +26,22 @@ pub async fn next(db: &mut Db, stock: &Stock, count: usize) -> Result<Vec<Code>>
     Ok(codes.map_while(|((position, code), next)| (position == next).then_some(code)).collect())
 }
 
-pub async fn stock_of(db: &mut Db, code: Code) -> Result<Option<StockId>> {
-    db.optional(sql!("SELECT stock_id FROM codes WHERE code = {}", code)).await
+/// Those of these codes that are in a pool, in their own spellings, each with its pool's stock.
+pub async fn stocks_of(db: &mut Db, codes: &[Code]) -> Result<HashMap<Code, StockId>> {
+    let select =
+        sql!("SELECT CONCAT(code, spelling), stock_id FROM codes FORCE INDEX (code) WHERE code IN ({})", List(codes));
+    Ok(db.all(select).await?.into_iter().collect())
+}
+
+/// Each with its position.
+pub async fn list(db: &mut Db, stock: StockId, page: &Page<i64>) -> Result<Vec<(i64, Code)>> {
+    let rows = sql!(
+        "WHERE stock_id = {} AND position > {} ORDER BY position LIMIT {}",
+        stock,
+        page.after.unwrap_or(-1),
+        page.limit
+    );
+    db.all(sql!("SELECT position, CONCAT(code, spelling) FROM codes FORCE INDEX (PRIMARY) {}", rows)).await
 }
 
 /// The position of the next code to write.
@@ -56,8 +78,8 @@ pub async fn cut_at_gap(tx: &mut Tx, stock: &Stock) -> Result<()> {
 
 /// Each code with its position.
 pub async fn insert(tx: &mut Tx, stock: StockId, codes: &[(i64, Code)]) -> Result<()> {
-    let rows = codes.iter().map(|(position, code)| (stock, position, code));
-    tx.defer(insert_rows("codes (stock_id, position, code)", rows)).await
+    let rows = codes.iter().map(|(position, code)| (stock, position, code, code.spelling().unwrap_or_default()));
+    tx.defer(insert_rows("codes (stock_id, position, code, spelling)", rows)).await
 }
 
 /// Removes up to `limit` of the last, and says how many.

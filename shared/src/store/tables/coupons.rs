@@ -10,7 +10,7 @@ use crate::store::db::{
 };
 
 columns!(Coupon {
-    code: "code",
+    code: "CONCAT(code, spelling)",
     stock: "stock_id",
     customer: "customer_id",
     claim: "claim_id",
@@ -49,8 +49,10 @@ pub async fn claims_of(
 
 pub async fn insert(tx: &mut Tx, coupons: &[Coupon]) -> Result<()> {
     let rows = insert_rows(
-        "coupons (stock_id, customer_id, code, claim_id, issued_at)",
-        coupons.iter().map(|coupon| (coupon.stock, &coupon.customer, coupon.code, coupon.claim, coupon.issued_at)),
+        "coupons (stock_id, customer_id, code, spelling, claim_id, issued_at)",
+        coupons.iter().map(|it| {
+            (it.stock, &it.customer, it.code, it.code.spelling().unwrap_or_default(), it.claim, it.issued_at)
+        }),
     );
     tx.defer(rows).await
 }

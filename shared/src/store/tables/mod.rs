@@ -11,6 +11,7 @@ pub mod discrepancies;
 pub mod draws;
 pub mod drops;
 pub mod erasure;
+pub mod imports;
 pub mod installation;
 pub mod invitations;
 pub mod journal;

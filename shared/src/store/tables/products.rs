@@ -108,10 +108,9 @@ fn has_not_ended() -> Sql {
 
 /// A taken SKU is `Error::Duplicate`.
 pub async fn insert(tx: &mut Tx, product: &Product) -> Result<()> {
-    let Product { sku, name, price, hold_seconds, payment_seconds, created_at, stock, .. } = product;
+    let Product { sku, name, price, hold_seconds, payment_seconds, created_at, archived, stock, .. } = product;
     tx.execute(sql!(
-        "INSERT INTO products (sku, stock_id, name, price, hold_seconds, payment_seconds, created_at) VALUES {}",
-        (sku, stock.id, name, price, hold_seconds, payment_seconds, created_at)
+        "INSERT INTO products (sku, stock_id, name, price, hold_seconds, payment_seconds, created_at, archived) VALUES {}", (sku, stock.id, name, price, hold_seconds, payment_seconds, created_at, archived)
     ))
     .await
     .map(drop)

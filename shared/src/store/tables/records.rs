@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{CustomerId, Place, Record, RecordId, RequestKey, State, Status, Stock},
+    domain::{Code, CustomerId, Place, Record, RecordId, RequestKey, State, Status, Stock},
     rules::Change,
 };
 
@@ -188,7 +188,7 @@ fn own_value(from: &State, Record { state: to, .. }: &Record) -> Option<(&'stati
     match to.status {
         _ if to.refunds != from.refunds => Some(("refunds", sql!("{}", Json(&to.refunds)))),
         status if status == from.status => None,
-        Status::Issued => Some(("code", sql!("{}", to.code))),
+        Status::Issued => Some(("code", sql!("{}", to.code.as_ref().map(Code::to_stored).as_deref()))),
         Status::Paid => Some(("payment_reference", sql!("{}", to.payment_reference))),
         Status::Waiting => to.place.map(|place| ("place", sql!("{}", place))),
         Status::Offered => Some(("offer", sql!("{}", to.offer))),

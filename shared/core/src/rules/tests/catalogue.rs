@@ -43,12 +43,19 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
     };
     let valid_until = Some(moment(settings.coupons_valid_until));
     let campaign = Campaign {
+        code_format: None,
+        is_imported: false,
         archived: false,
         id: CAMPAIGN_ID,
         name: String::new(),
         quota: 2,
         invitation_required: settings.invitation_required,
-        discount: Some(Discount { percent: Some(PERCENT_OFF), amount: None, skus: Some(vec![sku(0)]), valid_until }),
+        discount: Some(Discount {
+            percent: Some(Percent::whole(PERCENT_OFF)),
+            skus: Some(vec![sku(0)]),
+            valid_until,
+            ..Discount::default()
+        }),
         pool: PoolStatus::Ready,
         opened: true,
         stock: on_terms(CAMPAIGN),

@@ -58,22 +58,56 @@ fn check(books: &Books, order: &Record) {
     assert_eq!(sales.values().map(Sales::net).sum::<i128>(), (order.details.total() - order.refunded_amount()).into());
 }
 
+/// `unit` is the currency's major unit.
+fn discounts(unit: i64) -> impl Strategy<Value = Discount> {
+    let percent = prop_oneof![1..=10_000_i64, Just(10_000)].prop_map(|hundredths| Percent { hundredths });
+    let money = || (1..=100_i64).prop_map(move |thirds| (thirds * unit / 3).max(1));
+    let terms =
+        (option::of(percent), money(), option::weighted(0.3, money()), option::weighted(0.3, money()), any::<bool>());
+    terms.prop_map(|(percent, amount, min_subtotal, max_amount, is_limited)| Discount {
+        percent,
+        amount: percent.is_none().then_some(amount),
+        min_subtotal,
+        max_amount,
+        skus: is_limited.then(|| vec![sku(0)]),
+        valid_until: None,
+    })
+}
+
+#[test]
+fn a_discount_keeps_its_terms_and_a_more_generous_one_never_gives_less() {
+    let config = Config { cases: 5_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let holds = TestRunner::new(config).run(
+        &(discounts(100), discounts(100), [0..3_000_i64, 0..3_000]),
+        |(old, new, prices)| {
+            let lines =
+                [0, 1].map(|index| Line { sku: Some(sku(index)), price: prices[index], ..Line::of(StockId(0), 1) });
+            let (off, subtotal) = (old.on(&lines), prices[0] + prices[1]);
+            let base = if old.skus.is_some() { prices[0] } else { subtotal };
+            let uncapped = old.amount.unwrap_or_else(|| base * old.percent.unwrap().hundredths / 10_000).min(base);
+            assert_eq!(
+                off,
+                if old.min_subtotal > Some(subtotal) { 0 } else { uncapped.min(old.max_amount.unwrap_or(base)) }
+            );
+            assert_eq!(old.fault(&lines, Timestamp::default()).is_some(), off == 0);
+            assert!(old.skus.is_none() || old.on_each(&lines)[1] == 0);
+            assert!(old.gives_at_least(&old) && (!new.gives_at_least(&old) || new.on(&lines) >= off));
+            assert_eq!(serde_json::from_str::<Discount>(&serde_json::to_string(&old).unwrap()).unwrap(), old);
+            Ok(())
+        },
+    );
+    holds.unwrap();
+}
+
 #[test]
 fn line_discounts_and_any_sequence_of_refunds_add_up_to_the_total() {
     for currency in ["KRW", "USD", "KWD"].map(|code| code.parse::<Currency>().unwrap()) {
         let unit = 10_i64.pow(currency.decimals());
         let bought = vec((1..8_i64, prop_oneof![0..30 * unit, Just(1_000_000_000_000)], 0..3_i64), 1..4);
-        let discount =
-            (any::<bool>(), 1..=100_i64, any::<bool>()).prop_map(move |(is_percent, size, is_limited)| Discount {
-                percent: is_percent.then_some(size),
-                amount: (!is_percent).then_some(size * unit / 3),
-                skus: is_limited.then(|| vec![sku(0)]),
-                ..Discount::default()
-            });
         let refunds =
             vec((vec((0..3_usize, 1..4_i64, any::<bool>()), 0..3), option::weighted(0.3, 1..40 * unit)), 0..12);
         let config = Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-        let cases = (bought, discount, any::<bool>(), refunds);
+        let cases = (bought, discounts(unit), any::<bool>(), refunds);
         let holds = TestRunner::new(config).run(&cases, |(bought, discount, knows_shares, refunds)| {
             let mut books = Books::default();
             let mut order = paid_order(&mut books, &bought, &discount, knows_shares);

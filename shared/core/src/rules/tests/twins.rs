@@ -155,7 +155,8 @@ impl Twins {
             (Err(Declined::Refused(refusal)), Err(expected)) if refusal == expected => {
                 _ = self.declined.insert((kind, refusal))
             }
-            (Err(Declined::SoldOut { .. }), Err(refusal @ Refusal::SoldOut))
+            (Err(Declined::Coupon(_)), Err(refusal @ Refusal::CouponInvalid))
+            | (Err(Declined::SoldOut { .. }), Err(refusal @ Refusal::SoldOut))
             | (Err(Declined::AlreadyClaimed { .. }), Err(refusal @ Refusal::AlreadyClaimed)) => {
                 _ = self.declined.insert((kind, refusal))
             }

@@ -2,6 +2,7 @@
 
 mod backlog;
 mod precheck;
+mod quote;
 mod reserve;
 mod tallies;
 
@@ -16,6 +17,7 @@ use firstcome_core::{
 };
 use futures_util::FutureExt;
 
+pub use self::quote::quote;
 use self::{
     backlog::Backlog,
     reserve::{Reserved, reserve},
@@ -75,6 +77,7 @@ pub async fn submit(
 
 pub struct Intake {
     batcher: Batcher<Request, Result<Stored>>,
+    quotes: Batcher<Request, Result<Record>>,
     pipeline: Arc<Pipeline>,
 }
 
@@ -98,7 +101,7 @@ impl Intake {
         let batcher = Batcher::start(&service.supervisor, "intake", LIMITS, pipeline.clone(), |pipeline, batch| {
             pipeline.take(batch).boxed()
         });
-        Self { batcher, pipeline }
+        Self { batcher, quotes: quote::start(service, currency), pipeline }
     }
 
     /// For the end of the program, when no request is left.

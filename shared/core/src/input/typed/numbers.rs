@@ -1,6 +1,6 @@
 //! Counts and amounts as people type them. What could mean two numbers is refused.
 
-use firstcome_core::domain::Currency;
+use crate::domain::Currency;
 
 enum Fault {
     NotANumber,
@@ -29,8 +29,11 @@ pub fn whole(text: &str) -> Result<i64, String> {
 pub fn amount(text: &str, currency: Currency) -> Result<i64, String> {
     let text = narrowed(text).to_uppercase();
     let signs = [currency.to_string(), currency.symbol().to_uppercase()];
+    // As in US$.
+    let signs = [&signs[..], &[format!("{}{}", &signs[0][..2], signs[1])]].concat();
     let bare = signs
         .iter()
+        .rev()
         .fold(text.as_str(), |text, sign| text.strip_prefix(sign).or(text.strip_suffix(sign)).unwrap_or(text).trim());
     let (decimals, example) = (currency.decimals(), currency.decimal(129_950));
     scaled(bare, decimals as usize).map_err(|fault| match fault {
@@ -39,6 +42,12 @@ pub fn amount(text: &str, currency: Currency) -> Result<i64, String> {
         Fault::Ambiguous => format!("could be thousands or decimals: write it like {example}"),
         Fault::TooLarge => TOO_LARGE.into(),
     })
+}
+
+/// Of a percentage.
+pub fn hundredths(text: &str) -> Result<i64, String> {
+    scaled(narrowed(text).trim_matches('%'), 2)
+        .map_err(|_| "must be a number with at most two decimals, such as 12.5".into())
 }
 
 /// East Asian keyboards type full-width digits and signs.

@@ -1,0 +1,188 @@
+//! Imports: choose a file, see what it would do, confirm, and watch.
+
+use std::time::Duration;
+
+use askama::Template;
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, Multipart, multipart},
+    http::HeaderMap,
+    response::{IntoResponse, Redirect},
+    routing::{get, post},
+};
+use firstcome_core::{
+    domain::{Import, ImportId, ImportKind, ImportOptions, ImportStatus},
+    input::{Faults, sheet::column_names},
+};
+use firstcome_shared::{
+    ops::{self, campaigns, imports, paging::List},
+    runtime::clock,
+};
+
+use super::{
+    answer::{Answer, Id, ensure_own_page},
+    context::PageContext,
+    form::{Control::*, Field, Form, Typed},
+    submission::Submission,
+    wording::Done,
+};
+use crate::{
+    export,
+    http::{App, Problem},
+};
+
+/// For the form's other fields. The file's own limit is kept as it is read.
+const FORM_BYTES: usize = 64 * 1024;
+const FORM_TIMEOUT: Duration = Duration::from_secs(10);
+/// A small file is checked by then, and its page needs no second look.
+const FIRST_LOOK: Duration = Duration::from_secs(2);
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/admin/imports", get(list))
+        .route(
+            "/admin/imports/new/{kind}",
+            get(new).post(upload).layer(DefaultBodyLimit::max(Import::MAX_BYTES + FORM_BYTES)),
+        )
+        .route("/admin/imports/{id}", get(show))
+        .route("/admin/imports/{id}/confirm", post(confirm))
+        .route("/admin/imports/{id}/discard", post(discard))
+}
+
+fn path(id: &ImportId) -> String {
+    format!("/admin/imports/{id}")
+}
+
+fn stage(import: &Import) -> &'static str {
+    match import.status {
+        ImportStatus::Done if import.can_be_confirmed(clock::now()) => "to_confirm",
+        ImportStatus::Done if import.options.dry_run => "only_checked",
+        status => status.into(),
+    }
+}
+
+fn fields(kind: ImportKind) -> Vec<Field> {
+    let encodings = [
+        ("", "UTF-8, or an xlsx file"),
+        ("windows-1252", "Western"),
+        ("euc-kr", "Korean"),
+        ("gb18030", "Simplified Chinese"),
+        ("windows-1254", "Turkish"),
+    ];
+    let encoding = OneOf.field("encoding", "Encoding").choices(encodings).hint("For a CSV file from an older Excel.");
+    let lowering = Switch.field("allow_decrease", "Allow a stock to be lowered").hint("This is `allow_decrease`.");
+    [encoding].into_iter().chain((kind == ImportKind::Products).then_some(lowering)).collect()
+}
+
+#[derive(Template)]
+#[template(path = "console/imports.html")]
+struct ListPage<'a> {
+    page: &'a PageContext,
+    imports: List<Import>,
+}
+
+async fn list(page: PageContext) -> Answer {
+    page.render(&ListPage { page: &page, imports: imports::list(page.service(), &page.actor, &page.paging()).await? })
+}
+
+#[derive(Template)]
+#[template(path = "console/new_import.html")]
+struct NewPage<'a> {
+    page: &'a PageContext,
+    kind: ImportKind,
+    campaign: Option<String>,
+    form: Form,
+}
+
+async fn new(page: PageContext, Id(kind): Id<ImportKind>) -> Answer {
+    if page.wants_csv() {
+        return Ok(export::template(kind).await?);
+    }
+    ops::require(&page.actor, kind.scope())?;
+    let campaign = match (kind, page.query.get("campaign_id").and_then(|id| id.parse().ok())) {
+        (ImportKind::Codes, None) => return Err(ops::Error::NotFound("campaign").into()),
+        (_, Some(id)) => Some(campaigns::get(page.service(), &page.actor, id).await?.campaign.name),
+        (_, None) => None,
+    };
+    page.render(&NewPage { page: &page, kind, campaign, form: page.form(fields(kind), ()) })
+}
+
+/// The file is the form's last field, so all else is known before any of it is stored.
+async fn upload(page: PageContext, Id(kind): Id<ImportKind>, headers: HeaderMap, mut parts: Multipart) -> Answer {
+    ensure_own_page(&headers)?;
+    let (mut typed, broken) = (Typed::default(), || Problem::malformed("The form broke off, or has no file."));
+    for _ in 0..10 {
+        let next = tokio::time::timeout(FORM_TIMEOUT, parts.next_field()).await;
+        let part = next.ok().and_then(|part| part.ok()?).ok_or_else(broken)?;
+        let name = part.name().unwrap_or_default().to_owned();
+        if name != "file" {
+            typed = typed.with(&name, Some(&short_text(part).await.ok_or_else(broken)?));
+            continue;
+        }
+        let form = Submission::accept(page, typed)?;
+        if part.file_name().is_none_or(str::is_empty) {
+            return form.show_again(Faults::on("file", "is required").into(), |page| new(page, Id(kind))).await;
+        }
+        let options = ImportOptions {
+            kind,
+            dry_run: true,
+            allow_decrease: form.get("allow_decrease").is_some(),
+            campaign: form.query.get("campaign_id").and_then(|id| id.parse().ok()),
+            encoding: form.get("encoding").map(str::to_owned),
+            time_zone: form.notation().zone.to_string(),
+        };
+        let import =
+            imports::upload(form.service(), &form.actor, (options, true), form.app.uploads.receive(0, part)?).await?;
+        imports::get(form.service(), &form.actor, import.id, FIRST_LOOK).await?;
+        return Ok(Redirect::to(&path(&import.id)).into_response());
+    }
+    Err(broken().into())
+}
+
+async fn short_text(mut part: multipart::Field<'_>) -> Option<String> {
+    let mut text = Vec::new();
+    while let Some(more) = tokio::time::timeout(FORM_TIMEOUT, part.chunk()).await.ok()?.ok()? {
+        text.extend(Some(more).filter(|more| text.len() + more.len() <= FORM_BYTES)?);
+    }
+    String::from_utf8(text).ok()
+}
+
+#[derive(Template)]
+#[template(path = "console/import.html")]
+struct ImportPage<'a> {
+    page: &'a PageContext,
+    import: &'a Import,
+}
+
+impl ImportPage<'_> {
+    fn may_change(&self) -> bool {
+        self.page.actor.has(self.import.options.kind.scope())
+    }
+
+    fn again(&self) -> String {
+        let ImportOptions { kind, campaign, .. } = self.import.options;
+        format!("/admin/imports/new/{kind}{}", campaign.map(|id| format!("?campaign_id={id}")).unwrap_or_default())
+    }
+
+    /// Whether its counts say what would happen, and not what has.
+    fn is_forecast(&self) -> bool {
+        self.import.options.dry_run || self.import.status == ImportStatus::Checking
+    }
+}
+
+async fn show(page: PageContext, Id(id): Id<ImportId>) -> Answer {
+    page.render(&ImportPage {
+        page: &page,
+        import: &imports::get(page.service(), &page.actor, id, Duration::ZERO).await?,
+    })
+}
+
+async fn confirm(Id(id): Id<ImportId>, form: Submission) -> Answer {
+    let confirmed = imports::confirm(form.service(), &form.actor, id).await;
+    form.conclude(confirmed, (&path(&id), Done::Confirmed), |page| show(page, Id(id))).await
+}
+
+async fn discard(Id(id): Id<ImportId>, form: Submission) -> Answer {
+    let discarded = imports::discard(form.service(), &form.actor, id).await;
+    form.conclude(discarded, (&path(&id), Done::Discarded), |page| show(page, Id(id))).await
+}

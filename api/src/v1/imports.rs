@@ -1,0 +1,162 @@
+use std::time::Duration;
+
+use axum::{
+    Json,
+    body::{Body, HttpBody},
+    extract::State,
+    http::StatusCode,
+};
+use firstcome_core::{
+    domain::{
+        Actor, Author, CampaignId, Findings, Import, ImportId, ImportKind, ImportOptions, ImportStatus, Timestamp,
+    },
+    input::{Faults, FieldError, fields::WaitSeconds},
+};
+use firstcome_shared::ops::{
+    imports,
+    paging::{List, Paging},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::records::Wait;
+use crate::http::{App, ForCatalogue, ForCustomers, Id, Query, Result, Staff};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(import_products))
+        .routes(routes!(import_customers))
+        .routes(routes!(import_codes))
+        .routes(routes!(list_imports))
+        .routes(routes!(get_import))
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Import)]
+struct ImportView {
+    id: ImportId,
+    kind: ImportKind,
+    status: ImportStatus,
+    dry_run: bool,
+    campaign_id: Option<CampaignId>,
+    /// Without the header and empty ones.
+    rows: usize,
+    /// How many of those have been checked, or once it is applying have been applied.
+    processed: usize,
+    #[serde(flatten)]
+    #[schema(inline)]
+    findings: Findings,
+    ignored_columns: Vec<String>,
+    actor: Author,
+    created_at: Timestamp,
+}
+
+impl From<Import> for ImportView {
+    fn from(Import { id, author, options, status, rows, processed, ignored_columns, findings, .. }: Import) -> Self {
+        let ImportOptions { kind, dry_run, campaign, .. } = options;
+        Self {
+            id,
+            kind,
+            status,
+            dry_run,
+            campaign_id: campaign,
+            rows,
+            processed,
+            findings,
+            ignored_columns,
+            actor: author,
+            created_at: id.time(),
+        }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Options {
+    /// With `true`, it changes nothing, and says what it would do.
+    dry_run: Option<bool>,
+    /// For products: whether `stock` may be lower than the units supplied so far.
+    allow_decrease: Option<bool>,
+    /// For codes, which need it.
+    #[param(inline)]
+    campaign_id: Option<CampaignId>,
+    /// Of text that is not UTF-8 and has no byte order mark, such as `euc-kr`.
+    encoding: Option<String>,
+    /// Delays the answer by up to this many seconds, until the import has ended.
+    #[param(inline)]
+    wait: Option<WaitSeconds>,
+}
+
+type Answer = Result<(StatusCode, Json<ImportView>)>;
+
+macro_rules! uploads {
+    ($($(#[$doc:meta])* $name:ident: $path:literal, $kind:ident, $holder:ident, $scope:literal, $example:literal;)*) => {$(
+        $(#[$doc])*
+        #[utoipa::path(post, path = $path, tag = "imports", security(("admin" = [$scope])), params(Options),
+            request_body(description = "CSV or xlsx, of up to 1,000,000 rows and 100 MB.", content(
+                (String = "text/csv", example = json!($example)), (Vec<u8> = "application/octet-stream"))),
+            responses((status = 202, description = "Under way", body = ImportView), (status = 200, body = ImportView)))]
+        async fn $name($holder(actor): $holder, State(app): State<App>, Query(options): Query<Options>, file: Body) -> Answer {
+            upload(&app, &actor, ImportKind::$kind, options, file).await
+        }
+    )*};
+}
+
+uploads! {
+    /// Import products
+    import_products: "/v1/imports/products", Products, ForCatalogue, "catalogue", "sku,name,price,stock\nCAP,Tour cap,25.00,100\n";
+    /// Import customers
+    import_customers: "/v1/imports/customers", Customers, ForCustomers, "customers", "id,email\ncustomer-3,third@example.com\n";
+    /// Import a campaign's codes
+    import_codes: "/v1/imports/codes", Codes, ForCatalogue, "catalogue", "code\nPARTNER-7K2M-Q9XD\n";
+}
+
+async fn upload(app: &App, actor: &Actor, kind: ImportKind, given: Options, file: Body) -> Answer {
+    let Options { dry_run, allow_decrease, campaign_id, encoding, wait } = given;
+    let foreign = [
+        ("campaign_id", campaign_id.is_some() && kind != ImportKind::Codes),
+        ("allow_decrease", allow_decrease.is_some() && kind != ImportKind::Products),
+    ];
+    Faults::check(
+        foreign
+            .iter()
+            .filter(|(_, is)| *is)
+            .map(|(name, _)| FieldError::new(name, format!("does not apply to {kind}"))),
+    )?;
+    let (dry_run, allow_decrease, time_zone) =
+        (dry_run == Some(true), allow_decrease == Some(true), app.settings.service.time_zone.to_string());
+    let options = ImportOptions { kind, dry_run, allow_decrease, campaign: campaign_id, encoding, time_zone };
+    let file = app.uploads.receive(file.size_hint().lower(), file.into_data_stream())?;
+    let id = imports::upload(&app.service, actor, (options, false), file).await?.id;
+    let import = imports::get(&app.service, actor, id, duration(wait)).await?;
+    Ok((if import.status.has_ended() { StatusCode::OK } else { StatusCode::ACCEPTED }, Json(import.into())))
+}
+
+fn duration(wait: Option<WaitSeconds>) -> Duration {
+    Duration::from_secs(wait.map_or(0, |seconds| seconds.0 as u64))
+}
+
+/// List the imports of the last 30 days, newest first
+#[utoipa::path(get, path = "/v1/imports", tag = "imports", security(("admin" = ["read"])),
+    params(Paging), responses((status = 200, body = List<ImportView>)))]
+async fn list_imports(
+    Staff(actor): Staff,
+    State(app): State<App>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<List<ImportView>>> {
+    Ok(Json(imports::list(&app.service, &actor, &paging).await?.map(ImportView::from)))
+}
+
+/// Read an import
+#[utoipa::path(get, path = "/v1/imports/{id}", tag = "imports", security(("admin" = ["read"])),
+    params(("id" = ImportId, Path), Wait), responses((status = 200, body = ImportView)))]
+async fn get_import(
+    Staff(actor): Staff,
+    State(app): State<App>,
+    Id(id): Id<ImportId>,
+    Query(Wait { wait }): Query<Wait>,
+) -> Result<Json<ImportView>> {
+    Ok(Json(imports::get(&app.service, &actor, id, duration(wait)).await?.into()))
+}

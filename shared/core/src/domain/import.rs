@@ -1,0 +1,147 @@
+//! A file of products, customers or codes on its way in.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Author, CampaignId, ImportId, Scope, Timestamp};
+
+words! {
+    pub enum ImportKind {
+        Products,
+        Customers,
+        Codes,
+    }
+}
+
+impl ImportKind {
+    pub fn scope(self) -> Scope {
+        if self == Self::Customers { Scope::Customers } else { Scope::Catalogue }
+    }
+}
+
+words! {
+    pub enum ImportStatus {
+        Checking,
+        /// Nothing was changed.
+        Failed,
+        Applying,
+        Done,
+        /// Some rows were no longer valid when their turn came, and were skipped.
+        DoneWithErrors,
+    }
+}
+
+impl ImportStatus {
+    pub fn has_ended(self) -> bool {
+        !matches!(self, Self::Checking | Self::Applying)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Import {
+    pub id: ImportId,
+    pub author: Author,
+    pub options: ImportOptions,
+    pub status: ImportStatus,
+    /// Of a preview that can be confirmed: until when its file is kept for that.
+    pub kept_until: Option<Timestamp>,
+    /// Without the header and empty ones.
+    pub rows: usize,
+    /// How many of those have been checked, or once it is applying have been applied.
+    pub processed: usize,
+    pub ignored_columns: Vec<String>,
+    pub findings: Findings,
+}
+
+impl Import {
+    pub const MAX_ROWS: usize = 1_000_000;
+    pub const MAX_BYTES: usize = 100 << 20;
+
+    pub fn can_be_confirmed(&self, now: Timestamp) -> bool {
+        self.status == ImportStatus::Done && self.kept_until.is_some_and(|end| now < end)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ImportOptions {
+    pub kind: ImportKind,
+    pub dry_run: bool,
+    pub allow_decrease: bool,
+    pub campaign: Option<CampaignId>,
+    pub encoding: Option<String>,
+    /// Of the times that have no offset.
+    pub time_zone: String,
+}
+
+/// What the rows do, or would do. It quotes no cell of a customer or a code, since anyone with `read` sees it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Findings {
+    pub created: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    /// The first 1,000.
+    pub errors: Vec<RowError>,
+    pub error_count: usize,
+    /// The first 100 rows that create or change something.
+    pub changes: Vec<RowChange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct RowError {
+    /// As a spreadsheet counts. Null for a fault of the whole file.
+    pub row: Option<u32>,
+    pub column: Option<String>,
+    pub message: String,
+}
+
+impl RowError {
+    pub fn new(row: u32, column: &str, message: impl ToString) -> Self {
+        Self { row: Some(row), column: Some(column.into()), message: message.to_string() }
+    }
+
+    pub fn of_row(row: u32, message: impl ToString) -> Self {
+        Self { row: Some(row), ..Self::of_file(message) }
+    }
+
+    pub fn of_file(message: impl ToString) -> Self {
+        Self { row: None, column: None, message: message.to_string() }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct RowChange {
+    pub row: u32,
+    pub description: String,
+}
+
+/// What one valid row does.
+pub enum Effect {
+    Creates(String),
+    Changes(String),
+    Nothing,
+}
+
+impl Findings {
+    const MAX_ERRORS: usize = 1_000;
+    const MAX_CHANGES: usize = 100;
+
+    pub fn add(&mut self, row: u32, verdict: Result<Effect, Vec<RowError>>) {
+        let (count, description) = match verdict {
+            Ok(Effect::Creates(what)) => (&mut self.created, Some(what)),
+            Ok(Effect::Changes(what)) => (&mut self.updated, Some(what)),
+            Ok(Effect::Nothing) => (&mut self.unchanged, None),
+            Err(errors) => return errors.into_iter().for_each(|error| self.add_error(error)),
+        };
+        *count += 1;
+        if self.changes.len() < Self::MAX_CHANGES {
+            self.changes.extend(description.map(|description| RowChange { row, description }));
+        }
+    }
+
+    /// They may come in any order.
+    pub fn add_error(&mut self, error: RowError) {
+        self.error_count += 1;
+        self.errors.insert(self.errors.partition_point(|other| other.row <= error.row), error);
+        self.errors.truncate(Self::MAX_ERRORS);
+    }
+}

@@ -1,0 +1,15 @@
+//! Numbers and times as people type them, into a form or a spreadsheet.
+
+pub mod numbers;
+pub mod times;
+
+use chrono_tz::Tz;
+
+use crate::domain::Currency;
+
+/// What times and amounts are typed in.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    pub zone: Tz,
+    pub currency: Currency,
+}

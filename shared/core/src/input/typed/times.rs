@@ -1,0 +1,106 @@
+//! Times as they are typed in the service's time zone.
+
+use chrono::{DateTime, Datelike, FixedOffset, MappedLocalTime, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono_tz::Tz;
+
+use crate::domain::Timestamp;
+
+/// With the year first or the month by name, day and month cannot be mixed up. Points always follow the day.
+const DATES: [&str; 8] =
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y. %m. %d", "%Y. %m. %d.", "%d.%m.%Y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y"];
+/// One of these counts only if the others give no other day.
+const DOUBTFUL_DATES: [&str; 4] = ["%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"];
+const CLOCKS: [&str; 4] = ["%H:%M", "%H:%M:%S%.f", "%I:%M %p", "%I:%M:%S %p"];
+const PICKER: [&str; 2] = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S"];
+
+/// A date alone stands for its start.
+pub fn read(text: &str, zone: Tz) -> Result<Timestamp, String> {
+    let readings = DATES.iter().chain(&DOUBTFUL_DATES).filter_map(|format| {
+        let (date, rest) = NaiveDate::parse_and_remainder(text, format).ok()?;
+        let (clock, offset) = read_clock(rest.trim_start_matches([' ', ',', 'T']))?;
+        (1000..=9999).contains(&date.year()).then_some((date.and_time(clock), offset))
+    });
+    match Vec::from_iter(readings)[..] {
+        [] => Err("must be a date and a time with the year first, such as 2030-01-31 09:00".into()),
+        [one, other] if one != other => {
+            Err("could have the day or the month first: write the year first, such as 2030-01-31".into())
+        }
+        [(local, Some(offset)), ..] => Ok(Timestamp::from_millis((local - offset).and_utc().timestamp_millis())),
+        [(local, None), ..] => in_zone(local, zone),
+    }
+}
+
+fn read_clock(text: &str) -> Option<(NaiveTime, Option<FixedOffset>)> {
+    let read = |format| match NaiveTime::parse_and_remainder(text, format).ok()? {
+        (clock, "") => Some((clock, None)),
+        _ => {
+            let time = DateTime::parse_from_str(&format!("2000-01-01 {text}"), &format!("%F {format} %#z"));
+            time.ok().map(|time| (time.time(), Some(*time.offset())))
+        }
+    };
+    if text.is_empty() { Some((NaiveTime::MIN, None)) } else { CLOCKS.into_iter().find_map(read) }
+}
+
+pub fn in_zone(local: NaiveDateTime, zone: Tz) -> Result<Timestamp, String> {
+    match local.and_local_timezone(zone) {
+        MappedLocalTime::Single(time) => Ok(Timestamp::from_millis(time.timestamp_millis())),
+        MappedLocalTime::None => Err(format!("does not exist in {zone}, where the clocks skip that time")),
+        MappedLocalTime::Ambiguous(first, second) => Err(format!(
+            "happens twice in {zone}, where the clocks go back: add {} for the first time or {} for the second",
+            first.format("%:z"),
+            second.format("%:z")
+        )),
+    }
+}
+
+/// The shortest text that reads back as this very moment.
+pub fn write(time: Timestamp, zone: Tz) -> String {
+    let local = time.in_zone(zone);
+    let mut texts = PICKER.into_iter().map(|format| local.format(format).to_string());
+    texts.find(|text| read(text, zone) == Ok(time)).unwrap_or_else(|| local.to_rfc3339())
+}
+
+pub fn suits_picker(text: &str) -> bool {
+    let is_in =
+        |format| NaiveDateTime::parse_from_str(text, format).is_ok_and(|it| it.format(format).to_string() == text);
+    PICKER.into_iter().any(is_in)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BERLIN: Tz = Tz::Europe__Berlin;
+
+    #[test]
+    fn every_unmistakable_spelling_gives_the_same_moment() {
+        let texts = [
+            "2030-01-02T15:00",
+            "2030/1/2 3:00 pm",
+            "2 Jan 2030, 15:00:00",
+            "2030-01-02T14:00:00Z",
+            "02.01.2030 15:00",
+            "Jan 2, 2030 3:00:00 PM",
+            "2030. 1. 2. 15:00",
+            "2030-01-02 23:00 +09:00",
+        ];
+        for text in texts {
+            assert_eq!(read(text, BERLIN).unwrap().to_string(), "2030-01-02T14:00:00Z", "{text}");
+        }
+        for text in ["13/01/2030", "1/13/2030 0:00"] {
+            assert_eq!(read(text, BERLIN).unwrap().to_string(), "2030-01-12T23:00:00Z");
+        }
+        for text in ["01/02/2030 15:00", "01/02/30 15:00", "2030-02-30 15:00"] {
+            assert!(read(text, BERLIN).unwrap_err().contains("year first"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_stored_time_survives_its_form_even_in_the_doubled_hour() {
+        for text in ["2030-10-27T00:30:00Z", "2030-10-27T01:30:00Z", "2030-01-02T14:00:07Z", "2030-01-02T14:00:07.250Z"]
+        {
+            let time = text.parse().unwrap();
+            assert_eq!(read(&write(time, BERLIN), BERLIN), Ok(time));
+        }
+    }
+}

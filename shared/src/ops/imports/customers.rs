@@ -1,0 +1,55 @@
+use std::collections::HashMap;
+
+use firstcome_core::{
+    domain::{Customer, CustomerId, Effect, Email, ImportKind},
+    input::{CustomerFields, sheet::Row},
+};
+
+use super::run::{Chunk, Verdict};
+use crate::{
+    ops::customers::changed_fields,
+    store::{Lock, Result, customers},
+};
+
+pub async fn take(chunk: &mut Chunk<'_>, mut rows: Vec<Row>) -> Result<Vec<Verdict>> {
+    let ids = Vec::from_iter(rows.iter_mut().map(|row| row.key::<CustomerId>(ImportKind::Customers)));
+    let lock = if chunk.applies() { Lock::Wait } else { Lock::None };
+    let stored = customers::by_ids(&mut chunk.locked.tx, &Vec::from_iter(ids.iter().flatten()), lock).await?;
+    let stored: HashMap<_, _> = stored.iter().map(|customer| (&customer.id, customer)).collect();
+
+    let address = |customer: &Customer| customer.email.as_ref().map(Email::key);
+    let mut plans = Vec::new();
+    for (row, id) in rows.iter_mut().zip(&ids) {
+        let (fields, old) = (row.input::<CustomerFields>(), id.as_ref().and_then(|id| stored.get(id).copied()));
+        let new = id.as_ref().zip(fields).map(|(id, fields)| fields.apply(id, old, chunk.locked.books.now));
+        // Whoever keeps their address needs no leave to, even if another has it too.
+        let new_address = new.as_ref().and_then(address).filter(|key| old.and_then(address) != Some(*key));
+        id.iter().for_each(|id| chunk.must_not_repeat("id", row, id));
+        new_address.iter().for_each(|key| chunk.must_not_repeat("email", row, &key.0));
+        plans.push((old, new, new_address));
+    }
+    let owners =
+        customers::by_email_keys(&mut chunk.locked.tx, &Vec::from_iter(plans.iter().filter_map(|plan| plan.2))).await?;
+    let owners: HashMap<_, _> = owners.into_iter().map(|(id, key)| (key, id)).collect();
+
+    let (mut verdicts, mut replaced, mut saved) = (Vec::new(), Vec::new(), Vec::new());
+    for (mut row, (old, new, new_address)) in rows.into_iter().zip(plans) {
+        if new_address.is_some_and(|key| owners.contains_key(&key)) {
+            row.refuse("email", "belongs to another customer");
+        }
+        verdicts.push(row.verdict(new).map(|new| {
+            let effect = match old.map(|old| changed_fields(old, &new)) {
+                None => Effect::Creates("A new customer".into()),
+                Some(changed) if changed.is_empty() => return Effect::Nothing,
+                Some(changed) => Effect::Changes(format!("Changes {}", changed.join(", "))),
+            };
+            replaced.extend(old.map(|old| &old.id));
+            saved.push(new);
+            effect
+        }));
+    }
+    if chunk.applies() {
+        customers::save(&mut chunk.locked.tx, &replaced, &saved).await?;
+    }
+    Ok(verdicts)
+}

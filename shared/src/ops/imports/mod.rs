@@ -1,0 +1,178 @@
+//! Imports: an API stores the file, and a worker checks all of it and then applies it.
+
+mod codes;
+mod customers;
+mod products;
+mod repeats;
+mod run;
+
+use std::{pin::pin, time::Duration};
+
+use firstcome_core::{
+    domain::{Actor, Findings, Import, ImportId, ImportKind, ImportOptions, ImportStatus, Scope, Timestamp},
+    input::Faults,
+};
+use futures_util::{Stream, StreamExt};
+use tokio::time::{Instant, sleep};
+
+pub use self::run::run_next;
+use super::{
+    Error, Result, Service,
+    error::require,
+    paging::{List, Paging},
+};
+use crate::{
+    runtime::{clock, ids},
+    sheets,
+    store::{self, Lock, Workload, imports},
+};
+
+const NOT_FOUND: Error = Error::NotFound("import");
+const PART_BYTES: usize = 512 * 1024;
+/// Files that wait in MySQL.
+pub const MAX_FILES: i64 = 20;
+pub const LONGEST_UPLOAD: Duration = Duration::from_mins(10);
+const KEEP_PREVIEW: Duration = Duration::from_hours(1);
+const KEEP_IMPORT: Duration = Duration::from_hours(30 * 24);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+/// Stores the file for a worker. With `is_preview`, a dry run keeps it for a while, so that it can be confirmed.
+pub async fn upload<E: From<Error>>(
+    service: &Service,
+    actor: &Actor,
+    (options, is_preview): (ImportOptions, bool),
+    file: impl Stream<Item = Result<impl AsRef<[u8]>, E>>,
+) -> Result<Import, E> {
+    admit(service, actor, &options).await?;
+    let id = ids::generate(clock::now());
+    if let Err(error) = store_file(service, id, file).await {
+        // Otherwise the prune job removes it.
+        let _ = async { imports::delete_file(&mut service.store.connect(Workload::Report).await?, id).await }.await;
+        return Err(error);
+    }
+    let (status, kept_until) = (ImportStatus::Checking, is_preview.then(|| clock::now().plus(KEEP_PREVIEW)));
+    let (ignored_columns, findings) = (Vec::new(), Findings::default());
+    let import = Import {
+        id,
+        author: actor.into(),
+        options,
+        status,
+        kept_until,
+        rows: 0,
+        processed: 0,
+        ignored_columns,
+        findings,
+    };
+    async { imports::insert(&mut service.store.connect(Workload::Change).await?, &import).await }
+        .await
+        .map_err(Error::from)?;
+    Ok(import)
+}
+
+async fn admit(service: &Service, actor: &Actor, options: &ImportOptions) -> Result<()> {
+    require(actor, options.kind.scope())?;
+    if options.encoding.as_deref().is_some_and(|label| !sheets::is_encoding(label)) {
+        return Err(
+            Faults::on("encoding", "must name an encoding, such as windows-1252, euc-kr, gbk or windows-1254").into()
+        );
+    }
+    match (options.kind == ImportKind::Codes, options.campaign) {
+        (true, None) => return Err(Faults::on("campaign_id", "is required").into()),
+        (true, Some(id)) => _ = super::campaigns::get(service, actor, id).await?,
+        (false, _) => {}
+    }
+    let waiting = imports::count_files(&mut service.store.connect(Workload::Change).await?).await?;
+    if waiting < MAX_FILES { Ok(()) } else { Err(Error::TooManyImports) }
+}
+
+async fn store_file<E: From<Error>>(
+    service: &Service,
+    id: ImportId,
+    file: impl Stream<Item = Result<impl AsRef<[u8]>, E>>,
+) -> Result<(), E> {
+    let (mut file, mut part, mut number) = (pin!(file), Vec::new(), 0);
+    loop {
+        let more = file.next().await.transpose()?.map(|bytes| part.extend_from_slice(bytes.as_ref()));
+        if part.len() >= PART_BYTES || more.is_none() {
+            let stored = async {
+                imports::add_part(&mut service.store.connect(Workload::Report).await?, id, number, &part).await
+            };
+            stored.await.map_err(Error::from)?;
+            (number, part) = (number + 1, Vec::new());
+        }
+        if more.is_none() {
+            return Ok(());
+        }
+    }
+}
+
+/// Waits so long for it to end.
+pub async fn get(service: &Service, actor: &Actor, id: ImportId, wait: Duration) -> Result<Import> {
+    require(actor, Scope::Read)?;
+    let end = Instant::now() + wait;
+    loop {
+        let (import, _) = imports::by_id(&mut service.store.connect(Workload::Change).await?, id, Lock::None)
+            .await?
+            .ok_or(NOT_FOUND)?;
+        if import.status.has_ended() || Instant::now() >= end || service.supervisor.stop.is_cancelled() {
+            return Ok(import);
+        }
+        sleep(LOOK_EVERY).await;
+    }
+}
+
+/// Newest first.
+pub async fn list(service: &Service, actor: &Actor, paging: &Paging) -> Result<List<Import>> {
+    require(actor, Scope::Read)?;
+    let page = paging.page()?;
+    Ok(List::of(imports::list(&mut service.store.connect(Workload::Report).await?, &page).await?, &page, |import| {
+        import.id
+    }))
+}
+
+/// Imports a preview's file. It is checked again first, since things may have changed.
+pub async fn confirm(service: &Service, actor: &Actor, id: ImportId) -> Result<()> {
+    change_preview(service, actor, id, |import, now| match import.options.dry_run {
+        true if !import.can_be_confirmed(now) => Err(Error::PreviewGone),
+        true => {
+            (import.author, import.options.dry_run, import.kept_until) = (actor.into(), false, None);
+            (import.status, import.processed, import.findings) = (ImportStatus::Checking, 0, Findings::default());
+            Ok(())
+        }
+        false => Ok(()),
+    })
+    .await
+}
+
+/// Deletes a preview's file.
+pub async fn discard(service: &Service, actor: &Actor, id: ImportId) -> Result<()> {
+    change_preview(service, actor, id, |import, _| {
+        import.kept_until = None;
+        if import.options.dry_run && import.status.has_ended() { Ok(()) } else { Err(Error::PreviewGone) }
+    })
+    .await
+}
+
+async fn change_preview(
+    service: &Service,
+    actor: &Actor,
+    id: ImportId,
+    change: impl FnOnce(&mut Import, Timestamp) -> Result<()>,
+) -> Result<()> {
+    let mut tx = service.store.begin(Workload::Report).await?;
+    let (mut import, run) = imports::by_id(&mut tx, id, Lock::Wait).await?.ok_or(NOT_FOUND)?;
+    require(actor, import.options.kind.scope())?;
+    change(&mut import, tx.now().await?)?;
+    imports::save(&mut tx, &import, run).await?;
+    Ok(tx.commit().await?)
+}
+
+/// Removes the files that nothing will use, and old imports.
+pub async fn prune(service: &Service) -> store::Result<usize> {
+    let db = &mut service.store.connect(Workload::Report).await?;
+    let stale = imports::stale_files(db, clock::now().minus(2 * LONGEST_UPLOAD)).await?;
+    for &id in &stale {
+        imports::delete_file(db, id).await?;
+    }
+    Ok(stale.len() + imports::forget(db, clock::now().minus(KEEP_IMPORT)).await?)
+}

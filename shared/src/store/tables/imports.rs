@@ -1,0 +1,112 @@
+//! Imports, and their files.
+
+use firstcome_core::domain::{Import, ImportId, ImportStatus, Timestamp};
+
+use super::Page;
+use crate::store::db::{
+    Db, Lock, NOW, Result, Tx,
+    row::Bytes,
+    sql::{Fragment, Json, optional},
+};
+
+const PARTS_PER_STATEMENT: usize = 4;
+
+fn queue(import: &Import) -> Option<Fragment> {
+    (!import.status.has_ended()).then(|| queue_for(import.options.dry_run))
+}
+
+fn queue_for(dry_run: bool) -> Fragment {
+    Fragment(if dry_run { "'dry'" } else { "'real'" })
+}
+
+pub async fn insert(db: &mut Db, import: &Import) -> Result<()> {
+    let row = (import.id, Json(import), queue(import), import.kept_until);
+    db.execute(sql!("INSERT INTO imports (id, state, queue, kept_until) VALUES {}", row)).await.map(drop)
+}
+
+/// With its run.
+pub async fn by_id(db: &mut Db, id: ImportId, lock: Lock) -> Result<Option<(Import, i64)>> {
+    let found = db.optional(sql!("SELECT state, run FROM imports WHERE id = {} {}", id, lock)).await?;
+    Ok(found.map(|(Json(import), run)| (import, run)))
+}
+
+/// Newest first.
+pub async fn list(db: &mut Db, page: &Page<ImportId>) -> Result<Vec<Import>> {
+    let after = optional(page.after, |after| sql!("WHERE id < {}", after));
+    let found = db.all(sql!("SELECT state FROM imports {} ORDER BY id DESC LIMIT {}", after, page.limit)).await?;
+    Ok(found.into_iter().map(|Json(import)| import).collect())
+}
+
+/// Takes up the oldest of a queue. Returns it with its run, and how often it has been taken up in vain.
+pub async fn take_up(db: &mut Db, dry_run: bool) -> Result<Option<(Import, i64, i64)>> {
+    let oldest =
+        sql!("SELECT id FROM imports FORCE INDEX (by_queue) WHERE queue = {} ORDER BY id LIMIT 1", queue_for(dry_run));
+    let Some(id) = db.optional::<ImportId>(oldest).await? else { return Ok(None) };
+    let taken = sql!(
+        "UPDATE imports SET run = LAST_INSERT_ID(run + 1), stalls = stalls + 1 WHERE id = {0}; \
+         SELECT state, run, stalls - 1 FROM imports WHERE id = {0} AND run = LAST_INSERT_ID() AND queue = {1}",
+        id,
+        queue_for(dry_run)
+    );
+    Ok(db.optional(taken).await?.map(|(Json(import), run, stalls)| (import, run, stalls)))
+}
+
+/// False if a later run has taken it over. Its file goes once it has ended, unless that is kept.
+pub async fn save(tx: &mut Tx, import: &Import, run: i64) -> Result<bool> {
+    if import.status.has_ended() && import.kept_until.is_none() {
+        tx.defer(sql!("DELETE FROM import_parts WHERE import_id = {}", import.id)).await?;
+    }
+    let update = sql!(
+        "UPDATE imports SET state = {}, queue = {}, kept_until = {}, stalls = IF({}, stalls, 0) WHERE id = {} AND run = {}",
+        Json(import),
+        queue(import),
+        import.kept_until,
+        import.status == ImportStatus::Checking,
+        import.id,
+        run
+    );
+    Ok(tx.execute(update).await? == 1)
+}
+
+pub async fn add_part(db: &mut Db, id: ImportId, number: usize, bytes: &[u8]) -> Result<()> {
+    db.execute(sql!("INSERT INTO import_parts VALUES {}", (id, number, bytes))).await.map(drop)
+}
+
+pub async fn file(db: &mut Db, id: ImportId) -> Result<Vec<u8>> {
+    let size = sql!("SELECT COUNT(*), COALESCE(SUM(LENGTH(bytes)), 0) FROM import_parts WHERE import_id = {}", id);
+    let (parts, length): (i64, i64) = db.one(size).await?;
+    let mut file = Vec::with_capacity(length as usize);
+    for first in (0..parts as usize).step_by(PARTS_PER_STATEMENT) {
+        let select = sql!(
+            "SELECT bytes FROM import_parts WHERE import_id = {} AND number >= {} ORDER BY number LIMIT {}",
+            id,
+            first,
+            PARTS_PER_STATEMENT
+        );
+        db.all(select).await?.into_iter().for_each(|Bytes(part)| file.extend(part));
+    }
+    Ok(file)
+}
+
+pub async fn count_files(db: &mut Db) -> Result<i64> {
+    db.one(sql!("SELECT COUNT(*) FROM import_parts WHERE number = 0")).await
+}
+
+pub async fn delete_file(db: &mut Db, id: ImportId) -> Result<()> {
+    db.execute(sql!("DELETE FROM import_parts WHERE import_id = {}", id)).await.map(drop)
+}
+
+/// The files of previews that have run out, and of uploads that began before `oldest_upload` and never ended.
+pub async fn stale_files(db: &mut Db, oldest_upload: Timestamp) -> Result<Vec<ImportId>> {
+    db.all(sql!(
+        "SELECT p.import_id FROM import_parts p LEFT JOIN imports i ON i.id = p.import_id WHERE p.number = 0 \
+         AND IF(i.id IS NULL, p.import_id < {}, i.queue IS NULL AND i.kept_until < {})",
+        ImportId::first_at(oldest_upload),
+        NOW
+    ))
+    .await
+}
+
+pub async fn forget(db: &mut Db, before: Timestamp) -> Result<usize> {
+    db.execute(sql!("DELETE FROM imports WHERE id < {} AND queue IS NULL LIMIT 1000", ImportId::first_at(before))).await
+}

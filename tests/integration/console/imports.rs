@@ -1,0 +1,95 @@
+//! Choosing a file, its preview, and the downloads that import back.
+
+use firstcome_tests::{Reply, Shop, until};
+use reqwest::Method;
+use serde_json::json;
+
+use super::{MARKUP, Operator, assert_shows, shop_in_berlin, value_of};
+use crate::imports::assert_done;
+
+/// Returns the path of the preview, once it is checked.
+async fn choose(shop: &Shop, operator: &Operator, kind: &str, file: &str) -> String {
+    let path = format!("/admin/imports/new/{kind}");
+    let proof = value_of(&operator.page(&path).await, "csrf").to_owned();
+    let part =
+        |name: &str, text: &str| format!("--edge\r\nContent-Disposition: form-data; name={name}\r\n\r\n{text}\r\n");
+    let body = part("\"csrf\"", &proof) + &part("\"file\"; filename=\"a.csv\"", file) + "--edge--\r\n";
+    let form = operator.request(Method::POST, &path).header("content-type", "multipart/form-data; boundary=edge");
+    let reply = Reply::to(form.body(body)).await;
+    let preview = reply.header("location").unwrap_or_else(|| panic!("{reply:?}"));
+    shop.admin().await_import(preview.rsplit('/').next().unwrap()).await;
+    preview.into()
+}
+
+#[tokio::test]
+async fn a_preview_changes_nothing_until_it_is_confirmed_and_is_checked_again_then() {
+    let shop = Shop::open().await;
+    let operator = Operator::of(&shop).await;
+    shop.add_product("CAP", 5, json!({})).await;
+    let file = format!("sku\tname\tprice\tstock\t<i>\nCAP\t\t12\t8\nMUG\t{MARKUP}\t3\t4\n");
+    let (preview, other_tab) =
+        (choose(&shop, &operator, "products", &file).await, choose(&shop, &operator, "products", &file).await);
+    let page = operator.page(&preview).await;
+    assert_shows(&page, &["stock 5 → 8", "MUG: new", "Nothing has been changed yet"]);
+    assert!(!page.text.contains(MARKUP) && !page.text.contains("<bdi><i>"));
+    assert_eq!(shop.counts("CAP").await, [5, 0, 0]);
+
+    let confirm = async |preview: &str| {
+        operator.send_thrice(preview, &format!("{preview}/confirm"), &[]).await;
+        shop.admin().await_import(preview.rsplit('/').next().unwrap()).await
+    };
+    assert_done(&confirm(&preview).await, [1, 1, 0]);
+    shop.admin().post("/v1/products/CAP/adjustments", json!({ "delta": 1 })).await.expect(200);
+    assert_eq!(confirm(&other_tab).await["status"], "failed");
+    assert_shows(&operator.page(&other_tab).await, &["Nothing was changed", "is below the 9 units"]);
+
+    let discarded = choose(&shop, &operator, "customers", "id\nada\n").await;
+    operator.send_thrice(&discarded, &format!("{discarded}/discard"), &[]).await;
+    choose(&shop, &operator, "customers", "id\nbob\n").await;
+    assert_eq!(operator.rows("/admin/imports").await.len(), 4);
+    assert_eq!(shop.number("SELECT COUNT(*) FROM import_parts").await, 1);
+    shop.sql("UPDATE imports SET kept_until = 1 WHERE kept_until IS NOT NULL").await;
+    shop.workers[0].restart().await;
+    until("the last file is gone", async || shop.number("SELECT COUNT(*) FROM import_parts").await == 0).await;
+
+    let reader = Operator::with_key(&shop, &shop.add_key("support", "customers").await).await;
+    assert_eq!(reader.get("/admin/imports/new/products").await.status, 403);
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn each_download_imports_back_unchanged_and_so_does_a_filled_template() {
+    let shop = shop_in_berlin().await;
+    let (operator, admin) = (Operator::of(&shop).await, shop.admin());
+    for (sku, name) in
+        [("007", "=SUM(A1)"), ("1E5", "'-5 \"off\", 가게"), ("1234567890123456789", "01/02"), ("A", "+1")]
+    {
+        // The first time is in the hour that Berlin's clocks show twice.
+        let (starts_at, ends_at) = ("2030-10-27T01:30:00Z", "2030-12-01T10:00:00.250Z");
+        shop.add_product(
+            sku,
+            1_299,
+            json!({ "name": name, "price": 129_900, "starts_at": starts_at, "ends_at": ends_at }),
+        )
+        .await;
+    }
+    let customers = json!([
+        { "id": "0042", "email": "+a@home.example", "phone": "+49 30 5550100", "locale": "ko" },
+        { "id": "@bob", "phone": "0105550100", "status": "blocked" },
+        { "id": "1.2E+18" },
+    ]);
+    admin.post("/v1/customers/batch", json!({ "customers": customers })).await.expect(200);
+    let id = shop.add_campaign(3, json!({ "code_format": "00######" })).await;
+    shop.customer("0042").claim(&id).await.expect(200);
+
+    let lists = [("products".into(), "products".into(), 4), ("customers".into(), "customers".into(), 3)];
+    for (list, target, rows) in
+        lists.into_iter().chain([(format!("campaigns/{id}"), format!("codes?campaign_id={id}"), 3)])
+    {
+        let file = operator.page(&format!("/admin/{list}?format=csv")).await.text;
+        assert_done(&admin.import(&target, file).await, [0, 0, rows]);
+    }
+    let template = operator.page("/admin/imports/new/products?format=csv").await.text;
+    assert_done(&admin.import("products", template + "NEW,New,1,1\r\n").await, [1, 0, 0]);
+    shop.close().await;
+}

@@ -1,0 +1,77 @@
+//! Imports beside a sale, and under workers that die.
+
+use firstcome_tests::{Shop, csv_of, until};
+use serde_json::json;
+
+use super::{assert_done, assert_errors, assert_no_file_is_kept};
+
+/// Ten chunks of new products, and then these rows.
+fn long_file(last_rows: &str) -> String {
+    csv_of("sku,name,price,stock", 1_000, |row| format!("P{row},Product,1,5")) + last_rows
+}
+
+/// Uploads the file, and waits until all but its last chunk is applied. That waits for the returned lock on `sku`.
+async fn start_held_up(shop: &Shop, target: &str, last_rows: &str, sku: &str) -> (String, sqlx::MySqlConnection) {
+    let stock = shop.number(&format!("SELECT stock_id FROM products WHERE sku = '{sku}'")).await;
+    let lock = shop.lock_rows(&format!("SELECT 1 FROM stocks WHERE id = {stock} FOR UPDATE")).await;
+    let id = shop.admin().upload(target, long_file(last_rows)).await.id().to_owned();
+    until("it is held up", async || {
+        let import = shop.admin().get(&format!("/v1/imports/{id}")).await;
+        import.outcome() == "applying" && import.json["processed"] == 1_000
+    })
+    .await;
+    (id, lock)
+}
+
+#[tokio::test]
+async fn another_worker_goes_on_where_one_was_killed_and_each_row_applies_once() {
+    let mut shop = Shop::open().await;
+    shop.add_product("LAST", 1, json!({})).await;
+    let (id, lock) = start_held_up(&shop, "products", "LAST,,,9\n", "LAST").await;
+    shop.customer("ada").order("P0", 2).await.expect(200);
+    shop.workers[0].kill();
+    drop(lock);
+    shop.add_worker().await;
+
+    assert_done(&shop.admin().await_import(&id).await, [1_000, 1, 0]);
+    assert_eq!([shop.counts("P0").await, shop.counts("LAST").await], [[3, 0, 2], [9, 0, 0]]);
+    assert_eq!(shop.number("SELECT SUM(available + sold) FROM stocks").await, 5_009);
+    assert_no_file_is_kept(&shop).await;
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_row_that_a_sale_overtakes_is_skipped_and_the_sale_stands() {
+    let shop = Shop::open().await;
+    for sku in ["FIRST", "SECOND"] {
+        shop.add_product(sku, 10, json!({})).await;
+    }
+    let (id, lock) =
+        start_held_up(&shop, "products?allow_decrease=true", "FIRST,,,2\nSECOND,Renamed,,2\n", "FIRST").await;
+    shop.customer("ada").order("SECOND", 3).await.expect(200);
+    drop(lock);
+
+    let import = shop.admin().await_import(&id).await;
+    assert_errors(&import, "done_with_errors", &[(1_003, "stock", "the 3 units that are held and sold")]);
+    assert_eq!([shop.counts("FIRST").await, shop.counts("SECOND").await], [[2, 0, 0], [7, 0, 3]]);
+    assert_eq!(shop.admin().get("/v1/products/SECOND").await.json["name"], "SECOND");
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn only_twenty_files_wait_for_a_worker() {
+    let mut shop = Shop::without_workers().await;
+    let mut ids = Vec::new();
+    for _ in 0..20 {
+        ids.push(shop.admin().upload("customers", "id\nada\n").await.expect(202)["id"].take());
+    }
+    let refused = shop.admin().upload("customers", "id\nada\n").await;
+    assert!(refused.status > 400 && refused.text.contains("20 files are waiting"), "{refused:?}");
+    shop.add_worker().await;
+    let mut created = 0;
+    for id in ids {
+        created += shop.admin().await_import(id.as_str().unwrap()).await["created"].as_i64().unwrap();
+    }
+    assert_eq!(created, 1);
+    shop.close().await;
+}
