@@ -115,7 +115,10 @@ async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: Stri
     let behaviour = *inbox.behaviour.lock();
     match behaviour {
         Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap().into_response(),
-        Behaviour::Take(time) => tokio::time::sleep(time).await.into_response(),
+        Behaviour::Take(time) => {
+            tokio::time::sleep(time).await;
+            StatusCode::OK.into_response()
+        }
         Behaviour::RetryAfter(seconds) => {
             (StatusCode::TOO_MANY_REQUESTS, [("retry-after", seconds.to_string())]).into_response()
         }

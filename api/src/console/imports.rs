@@ -70,7 +70,8 @@ fn fields(kind: ImportKind) -> Vec<Field> {
         ("windows-1254", "Turkish"),
     ];
     let encoding = OneOf.field("encoding", "Encoding").choices(encodings).hint("For a CSV file from an older Excel.");
-    let lowering = Switch.field("allow_decrease", "Allow a stock to be lowered").hint("This is `allow_decrease`.");
+    let lowering =
+        Switch.field("allow_decrease", "Allow a stock to be lowered").hint("Errors call this allow_decrease.");
     [encoding].into_iter().chain((kind == ImportKind::Products).then_some(lowering)).collect()
 }
 

@@ -49,7 +49,7 @@ async fn an_operator_runs_a_sale_of_a_product_whose_name_is_html() {
     browser.click("Block").await;
     browser.see("h1", "blocked").await;
     shop.customer(MARKUP).order("mug", 1).await.expect_problem(403, "customer_blocked");
-    browser.click("Log out").await;
+    browser.click("Log out admin").await;
     browser.see("h1", "Log in").await;
     browser.close().await;
     shop.close().await;

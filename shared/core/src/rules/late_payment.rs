@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{Books, counts::Place};
-use crate::domain::{EntryKind, Line, Record};
+use crate::domain::{EntryKind, Kind, Line, Record};
 
 impl Books {
     /// False if it cannot, and then nothing has changed. The window and `active` were judged when it was accepted.
     pub(super) fn reinstate(&mut self, order: &Record) -> bool {
-        let lines = order.details.lines();
+        let lines = if order.kind == Kind::Order { order.details.lines() } else { &[] };
         if lines.is_empty() || !lines.iter().all(|line| self.can_have_again(order, line)) || !self.coupon_is_good(order)
         {
             return false;

@@ -5,7 +5,9 @@ use serde::Serialize;
 
 /// For each column that must not repeat, hashes of its values, each with its row.
 #[derive(Default)]
-pub struct Repeats(Vec<(&'static str, Vec<([u8; 12], u32)>)>);
+pub struct Repeats(Vec<(&'static str, Vec<Seen>)>);
+
+type Seen = ([u8; 12], u32);
 
 impl Repeats {
     /// `value` must be in the form that all its spellings share.

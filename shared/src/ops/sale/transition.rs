@@ -43,6 +43,7 @@ struct Asked {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly every outcome is the large one")]
 enum Outcome {
     Answered(Result<Record>),
     /// An order that was to be paid or extended has run out, so its units must move.

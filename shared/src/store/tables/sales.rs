@@ -31,7 +31,9 @@ columns!(Sales {
 
 /// By time: one of the changes of that moment, and the sums of all.
 #[derive(Default)]
-struct Rows(BTreeMap<Timestamp, ((RecordId, i64), BTreeMap<StockId, Sales>)>);
+struct Rows(BTreeMap<Timestamp, (OrderVersion, BTreeMap<StockId, Sales>)>);
+
+type OrderVersion = (RecordId, i64);
 
 impl Rows {
     /// Adds what has happened to the order since the state `from`.

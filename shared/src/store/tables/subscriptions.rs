@@ -19,14 +19,13 @@ pub struct Subscription {
 pub async fn of(db: &mut Db, webhook: ChannelId, lock: Lock) -> Result<Vec<Subscription>> {
     let select =
         sql!("SELECT position, until, events FROM subscriptions WHERE channel = {} ORDER BY until {}", webhook, lock);
-    let rows: Vec<(i64, i64, Result<Json<Vec<EventType>>>)> = db.all(select).await?;
-    let subscription = |(position, until, events): (i64, i64, Result<Json<Vec<_>>>)| {
+    let subscription = |(position, until, events): (i64, i64, Result<Json<Vec<EventType>>>)| {
         // A list that cannot be read counts as all, so that nothing is lost.
         let listed = events.ok().map(|Json(events)| events).filter(|events| !events.is_empty());
         let wanted = EventType::all().filter(|event| listed.as_ref().is_none_or(|listed| listed.contains(event)));
         Subscription { numbers: position + 1..=until, topics: wanted.map(Topic::Outcome).collect() }
     };
-    Ok(rows.into_iter().map(subscription).collect())
+    Ok(db.all(select).await?.into_iter().map(subscription).collect())
 }
 
 /// Ends the webhook's open stretch with the event `last`, and starts another if it is active.
