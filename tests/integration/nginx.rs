@@ -151,6 +151,8 @@ async fn nginx_passes_the_largest_body_and_leaves_the_413_to_the_api() {
         send(length).await.expect_problem(413, "too_large");
     }
     send(MIB).await.expect(201);
+    let file = nginx.request(Method::POST, "/v1/imports/customers").bearer_auth(ADMIN_KEY).body("\n".repeat(20 * MIB));
+    Reply::to(file).await.expect(202);
     shop.close().await;
 }
 
