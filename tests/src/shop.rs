@@ -55,8 +55,7 @@ impl Shop {
     pub async fn with(setup: Setup) -> Self {
         let (apis, workers) = (setup.apis, setup.workers);
         let mut shop = Self::unmigrated(setup).await;
-        let migrated = shop.run(&["worker", "migrate"]).await;
-        assert!(migrated.status.success(), "{migrated:?}");
+        shop.add_schema().await;
         shop.apis = (0..apis).map(|_| shop.spawn("api", &[])).collect();
         shop.workers = (0..workers).map(|_| shop.spawn("worker", &[])).collect();
         for program in shop.apis.iter().chain(&shop.workers) {

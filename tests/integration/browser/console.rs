@@ -104,7 +104,7 @@ async fn open_pages_follow_changes_as_a_whole_and_a_double_click_on_pause_pauses
     browser.click(order.id()).await;
     browser.see("#record", "Record the payment").await;
     admin.post(&order.action("pay"), json!({ "reference": "1" })).await.expect(200);
-    browser.see("#record", "Record a refund").await;
+    browser.see("#record", "Record a partial refund").await;
     browser.read("#head", |head| head.contains("paid") && !head.contains("Cancel")).await;
 
     browser.click("MUG").await;
