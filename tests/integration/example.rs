@@ -87,3 +87,30 @@ async fn the_example_follower_takes_each_event_once_however_often_it_is_killed()
     assert_eq!(sums, format!("{} 451 2 2000\n", events.len()));
     shop.close().await;
 }
+
+#[tokio::test]
+async fn the_storefront_takes_a_customer_from_the_draw_to_a_paid_order() {
+    let (shop, port) = (Shop::open().await, firstcome_local::free_port().unwrap().to_string());
+    let command = python_command(shop.apis[0].port, &["storefront.py", "--port", &port, "--draw-in", "2"]);
+    let folder = firstcome_local::TempDir::new().unwrap();
+    let storefront =
+        firstcome_local::Process::spawn("storefront", command.into_std(), folder.path().join("log")).unwrap();
+    until("it is open", async || std::fs::read_to_string(storefront.log()).unwrap().contains("The storefront is at"))
+        .await;
+
+    let browser = firstcome_tests::Browser::start().await;
+    browser.open(&format!("http://127.0.0.1:{port}/")).await;
+    let steps = [
+        ("Enter", "It is your turn"),
+        ("No, thanks", "Runner"),
+        ("Enter", "It is your turn"),
+        ("Check out", "Ordered"),
+    ];
+    for (button, heading) in steps.into_iter().chain([("Pay now", "Pretend Pay"), ("Pay", "They are yours")]) {
+        browser.click(button).await;
+        browser.see("h1", heading).await;
+    }
+    browser.close().await;
+    assert_eq!(firstcome_tests::column(&shop.admin().list("/v1/orders").await, "status"), ["paid"]);
+    shop.close().await;
+}

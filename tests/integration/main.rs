@@ -1,6 +1,8 @@
 //! Every test here runs real processes on real servers. It is one binary because each would link all of Firstcome.
 
 mod access;
+#[cfg(feature = "browser")]
+mod backup;
 mod bad_input;
 mod batches;
 mod books;
@@ -8,6 +10,8 @@ mod broker;
 #[cfg(feature = "browser")]
 mod browser;
 mod campaigns;
+#[cfg(feature = "browser")]
+mod clients;
 mod connections;
 mod console;
 mod coupons;
@@ -22,6 +26,7 @@ mod exports;
 mod fault_run;
 mod feed;
 mod gate;
+mod gate_model;
 mod holds;
 mod idempotency;
 mod imports;

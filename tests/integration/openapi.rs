@@ -54,7 +54,7 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             if let Some(body) = operation.pointer("/requestBody/content/application~1json/schema") {
                 request = request.json(&schema(&document, body)["examples"][0]);
             }
-            if let Some(file) = operation.pointer("/requestBody/content/text~1csv/example") {
+            if let Some(file) = operation.pointer("/requestBody/content/application~1octet-stream/example") {
                 let campaign = if path.ends_with("codes") {
                     Some(shop.post_campaign(1, json!({})).await.id().to_owned())
                 } else {

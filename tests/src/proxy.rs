@@ -29,8 +29,8 @@ pub struct Proxy {
 
 #[derive(Default)]
 struct State {
-    /// Where new connections go.
-    server: Mutex<String>,
+    /// Where new connections go, in turns.
+    servers: Mutex<Vec<String>>,
     accepted: Mutex<usize>,
     stalled: watch::Sender<bool>,
     /// Ends the connections that are open.
@@ -73,12 +73,13 @@ impl Proxy {
         url.set_host(Some("127.0.0.1")).unwrap();
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
 
-        let state = Arc::new(State { server: address_of(server_url).into(), ..State::default() });
+        let state = Arc::new(State { servers: vec![address_of(server_url)].into(), ..State::default() });
         let shared = state.clone();
         let accepting = tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 *shared.accepted.lock() += 1;
-                let (state, server, cut) = (shared.clone(), shared.server.lock().clone(), shared.cut.lock().clone());
+                let Some(server) = shared.next_server() else { continue };
+                let (state, cut) = (shared.clone(), shared.cut.lock().clone());
                 shared.relays.spawn(cut.run_until_cancelled_owned(async move { state.relay(client, &server).await }));
             }
         });
@@ -97,7 +98,12 @@ impl Proxy {
 
     /// Leads new connections to another server.
     pub fn redirect(&self, server_url: &str) {
-        *self.state.server.lock() = address_of(server_url);
+        self.spread_over(&[server_url]);
+    }
+
+    /// Leads new connections to these servers in turns. With none, it hangs up on them.
+    pub fn spread_over(&self, server_urls: &[&str]) {
+        *self.state.servers.lock() = server_urls.iter().copied().map(address_of).collect();
     }
 
     /// Closes every open connection. New ones work.
@@ -147,6 +153,13 @@ impl Drop for Proxy {
 }
 
 impl State {
+    fn next_server(&self) -> Option<String> {
+        let mut servers = self.servers.lock();
+        let next = servers.pop()?;
+        servers.insert(0, next.clone());
+        Some(next)
+    }
+
     async fn relay(&self, mut client: TcpStream, server: &str) -> std::io::Result<()> {
         let lost = self.lose.lock().clone();
         let mut server = TcpStream::connect(server).await?;

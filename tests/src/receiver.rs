@@ -35,6 +35,8 @@ pub struct Received {
     pub at: Instant,
     pub headers: HeaderMap,
     pub body: String,
+    /// Whether its answer was to be a success.
+    pub is_taken: bool,
 }
 
 impl Received {
@@ -111,8 +113,9 @@ impl Receiver {
 }
 
 async fn receive(State(inbox): State<Arc<Inbox>>, headers: HeaderMap, body: String) -> Response {
-    inbox.received.lock().push(Received { at: Instant::now(), headers, body });
     let behaviour = *inbox.behaviour.lock();
+    let is_taken = matches!(behaviour, Behaviour::Answer(200..300) | Behaviour::Take(_));
+    inbox.received.lock().push(Received { at: Instant::now(), headers, body, is_taken });
     match behaviour {
         Behaviour::Answer(status) => StatusCode::from_u16(status).unwrap().into_response(),
         Behaviour::Take(time) => {

@@ -91,12 +91,18 @@ struct Options {
 
 type Answer = Result<(StatusCode, Json<ImportView>)>;
 
+// Only for the OpenAPI document, in which a `Vec<u8>` would be an array of numbers.
+#[derive(ToSchema)]
+#[schema(value_type = String, format = Binary)]
+struct FileBytes(());
+
 macro_rules! uploads {
     ($($(#[$doc:meta])* $name:ident: $path:literal, $kind:ident, $holder:ident, $scope:literal, $example:literal;)*) => {$(
         $(#[$doc])*
         #[utoipa::path(post, path = $path, tag = "imports", security(("admin" = [$scope])), params(Options),
-            request_body(description = "CSV or xlsx, of up to 1,000,000 rows and 100 MB.", content(
-                (String = "text/csv", example = json!($example)), (Vec<u8> = "application/octet-stream"))),
+            request_body(description = "CSV or xlsx, of up to 1,000,000 rows and 100 MB.",
+
+                content = inline(FileBytes), content_type = "application/octet-stream", example = json!($example)),
             responses((status = 202, description = "Under way", body = ImportView), (status = 200, body = ImportView)))]
         async fn $name($holder(actor): $holder, State(app): State<App>, Query(options): Query<Options>, file: Body) -> Answer {
             upload(&app, &actor, ImportKind::$kind, options, file).await

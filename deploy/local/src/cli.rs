@@ -5,12 +5,13 @@ use std::{path::PathBuf, process::ExitCode};
 use clap::Parser;
 use firstcome_shared::runtime;
 
-use crate::demo;
+use crate::{demo, rehearsal};
 
 const MORE_HELP: &str = "\
 Programs inside this one:
-  firstcome api [OPTIONS]     the same as firstcome-api
-  firstcome worker [OPTIONS]  the same as firstcome-worker
+  firstcome rehearse [OPTIONS] plays a sale on your own servers, and reports how they held
+  firstcome api [OPTIONS]      the same as firstcome-api
+  firstcome worker [OPTIONS]   the same as firstcome-worker
 
 Environment:
   FIRSTCOME_DATABASE_URL, FIRSTCOME_AMQP_URL, FIRSTCOME_REDIS_URL
@@ -47,6 +48,7 @@ pub fn main() -> ExitCode {
     match arguments().next() {
         Some(name) if name == "api" => firstcome_api::main(arguments()),
         Some(name) if name == "worker" => firstcome_worker::main(arguments()),
+        Some(name) if name == "rehearse" => rehearsal::main(arguments()),
         _ => launch(&Arguments::parse()),
     }
 }

@@ -52,7 +52,17 @@ impl Gate {
 
     /// Connects once, and fails with the reason if Redis cannot serve as the gate.
     pub async fn probe(servers: Servers, namespace: &Namespace) -> RedisResult<()> {
-        Link::new(servers, namespace).probe().await
+        Link::new(servers, namespace).connect_once().await.map(drop)
+    }
+
+    /// Removes all that a namespace with these stocks has in Redis.
+    pub async fn remove(servers: Servers, namespace: Namespace, stocks: &[StockId]) -> RedisResult<()> {
+        let gate = Self { link: Link::new(servers, &namespace), namespace };
+        let mut connection = gate.link.connect_once().await?;
+        for key in stocks.iter().map(|&stock| gate.key(stock)).chain([gate.asked_key()]) {
+            link::within(link::CONNECT_TIMEOUT, redis::cmd("DEL").arg(key).exec_async(&mut connection)).await?;
+        }
+        Ok(())
     }
 
     /// Marks the requests, in order, and says which to refuse, and for which stock. Without Redis it refuses none.

@@ -1,5 +1,7 @@
 //! Reads a file of CSV or xlsx a row at a time.
 
+#[cfg(test)]
+mod fuzz;
 mod text;
 mod workbook;
 

@@ -1,17 +1,18 @@
 //! Runs the seeds, some side by side, and prints what they went through.
 
-use std::{collections::BTreeMap, ops::RangeInclusive, panic::AssertUnwindSafe, sync::Arc, thread, time::Instant};
+use std::{collections::BTreeMap, ops::RangeInclusive, panic::AssertUnwindSafe, thread, time::Instant};
 
-use firstcome_local::{Options, Servers};
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 
-use super::{Summary, run};
+use super::{Summary, run, stage::Backend};
 
 pub struct Campaign {
     /// Those that have not begun.
     seeds: Mutex<RangeInclusive<u64>>,
     jobs: u64,
+    rounds: u64,
+    is_clustered: bool,
 }
 
 impl Campaign {
@@ -23,8 +24,15 @@ impl Campaign {
         let (first, last) = seeds.split_once('-').unwrap_or((&seeds, &seeds));
         let seeds = number(first).zip(number(last)).map(|(first, last)| first..=last).filter(|it| !it.is_empty());
         let seeds = seeds.expect("FAULT_SEEDS must be one seed, such as 7, or a range, such as 1-30");
-        let jobs = number(&variable("FAULT_JOBS")).filter(|&jobs| jobs > 0).expect("FAULT_JOBS must be 1 or more");
-        Self { seeds: Mutex::new(seeds), jobs }
+        let count = |name| {
+            number(&variable(name)).filter(|&count| count > 0).unwrap_or_else(|| panic!("{name} must be 1 or more"))
+        };
+        let is_clustered = match std::env::var("FAULT_STAGE").as_deref() {
+            Err(_) | Ok("single") => false,
+            Ok("clusters") => true,
+            Ok(_) => panic!("FAULT_STAGE must be `single` or `clusters`"),
+        };
+        Self { seeds: Mutex::new(seeds), jobs: count("FAULT_JOBS"), rounds: count("FAULT_ROUNDS"), is_clustered }
     }
 
     /// Returns the seeds that failed.
@@ -53,10 +61,10 @@ impl Campaign {
         while let Some(seed) = next_seed() {
             let servers = match sound_servers.take() {
                 Some(servers) => servers,
-                None => Arc::new(Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap()),
+                None => Backend::start(self.is_clustered).await,
             };
             let started = Instant::now();
-            let summary = AssertUnwindSafe(run(servers.clone(), seed)).catch_unwind().await.ok();
+            let summary = AssertUnwindSafe(run(servers.clone(), seed, self.rounds)).catch_unwind().await.ok();
             match &summary {
                 Some(summary) => println!("seed {seed} passed in {:.0?}: {summary}", started.elapsed()),
                 None => println!("seed {seed} FAILED"),

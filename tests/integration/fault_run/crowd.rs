@@ -16,7 +16,7 @@ use tokio::{task::JoinSet, time::sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    history::{Answer, Ask, Call, Intent, Step, text},
+    history::{Answer, Ask, Call, Intent, Invitation, Step, text},
     offer::LASTS_SECONDS,
     visit::Visit,
 };
@@ -33,13 +33,15 @@ const RETRY_PAUSE: Duration = Duration::from_millis(300);
 pub struct Crowd {
     apis: Vec<Client>,
     campaign: String,
+    /// One for each customer.
+    pub invitations: Vec<Invitation>,
     history: Mutex<Vec<Call>>,
 }
 
 impl Crowd {
-    pub fn new(shop: &Shop, campaign: String) -> Arc<Self> {
+    pub fn new(shop: &Shop, campaign: String, invitations: Vec<Invitation>) -> Arc<Self> {
         let apis = shop.apis.iter().map(|api| api.client.clone()).collect();
-        Arc::new(Self { apis, campaign, history: Mutex::default() })
+        Arc::new(Self { apis, campaign, invitations, history: Mutex::default() })
     }
 
     /// Ends when the last visitor has left.
@@ -131,7 +133,12 @@ impl Crowd {
                 ("/v1/orders".into(), json!({ "lines": Vec::from_iter(lines), "holds": holds, "coupon_code": coupon }))
             }
             Ask::Hold(good, units) => ("/v1/holds".into(), json!({ "sku": good.name, "quantity": units })),
-            Ask::Claim => (format!("/v1/campaigns/{}/claims", self.campaign), json!({})),
+            Ask::Claim(invitation) => (
+                format!("/v1/campaigns/{}/claims", self.campaign),
+                json!({ "invitation": invitation.as_ref().map(|it| &it.token) }),
+            ),
+            Ask::Pry { id, cancels: true } => (format!("/v1/orders/{id}/cancel"), json!({})),
+            Ask::Pry { id, cancels: false } => (format!("/v1/orders/{id}"), Value::Null),
             Ask::Restock(good, units) => {
                 (format!("/v1/products/{}/adjustments", good.name), json!({ "delta": units, "note": key }))
             }

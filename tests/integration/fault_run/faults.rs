@@ -8,6 +8,8 @@ use tokio::time::sleep;
 
 use super::{
     broker::Queue,
+    cluster::ClusterFault,
+    outside::OutsideFault,
     stage::{LINKS, Link, Replica, Role, Stage},
 };
 
@@ -32,9 +34,10 @@ pub enum ReplicaFault {
 }
 
 impl ReplicaFault {
-    pub fn all() -> Vec<Self> {
+    pub fn all(stage: &Stage) -> Vec<Self> {
+        let links = LINKS.into_iter().filter(|&link| link != Link::Redis || stage.backend.cluster.is_none());
         let mut all = vec![Self::Kill, Self::KillWithLock, Self::KillAfterCommit, Self::Freeze, Self::FreezeWithLock];
-        all.extend(LINKS.into_iter().flat_map(|link| [Self::Cut(link), Self::Stall(link), Self::Lose(link)]));
+        all.extend(links.flat_map(|link| [Self::Cut(link), Self::Stall(link), Self::Lose(link)]));
         all.extend(
             [Leg::Request, Leg::Answer].into_iter().flat_map(|leg| [Self::CutCommit(leg), Self::StallCommit(leg)]),
         );
@@ -118,18 +121,24 @@ pub enum ServerFault {
     KillRedis,
     FlushRedis,
     RollBackRedis,
+    InCluster(ClusterFault),
+    Outside(OutsideFault),
 }
 
 impl ServerFault {
     /// An alarm or a lock `lasts` so long, and a snapshot is so old.
     pub async fn strike(self, stage: &Stage, lasts: Duration) {
-        stage.suffer(self.name().into(), None, self.run(stage, lasts)).await;
+        stage.suffer(self.name(), None, self.run(stage, lasts)).await;
     }
 
     async fn run(self, stage: &Stage, lasts: Duration) {
         let servers = &stage.shop.servers;
-        let (rabbitmq, redis) = (servers.rabbitmq().unwrap(), servers.redis().unwrap());
+        let (rabbitmq, redis) = (stage.backend.brokers()[0], || servers.redis().unwrap());
         match self {
+            Self::InCluster(fault) => {
+                stage.backend.cluster.as_ref().unwrap().suffer(fault, &stage.shop.name, lasts).await
+            }
+            Self::Outside(fault) => stage.outside.suffer(fault, lasts).await,
             Self::KillMysql => servers.mysql().unwrap().restart().await.unwrap(),
             Self::ReadLock => {
                 let _lock = stage.shop.lock("FLUSH TABLES WITH READ LOCK").await;
@@ -150,21 +159,23 @@ impl ServerFault {
             Self::DoubleMessages => with_messages_waiting(stage, Queue::double).await,
             Self::PublishGarbage => with_messages_waiting(stage, Queue::publish_garbage).await,
             Self::KillRedis => {
-                redis.kill();
+                redis().kill();
                 sleep(lasts).await;
-                redis.restart().await.unwrap();
+                redis().restart().await.unwrap();
             }
-            Self::FlushRedis => redis.flush().await.unwrap(),
+            Self::FlushRedis => redis().flush().await.unwrap(),
             Self::RollBackRedis => {
-                redis.save().await.unwrap();
+                redis().save().await.unwrap();
                 sleep(lasts).await;
-                redis.restart().await.unwrap();
+                redis().restart().await.unwrap();
             }
         }
     }
 
-    fn name(self) -> &'static str {
-        match self {
+    fn name(self) -> String {
+        let name = match self {
+            Self::InCluster(fault) => return fault.name(),
+            Self::Outside(fault) => fault.name(),
             Self::KillMysql => "MySQL: killed",
             Self::ReadLock => "MySQL: a backup's read lock",
             Self::KillRabbitMq => "RabbitMQ: killed",
@@ -176,7 +187,8 @@ impl ServerFault {
             Self::KillRedis => "Redis: killed",
             Self::FlushRedis => "Redis: flushed",
             Self::RollBackRedis => "Redis: rolled back",
-        }
+        };
+        name.into()
     }
 }
 

@@ -17,18 +17,39 @@ pub struct Intent {
 
 #[derive(Clone, Debug)]
 pub enum Ask {
-    Order { lines: Vec<(Good, i64)>, holds: Vec<String>, coupon: Option<String> },
+    Order {
+        lines: Vec<(Good, i64)>,
+        holds: Vec<String>,
+        coupon: Option<String>,
+    },
     Hold(Good, i64),
-    Claim,
+    Claim(Option<Invitation>),
     Restock(Good, i64),
-    Read { kind: String, id: String },
-    Change { id: String, step: Step },
+    Read {
+        kind: String,
+        id: String,
+    },
+    Change {
+        id: String,
+        step: Step,
+    },
+    /// Reads another's order, or tries to cancel it.
+    Pry {
+        id: String,
+        cancels: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Invitation {
+    pub owner: String,
+    pub token: String,
 }
 
 impl Ask {
     /// Whether it makes a record.
     pub fn is_request(&self) -> bool {
-        matches!(self, Self::Order { .. } | Self::Hold(..) | Self::Claim)
+        matches!(self, Self::Order { .. } | Self::Hold(..) | Self::Claim(_))
     }
 }
 
@@ -71,7 +92,8 @@ pub enum Answer {
     Refused(Value),
     /// No answer, or 503. It may have taken effect, or may yet.
     Unknown,
-    /// Nothing that the crowd does deserves it, such as a 500, or a 404 for its own record.
+    NotFound,
+    /// Nothing that the crowd does deserves it, such as a 500.
     Wrong(String),
 }
 
@@ -80,6 +102,7 @@ impl From<reqwest::Result<Reply>> for Answer {
         let Ok(reply) = reply else { return Self::Unknown };
         match reply.status {
             200 | 202 => Self::Accepted { replayed: reply.header("idempotent-replayed").is_some(), body: reply.json },
+            404 => Self::NotFound,
             409 => Self::Refused(reply.json),
             503 => Self::Unknown,
             status => Self::Wrong(format!("{status} {}", reply.text)),

@@ -5,6 +5,7 @@
 mod broker;
 mod campaign;
 mod checker;
+mod cluster;
 mod crowd;
 mod damage;
 mod fans;
@@ -12,24 +13,22 @@ mod faults;
 mod feed;
 mod history;
 mod offer;
+mod outside;
 mod planted;
 mod rush;
 mod schedule;
 mod stage;
 mod visit;
 
-use std::{fmt, sync::Arc, time::Instant};
+use std::{fmt, time::Instant};
 
-use firstcome_local::Servers;
-use firstcome_tests::{Behaviour, Receiver, until};
-use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
 use self::{
     campaign::Campaign,
     checker::{Books, Evidence},
     crowd::Crowd,
-    stage::Stage,
+    stage::{Backend, Stage},
 };
 
 #[test]
@@ -43,6 +42,7 @@ struct Summary {
     faults: Vec<String>,
     calls: usize,
     records: usize,
+    mails: usize,
     /// In the drop.
     offers: usize,
     redeliveries: usize,
@@ -53,11 +53,12 @@ struct Summary {
     seconds_to_sell_out: u64,
 }
 
-async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
-    let stage = Stage::set(servers, seed).await;
+async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
+    let stage = Stage::set(backend, seed).await;
     let shop = &stage.shop;
-    let receiver = Receiver::subscribe(shop, Value::Null, Behaviour::Answer(200)).await;
-    let crowd = Crowd::new(shop, offer::open(shop).await);
+
+    let campaign = offer::open(shop).await;
+    let crowd = Crowd::new(shop, campaign.clone(), offer::invite(shop, &campaign).await);
 
     let fans = fans::Fans::gather(shop).await;
 
@@ -65,7 +66,7 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     let storm = async {
         schedule::opening(&stage, &crowd).await;
         let damage = damage::inflict_and_mend(&stage, &crowd).await;
-        schedule::storm(&stage, seed).await;
+        schedule::storm(&stage, seed, rounds).await;
         calm.cancel();
         (Instant::now(), damage)
     };
@@ -83,12 +84,12 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
     let seconds_to_sell_out = healed.elapsed().as_secs();
     crowd.resolve_doubts().await;
     stage.recovered().await;
-    let undelivered = format!("{}/deliveries?status=pending&limit=1", receiver.path());
-    until("every webhook is delivered", async || shop.admin().get(&undelivered).await.json["data"] == json!([])).await;
+    stage.outside.delivered(shop).await;
     feed::follow(shop, &mut events, &calm).await;
 
     let history = crowd.history();
-    let evidence = Evidence::new(&history, &receiver.received(), events, damage);
+    let invitations = shop.admin().list(&format!("/v1/campaigns/{campaign}/invitations?limit=1000")).await;
+    let evidence = Evidence::new(&history, &stage.outside, events, invitations, damage);
     let books = Books::read(&mut shop.database().await).await;
     let breaches = checker::check(&evidence, &books);
     assert!(breaches.is_empty(), "{} breaches, among them {:#?}", breaches.len(), &breaches[..breaches.len().min(20)]);
@@ -101,6 +102,7 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
         offers: fans.judge(shop).await,
         calls: history.len(),
         records: books.records.len(),
+        mails: evidence.letters.len(),
         redeliveries: stage.redeliveries().await,
         swept: stage.swept().await,
         unknown_outcomes: history::unknown_outcomes(&history),
@@ -115,11 +117,12 @@ async fn run(servers: Arc<Servers>, seed: u64) -> Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { calls, records, offers, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
+        let Self { calls, records, mails, offers, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
         write!(
             f,
-            "{} faults, {calls} calls, {records} records, {offers} offers, {redeliveries} redeliveries, {swept} swept, \
-             {unknown_outcomes} unknown outcomes, {sold_out_answers} sold-out answers, sold out {} s after the storm",
+            "{} faults, {calls} calls, {records} records, {mails} mails, {offers} offers, {redeliveries} redeliveries, \
+             {swept} swept, {unknown_outcomes} unknown outcomes, {sold_out_answers} sold-out answers, \
+             sold out {} s after the storm",
             self.faults.len(),
             self.seconds_to_sell_out,
         )

@@ -5,6 +5,11 @@ use std::sync::LazyLock;
 use firstcome_tests::Shop;
 use serde_json::json;
 
+use super::history::{Invitation, text};
+
+/// So few that they meet their limits, and race with themselves.
+pub const CUSTOMERS: usize = 150;
+
 /// A product, or the campaign's coupons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Good {
@@ -49,4 +54,15 @@ pub async fn open(shop: &Shop) -> String {
         shop.add_product(product.name, product.supply, terms).await;
     }
     shop.add_campaign(COUPONS.supply, json!({ "name": COUPONS.name, "discount": { "percent": 10 } })).await
+}
+
+/// Gives each customer an address, and mails them an invitation. The campaign takes claims without one too.
+pub async fn invite(shop: &Shop, campaign: &str) -> Vec<Invitation> {
+    let ids = Vec::from_iter((0..CUSTOMERS).map(|number| format!("customer-{number}")));
+    let customers = Vec::from_iter(ids.iter().map(|id| json!({ "id": id, "email": format!("{id}@home.example") })));
+    shop.admin().post("/v1/customers/batch", json!({ "customers": customers })).await.expect(200);
+    let body = json!({ "customer_ids": ids, "expires_at": "2999-01-01T00:00:00Z", "send_email": true });
+    let invited = shop.admin().post(&format!("/v1/campaigns/{campaign}/invitations"), body).await.expect(200);
+    let invited = invited["data"].as_array().unwrap().iter();
+    invited.map(|it| Invitation { owner: text(it, "customer_id").into(), token: text(it, "token").into() }).collect()
 }

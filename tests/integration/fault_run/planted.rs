@@ -67,6 +67,12 @@ pub async fn are_all_caught(shop: &Shop, evidence: &Evidence<'_>) {
     repeated.feed.push(skipped.feed.remove(outcome));
     assert_caught("an event that the feed skipped", Promise::NeverLost, &skipped, &books);
     assert_caught("an event that the feed repeated", Promise::NeverTwice, &repeated, &books);
+
+    let [mut unmailed, mut misdirected] = [(); 2].map(|()| evidence.clone());
+    unmailed.letters.clear();
+    assert_caught("lost mail", Promise::NeverLost, &unmailed, &books);
+    misdirected.letters.iter_mut().rfind(|it| it.text.contains("/status/")).unwrap().customer = "stranger".into();
+    assert_caught("a mail to a stranger", Promise::Private, &misdirected, &books);
 }
 
 fn assert_caught(fault: &str, promise: Promise, evidence: &Evidence, books: &Books) {

@@ -60,7 +60,7 @@ async fn buy_all_of(shop: &Shop, crowd: &Crowd, good: Good, healed: Instant) {
 
 async fn buy(crowd: &Crowd, good: Good, units: i64, api: usize) -> bool {
     let ask = match good {
-        COUPONS => Ask::Claim,
+        COUPONS => Ask::Claim(None),
         _ => Ask::Order { lines: vec![(good, units)], holds: Vec::new(), coupon: None },
     };
     let Some(record) = crowd.insist(&intend(&fresh_key(), ask), api).await else { return false };

@@ -1,6 +1,6 @@
 //! Which fault strikes when. Every seed deals out every kind; it decides their order, victims and lengths.
 
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 use firstcome_tests::{Leg, until};
 use futures_util::future::join_all;
@@ -8,9 +8,11 @@ use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use tokio::time::sleep;
 
 use super::{
+    cluster::{ClusterFault, Node},
     crowd::Crowd,
     faults::{ReplicaFault, ServerFault},
     history::unknown_outcomes,
+    outside::OutsideFault,
     stage::{Link, Role, Stage},
 };
 
@@ -44,26 +46,82 @@ pub async fn opening(stage: &Stage, crowd: &Crowd) {
     tokio::join!(sweep, redelivery_and_unknown_outcome);
 }
 
-/// Each program and each server suffers its faults one after another, and all of them at the same time.
-pub async fn storm(stage: &Stage, seed: u64) {
+/// Each program and each server suffers its faults one after another, and all of them at the same time. They go on
+/// until each has been through its hand so many times.
+pub async fn storm(stage: &Stage, seed: u64, rounds: u64) {
+    let (dice, mut replicas) = (&mut StdRng::seed_from_u64(seed), Vec::new());
+    for role in [Role::Api, Role::Worker] {
+        let (mut deck, victims) = (ReplicaFault::all(stage), stage.replicas(role));
+        deck.shuffle(dice);
+        replicas.extend(deck.chunks(deck.len().div_ceil(victims.len())).map(<[_]>::to_vec).zip(victims));
+    }
+    let servers = hands_of_servers(stage);
+    let game = &Game { rounds, unfinished: Cell::new(replicas.len() + servers.len()) };
+    let replicas = replicas
+        .into_iter()
+        .map(|(hand, replica)| game.play(hand, dice.random(), move |fault, lasts| fault.strike(stage, replica, lasts)));
+    let replicas = join_all(replicas);
+    let servers = servers.map(|hand| game.play(hand, dice.random(), |fault, lasts| fault.strike(stage, lasts)));
+    tokio::join!(replicas, join_all(servers));
+}
+
+fn hands_of_servers(stage: &Stage) -> [Vec<ServerFault>; 4] {
+    use ClusterFault as Cluster;
+    use Node::*;
+    use OutsideFault::*;
     use ServerFault::*;
 
-    let dice = &mut StdRng::seed_from_u64(seed);
-    let mut replicas = Vec::new();
-    for role in [Role::Api, Role::Worker] {
-        let (mut deck, victims) = (ReplicaFault::all(), stage.replicas(role));
-        deck.shuffle(dice);
-        for (hand, replica) in deck.chunks(deck.len().div_ceil(victims.len())).zip(victims) {
-            replicas.push(play(plan(hand, dice), move |fault, lasts| fault.strike(stage, replica, lasts)));
+    let mut mysql = vec![ReadLock];
+    let mut rabbitmq = vec![MemoryAlarm, PurgeQueue, DeleteQueue, DoubleMessages, PublishGarbage];
+    let mut redis = Vec::new();
+    if stage.backend.cluster.is_none() {
+        mysql.push(KillMysql);
+        rabbitmq.push(KillRabbitMq);
+        redis.extend([KillRedis, FlushRedis, FlushRedis, RollBackRedis, RollBackRedis]);
+    } else {
+        mysql.push(InCluster(Cluster::FreezeMysql));
+        redis.extend([Cluster::FreezeRedis, Cluster::PromoteRedis, Cluster::FlushRedis].map(InCluster));
+        for node in [Leading, Following] {
+            mysql.extend([Cluster::KillMysql(node), Cluster::CutOffMysql(node)].map(InCluster));
+            rabbitmq.extend(
+                [Cluster::KillBroker(node), Cluster::CutOffBroker(node), Cluster::FreezeBroker(node)].map(InCluster),
+            );
+            redis.push(InCluster(Cluster::KillRedis(node)));
         }
     }
-    let servers: [&[_]; 3] = [
-        &[KillMysql, ReadLock],
-        &[KillRabbitMq, MemoryAlarm, PurgeQueue, DeleteQueue, DoubleMessages, PublishGarbage],
-        &[KillRedis, FlushRedis, FlushRedis, RollBackRedis, RollBackRedis],
-    ];
-    let servers = servers.map(|hand| play(plan(hand, dice), |fault, lasts| fault.strike(stage, lasts)));
-    tokio::join!(join_all(replicas), join_all(servers));
+    [
+        mysql,
+        rabbitmq,
+        redis,
+        [ReceiverFails, ReceiverAsksForPause, ReceiverHangs, MailRefused, MailSlow].map(Outside).into(),
+    ]
+}
+
+struct Game {
+    rounds: u64,
+    /// The victims that have rounds left.
+    unfinished: Cell<usize>,
+}
+
+impl Game {
+    async fn play<Fault: Copy, F: Future<Output = ()>>(
+        &self,
+        hand: Vec<Fault>,
+        seed: u64,
+        strike: impl Fn(Fault, Duration) -> F,
+    ) {
+        let dice = &mut StdRng::seed_from_u64(seed);
+        for round in 1.. {
+            for Planned { pause, fault, lasts } in plan(&hand, dice) {
+                sleep(pause).await;
+                if self.unfinished.get() == 0 {
+                    return;
+                }
+                strike(fault, lasts).await;
+            }
+            self.unfinished.update(|victims| victims - usize::from(round == self.rounds));
+        }
+    }
 }
 
 struct Planned<Fault> {
@@ -88,11 +146,4 @@ fn plan<Fault: Copy>(hand: &[Fault], dice: &mut StdRng) -> Vec<Planned<Fault>> {
     let mut plan: Vec<_> = hand.iter().map(time).collect();
     plan.shuffle(dice);
     plan
-}
-
-async fn play<Fault, F: Future<Output = ()>>(plan: Vec<Planned<Fault>>, strike: impl Fn(Fault, Duration) -> F) {
-    for Planned { pause, fault, lasts } in plan {
-        sleep(pause).await;
-        strike(fault, lasts).await;
-    }
 }

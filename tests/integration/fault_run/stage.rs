@@ -10,12 +10,13 @@ use std::{
     time::Instant,
 };
 
-use firstcome_local::Servers;
-use firstcome_tests::{Program, Proxy, Setup, Shop, until};
+use firstcome_local::{Options, RabbitMq, Servers};
+use firstcome_tests::{Behaviour, MailServer, Program, Proxy, Receiver, Setup, Shop, until};
 use parking_lot::Mutex;
+use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 
-use super::broker::Queue;
+use super::{broker::Queue, cluster::Cluster, outside::Outside};
 
 const APIS: usize = 2;
 const WORKERS: usize = 3;
@@ -29,7 +30,7 @@ pub enum Role {
     Worker,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Link {
     Mysql,
     RabbitMq,
@@ -38,8 +39,32 @@ pub enum Link {
 
 pub const LINKS: [Link; 3] = [Link::Mysql, Link::RabbitMq, Link::Redis];
 
+/// The servers, which are kept from seed to seed.
+#[derive(Clone)]
+pub struct Backend {
+    pub servers: Arc<Servers>,
+    pub cluster: Option<Arc<Cluster>>,
+}
+
+impl Backend {
+    pub async fn start(is_clustered: bool) -> Self {
+        if is_clustered {
+            let cluster = Arc::new(Cluster::start().await);
+            return Self { servers: cluster.servers.clone(), cluster: Some(cluster) };
+        }
+        let servers = Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap();
+        Self { servers: Arc::new(servers), cluster: None }
+    }
+
+    pub fn brokers(&self) -> Vec<&RabbitMq> {
+        self.cluster.iter().flat_map(|cluster| cluster.brokers()).chain(self.servers.rabbitmq()).collect()
+    }
+}
+
 pub struct Stage {
     pub shop: Shop,
+    pub backend: Backend,
+    pub outside: Outside,
     /// Of the APIs, and then of the workers.
     proxies: Vec<[Proxy; 3]>,
     /// What the metrics of killed workers last said.
@@ -63,19 +88,31 @@ impl<'a> Replica<'a> {
 }
 
 impl Stage {
-    pub async fn set(servers: Arc<Servers>, seed: u64) -> Self {
-        let setup = Setup { apis: 0, workers: 0, servers: Some(servers.clone()), ..Setup::default() };
+    pub async fn set(backend: Backend, seed: u64) -> Self {
+        let (servers, mail) = (&backend.servers, MailServer::start().await);
+        let settings = [
+            ("SMTP_URL", mail.url.as_str()),
+            ("MAIL_FROM", "sale@shop.example"),
+            ("PUBLIC_URL", "https://shop.example"),
+        ];
+        let settings = settings.map(|(name, value)| (name, value.to_owned())).into();
+        let setup = Setup { apis: 0, workers: 0, servers: Some(servers.clone()), settings };
         let mut shop = Shop::with(setup).await;
         let mut proxies = Vec::new();
         for index in 0..APIS + WORKERS {
             // Unencrypted, so that the proxy can tell a commit.
             let mysql = proxy_to(format!("{}?ssl-mode=disabled", shop.database_url)).await;
             let rabbitmq = proxy_to(servers.amqp_url().into()).await;
-            let redis = proxy_to(servers.redis_url().into()).await;
+            let mut brokers = Vec::from_iter(backend.brokers().into_iter().map(RabbitMq::url));
+            let first = index % brokers.len();
+            brokers.rotate_left(first);
+            rabbitmq.spread_over(&brokers);
+            let redis = proxy_to(servers.redis_url().split(',').next().unwrap().into()).await;
             let urls = [
                 ("FIRSTCOME_DATABASE_URL", mysql.url.as_str()),
                 ("FIRSTCOME_AMQP_URL", &rabbitmq.url),
-                ("FIRSTCOME_REDIS_URL", &redis.url),
+                // A cluster tells its clients where its nodes are, so no proxy can stand between.
+                ("FIRSTCOME_REDIS_URL", if backend.cluster.is_some() { servers.redis_url() } else { &redis.url }),
             ];
             match index {
                 ..APIS => shop.apis.push(shop.spawn("api", &urls)),
@@ -84,10 +121,14 @@ impl Stage {
             proxies.push([mysql, rabbitmq, redis]);
         }
         let logs = shop.apis.iter().chain(&shop.workers).map(|program| program.log().to_owned());
-        let logs = logs.chain(servers.processes().into_iter().map(|server| server.log().to_owned()));
+        let nodes = backend.cluster.iter().flat_map(|cluster| cluster.processes());
+        let logs = logs.chain(nodes.chain(servers.processes()).map(|server| server.log().to_owned()));
         let logs = logs.map(|log| (log.file_name().unwrap().into(), fs::File::open(&log).unwrap())).collect();
         let journal = Journal { seed, logs, faults: Mutex::default() };
-        let stage = Self { shop, proxies, earlier_redeliveries: 0.into(), earlier_swept: 0.into(), journal };
+        shop.apis[0].ready().await;
+        let outside = Outside { receiver: Receiver::subscribe(&shop, Value::Null, Behaviour::Answer(200)).await, mail };
+        let stage =
+            Self { shop, backend, outside, proxies, earlier_redeliveries: 0.into(), earlier_swept: 0.into(), journal };
         stage.recovered().await;
         stage
     }
@@ -159,7 +200,7 @@ impl Stage {
 }
 
 /// On threads apart from the crowd's, whose retries would otherwise slow the network that they are waiting for.
-async fn proxy_to(url: String) -> Proxy {
+pub async fn proxy_to(url: String) -> Proxy {
     static NETWORK: LazyLock<Runtime> =
         LazyLock::new(|| Builder::new_multi_thread().worker_threads(4).enable_all().build().unwrap());
     NETWORK.spawn(async move { Proxy::in_front_of(&url).await }).await.unwrap()

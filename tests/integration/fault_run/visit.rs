@@ -9,11 +9,8 @@ use serde_json::Value;
 use super::{
     crowd::{Crowd, intend},
     history::{Ask, Step, text},
-    offer::{AMPLE, Good, LASTS_SECONDS, LIMITED, POPULAR, RANGE, SCARCE},
+    offer::{AMPLE, CUSTOMERS, Good, LASTS_SECONDS, LIMITED, POPULAR, RANGE, SCARCE},
 };
-
-/// So few that they meet their limits, and race with themselves.
-const CUSTOMERS: u64 = 150;
 
 pub struct Visit {
     crowd: Arc<Crowd>,
@@ -24,7 +21,7 @@ pub struct Visit {
 impl Visit {
     pub fn new(crowd: Arc<Crowd>, seed: u64) -> Self {
         let dice = Mutex::new(StdRng::seed_from_u64(seed));
-        Self { crowd, customer: format!("customer-{}", seed % CUSTOMERS), dice }
+        Self { customer: crowd.invitations[seed as usize % CUSTOMERS].owner.clone(), crowd, dice }
     }
 
     pub async fn make(self) {
@@ -41,6 +38,10 @@ impl Visit {
         let (holds, coupon) = (hold.into_iter().map(String::from).collect(), coupon.map(String::from));
         let spare = lines.first().filter(|(_, units)| *units > 1 || lines.len() > 1).map(|(good, _)| *good);
         let order = self.send(Ask::Order { lines, holds, coupon }).await?;
+        if self.roll(100) < 10 {
+            let pry = Ask::Pry { id: text(&order, "id").into(), cancels: self.roll(2) == 0 };
+            self.crowd.try_once(&intend("stranger", pry), self.roll(2)).await;
+        }
         if self.roll(100) < 10 {
             // It races with the worker.
             return self.change(&order, Step::Cancel).await;
@@ -88,7 +89,12 @@ impl Visit {
     }
 
     async fn claim(&self) -> Option<()> {
-        let claim = self.win(self.send(Ask::Claim).await?, "issued").await?;
+        let invitation = match self.roll(100) {
+            ..60 => self.crowd.invitations.iter().find(|invitation| invitation.owner == self.customer),
+            60..75 => self.crowd.invitations.get(self.roll(CUSTOMERS)),
+            _ => None,
+        };
+        let claim = self.win(self.send(Ask::Claim(invitation.cloned())).await?, "issued").await?;
         let spend = || self.order(vec![(AMPLE, 1)], None, Some(text(&claim, "code")));
         match self.roll(100) {
             ..20 => spend().await,

@@ -32,6 +32,8 @@ pub fn read(text: &str) -> Result<Vec<&str>, String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+
     use super::*;
 
     #[test]
@@ -52,5 +54,21 @@ mod tests {
         assert_eq!(read("\"Lovelace, Ada\"\no'brien"), Ok(vec!["Lovelace, Ada", "o'brien"]));
         assert!(read("Ada Lovelace\nBo").unwrap_err().contains("“Ada Lovelace”"));
         assert!(read("\"ada").unwrap_err().contains("not closed"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_list_reads_back(entries in vec(r"[a-z0-9가][a-z0-9가İ@.'_-]{0,6}", 0..6), gap in select(&SEPARATORS[..])) {
+            let text = entries.join(&format!("{gap} "));
+            prop_assert_eq!(read(&text).unwrap(), entries);
+        }
+
+        #[test]
+        fn no_letter_of_any_text_is_lost_or_made_up(text in r#"([\[\]"',;，、\t\n\u{feff}\u{a0} ]|\PC){0,16}"#) {
+            let letters = |text: &str| String::from_iter(text.chars().filter(|it| it.is_alphanumeric()));
+            prop_assert!(read(&text).ok().is_none_or(|entries| letters(&entries.concat()) == letters(&text)));
+        }
     }
 }

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chrono::{TimeDelta, Utc};
-use futures_util::{StreamExt, TryStreamExt, stream};
 use indicatif::HumanCount;
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::shop::Shop;
-use crate::system::poll;
+use crate::{
+    crowd::{CONNECTIONS, Crowd},
+    installation::Shop,
+    system::poll,
+};
 
 const FANS: u64 = 300;
 const SIZES: [u32; 6] = [39, 40, 41, 42, 43, 44];
@@ -18,7 +20,6 @@ const PAIRS_OF_EACH: u64 = 10;
 /// Long enough for all to enter. Whoever is later stands behind the draw, which does no harm here.
 const OPEN_FOR: TimeDelta = TimeDelta::seconds(4);
 const OFFERS_LIMIT: Duration = Duration::from_secs(60);
-const CONNECTIONS: usize = 100;
 
 /// Prints the result, and gives whatever was wrong with it.
 pub async fn hold_and_check(shop: &Shop) -> Result<Vec<String>> {
@@ -40,8 +41,8 @@ pub async fn hold_and_check(shop: &Shop) -> Result<Vec<String>> {
     let drop = shop.admin(Method::POST, "/v1/drops", Some(drop)).await?;
     let path = format!("/v1/drops/{}", drop["id"].as_str().context("the new drop has no id")?);
 
-    let entered = stream::iter(0..FANS).map(|fan| enter(shop, &path, fan, &skus)).buffer_unordered(CONNECTIONS);
-    let entries: Vec<Value> = entered.try_collect().await?;
+    let crowd = Crowd::new(shop, CONNECTIONS);
+    let entries = crowd.each("entered", 0..FANS as usize, |fan| crowd.enter(fan, &path, &skus)).await?;
     let settled = poll(OFFERS_LIMIT, || async {
         let counts = shop.admin(Method::GET, &path, None).await.ok()?["entries"].clone();
         (counts["offered"] == pairs && counts["waiting"] == FANS - pairs).then_some(())
@@ -53,14 +54,4 @@ pub async fn hold_and_check(shop: &Shop) -> Result<Vec<String>> {
     println!("  One fan's page  {}", entries[0]["status_url"].as_str().unwrap_or_default());
     println!("  The draw        {}", drop["draw_url"].as_str().unwrap_or_default());
     Ok(Vec::new())
-}
-
-/// For their own size, or else the next.
-async fn enter(shop: &Shop, drop: &str, fan: u64, skus: &[String]) -> Result<Value> {
-    let sizes = [fan, fan + 1].map(|size| &skus[size as usize % skus.len()]);
-    let token = shop.token(&format!("fan-{fan}"), TimeDelta::hours(1))?;
-    let request =
-        shop.request(Method::POST, &format!("{drop}/entries")).bearer_auth(token).header("Idempotency-Key", drop);
-    let answer = request.json(&json!({"skus": sizes})).send().await?.error_for_status();
-    Ok(answer.with_context(|| format!("fan-{fan} could not enter"))?.json().await?)
 }

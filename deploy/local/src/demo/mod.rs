@@ -1,27 +1,23 @@
 //! The first run: start everything, hold a sale, show the counts, and stay up.
 
 mod books;
-mod crowd;
 mod database;
 mod drop;
-mod fleet;
-mod interrupt;
-mod metrics;
 mod offer;
 mod sale;
 mod settings;
-mod shop;
 mod welcome;
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use fleet::{Fleet, Replica};
-use interrupt::Interrupts;
-use settings::Settings;
-use shop::Shop;
 
-use crate::{Options, Process, Server, Servers, cli::Arguments};
+use crate::{
+    Options, Process, Server, Servers,
+    cli::Arguments,
+    installation::{Fleet, Replica, Shop},
+    system::Interrupts,
+};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -82,7 +78,7 @@ async fn demonstrate(arguments: &Arguments, started: &mut Started) -> Result<()>
     }
 
     println!("Starting the API and {} worker{}", arguments.workers, if arguments.workers == 1 { "" } else { "s" });
-    let settings = Settings::new(servers, namespace, arguments.send_mail)?;
+    let settings = settings::choose(servers, namespace, arguments.send_mail)?;
     let fleet = &*started.fleet.insert(Fleet::start(servers.site(), &settings, arguments.workers).await?);
 
     let show = async {
@@ -104,7 +100,7 @@ async fn demonstrate(arguments: &Arguments, started: &mut Started) -> Result<()>
 
 /// Reports each child that ends. Firstcome is built to go on without any of them but MySQL and the API.
 async fn watch(servers: &Servers, fleet: &Fleet) -> Result<()> {
-    let vital = [Some(fleet.api().process()), servers.mysql().map(Server::process)];
+    let vital = [Some(fleet.apis()[0].process()), servers.mysql().map(Server::process)];
     let is_vital = |process: &Process| vital.iter().flatten().any(|vital| vital.pid() == process.pid());
     let mut living = servers.processes();
     living.extend(fleet.replicas().map(Replica::process));

@@ -7,8 +7,7 @@ use chrono::{TimeDelta, Utc};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::shop::Shop;
-use crate::system::poll;
+use crate::{crowd::Step, installation::Shop, system::poll};
 
 const POOL_LIMIT: Duration = Duration::from_secs(60);
 
@@ -67,6 +66,13 @@ impl Offer {
         match &self.subject {
             Subject::Product { sku } => sku,
             Subject::Campaign { id } => id,
+        }
+    }
+
+    pub fn step(&self) -> Step {
+        match self.subject {
+            Subject::Product { .. } => Step::Order,
+            Subject::Campaign { .. } => Step::Claim,
         }
     }
 

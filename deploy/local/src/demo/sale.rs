@@ -1,20 +1,17 @@
 //! The sale and the coupon campaign of the first run, and the check of their counts.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use futures_util::future::join_all;
 use indicatif::HumanCount;
 
-use super::{
-    books::Books,
-    crowd::{self, Tally},
-    fleet::{Fleet, Replica},
-    metrics::Settled,
-    offer::Offer,
-    shop::Shop,
+use super::{books::Books, offer::Offer};
+use crate::{
+    crowd::{Answer, CONNECTIONS, Crowd},
+    installation::{Fleet, Replica, Settled, Shop},
+    system::poll,
 };
-use crate::system::poll;
 
 const BUYERS: u64 = 10_000;
 const UNITS: u64 = 1_000;
@@ -31,7 +28,7 @@ const LEFTOVER_LIMIT: Duration = Duration::from_secs(30);
 pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> Result<Vec<String>> {
     let run = async |offer: Offer, customers| -> Result<_> {
         let before = settled(fleet).await;
-        let tally = crowd::rush(shop, &offer, customers).await?;
+        let tally = rush(shop, &offer, customers).await?;
         let settled = settled_since(fleet, before, tally.won + tally.rejected).await;
         let outcome = Outcome { books: Books::of(&offer, database_url).await?, offer, tally, settled };
         outcome.print();
@@ -39,7 +36,8 @@ pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> R
     };
 
     // Requests that a killed run left pending would be counted as this one's.
-    poll(LEFTOVER_LIMIT, || async { fleet.api().metrics().await.ok().filter(|metrics| metrics.pending() == 0) }).await;
+    poll(LEFTOVER_LIMIT, || async { fleet.apis()[0].metrics().await.ok().filter(|metrics| metrics.pending() == 0) })
+        .await;
 
     println!("\nA sale: {} buyers for {} units", HumanCount(BUYERS), HumanCount(UNITS));
     let mut faults = run(Offer::product(shop, "sneaker", "Limited sneaker", UNITS, Some(1)).await?, BUYERS).await?;
@@ -54,6 +52,35 @@ pub async fn hold_and_check(shop: &Shop, fleet: &Fleet, database_url: &str) -> R
         Err(error) => faults.push(format!("{error:#}")),
     }
     Ok(faults)
+}
+
+/// What the customers were told.
+#[derive(Default)]
+struct Tally {
+    won: u64,
+    /// Accepted, and then turned down by a worker.
+    rejected: u64,
+    /// Refused, and not stored.
+    sold_out: u64,
+    took: Duration,
+}
+
+/// Each of `size` customers asks for one unit, and waits for the final answer.
+async fn rush(shop: &Shop, offer: &Offer, size: u64) -> Result<Tally> {
+    let (crowd, start, mut tally) = (&Crowd::new(shop, CONNECTIONS), Instant::now(), Tally::default());
+    let ask = |number| async move {
+        let answer = crowd.ask(offer.step(), &format!("buyer-{number}"), &offer.path, offer.body.clone()).await?;
+        Ok(answer.map(drop))
+    };
+    for answer in crowd.each("answered", 0..size as usize, ask).await? {
+        match answer {
+            Answer::Got(()) => tally.won += 1,
+            Answer::Rejected(reason) if reason == "sold_out" => tally.rejected += 1,
+            Answer::Refused(code) if code == "sold_out" => tally.sold_out += 1,
+            Answer::Rejected(other) | Answer::Refused(other) => bail!("a customer was told `{other}`"),
+        }
+    }
+    Ok(Tally { took: start.elapsed(), ..tally })
 }
 
 /// A worker that has been stopped takes its counters with it, and counts as none.

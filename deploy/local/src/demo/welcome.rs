@@ -5,8 +5,12 @@ use chrono::TimeDelta;
 use reqwest::Method;
 use serde_json::json;
 
-use super::{fleet::Fleet, offer::Offer, settings::Settings, shop::Shop};
-use crate::{Process, Servers, Source, setting};
+use super::offer::Offer;
+use crate::{
+    Process, Servers, Source,
+    installation::{Fleet, Settings, Shop},
+    setting,
+};
 
 const CUSTOMER: &str = "newcomer";
 const ADDRESS: &str = "newcomer@example.com";
@@ -29,7 +33,7 @@ pub fn servers(servers: &Servers) -> String {
 pub async fn print(shop: &Shop, servers: &Servers, fleet: &Fleet, settings: &Settings) -> Result<()> {
     let curl = sample_order(shop, settings).await?;
     let line = |label: &str, value: &str| println!("  {label:<15}{value}");
-    let api = &settings.api_url;
+    let api = &Settings::url_of(settings.apis[0]);
 
     println!("\nFirstcome is up.\n");
     line("API", api);
@@ -73,7 +77,7 @@ async fn sample_order(shop: &Shop, settings: &Settings) -> Result<String> {
     -H 'Idempotency-Key: my-first-{}' \\
     -H 'Content-Type: application/json' \\
     -d '{}'",
-        settings.api_url,
+        Settings::url_of(settings.apis[0]),
         offer.path,
         offer.key(),
         offer.body,

@@ -28,30 +28,41 @@ pub struct Dashboard {
 
 pub struct RabbitMq {
     process: Process,
-    _epmd: Process,
+    /// The first node of a cluster runs it for all.
+    _epmd: Option<Process>,
     node: Node,
     url: String,
 }
 
 impl RabbitMq {
     pub async fn start(site: &Site) -> Result<Self> {
+        Self::start_node(site, "", None).await
+    }
+
+    /// Starts a further node, numbered from 2, in a cluster with this one.
+    pub async fn add_node(&self, number: u8) -> Result<Self> {
+        Self::start_node(&self.node.site, &format!("-{number}"), Some(&self.node)).await
+    }
+
+    async fn start_node(site: &Site, suffix: &str, first: Option<&Node>) -> Result<Self> {
         let node = Node {
+            name: format!("firstcome{suffix}@localhost"),
             site: site.clone(),
-            folder: site.folder("rabbitmq")?,
+            folder: site.folder(&format!("rabbitmq{suffix}"))?,
             amqp_port: site.port(if site.tls().is_some() { 5671 } else { 5672 })?,
             dashboard_port: site.port(15672)?,
             distribution_port: free_port()?,
-            epmd_port: free_port()?,
+            epmd_port: first.map_or_else(free_port, |first| Ok(first.epmd_port))?,
         };
         // A first boot that was interrupted may have left a database without its user.
         let booted = node.folder.join("booted");
         if !booted.exists() {
             files::remove_folder(&node.folder.join("data"))?;
         }
-        node.configure()?;
+        node.configure(first)?;
 
-        let epmd = node.start_epmd().await?;
-        let process = site.spawn("RabbitMQ", node.command("rabbitmq-server")?)?;
+        let epmd = if first.is_none() { Some(node.start_epmd().await?) } else { None };
+        let process = site.spawn(&format!("RabbitMQ{suffix}"), node.command("rabbitmq-server")?)?;
         let scheme = if site.tls().is_some() { "amqps" } else { "amqp" };
         let url = format!("{scheme}://{USER}:{}@127.0.0.1:{}/%2f", site.secrets().rabbitmq, node.amqp_port);
         let rabbitmq = Self { process, _epmd: epmd, node, url };
@@ -66,6 +77,11 @@ impl RabbitMq {
 
     pub fn port(&self) -> u16 {
         self.node.amqp_port
+    }
+
+    /// As the management API names it.
+    pub fn node_name(&self) -> &str {
+        &self.node.name
     }
 
     pub fn dashboard(&self) -> Dashboard {
@@ -107,6 +123,7 @@ impl Server for RabbitMq {
 
 /// An Erlang node that shares nothing with the machine's own, not even the port mapper, `epmd`.
 struct Node {
+    name: String,
     site: Site,
     folder: PathBuf,
     amqp_port: u16,
@@ -116,7 +133,7 @@ struct Node {
 }
 
 impl Node {
-    fn configure(&self) -> Result<()> {
+    fn configure(&self, first: Option<&Node>) -> Result<()> {
         let Self { amqp_port, dashboard_port, .. } = self;
         let secrets = self.site.secrets();
         let password = &secrets.rabbitmq;
@@ -135,6 +152,13 @@ ssl_options.fail_if_no_peer_cert = false",
                 tls.key.display(),
             ),
         };
+        let cluster = first.map(|first| {
+            let nodes = "cluster_formation.classic_config.nodes";
+            format!(
+                "cluster_formation.peer_discovery_backend = classic_config\n{nodes}.1 = {}\n{nodes}.2 = {}\n",
+                first.name, self.name
+            )
+        });
         let configuration = format!(
             "{listener}
 management.tcp.ip = 127.0.0.1
@@ -147,7 +171,7 @@ disk_free_limit.absolute = 50MB
 log.console.use_colors = off
 "
         );
-        files::write(&self.folder.join("rabbitmq.conf"), &configuration)?;
+        files::write(&self.folder.join("rabbitmq.conf"), &(configuration + &cluster.unwrap_or_default()))?;
         files::write(&self.folder.join("enabled_plugins"), "[rabbitmq_management].\n")?;
         files::write(&self.folder.join(".erlang.cookie"), &secrets.erlang_cookie)
     }
@@ -169,7 +193,7 @@ log.console.use_colors = off
             .env("HOME", &self.folder)
             .env("ERL_AFLAGS", ERLANG_FLAGS)
             .env("ERL_EPMD_PORT", self.epmd_port.to_string())
-            .env("RABBITMQ_NODENAME", "firstcome@localhost")
+            .env("RABBITMQ_NODENAME", &self.name)
             .env("RABBITMQ_DIST_PORT", self.distribution_port.to_string())
             .env("RABBITMQ_CONFIG_FILE", self.folder.join("rabbitmq.conf"))
             .env("RABBITMQ_ADVANCED_CONFIG_FILE", self.folder.join("advanced.config"))

@@ -56,7 +56,7 @@ impl Redis {
         self.ask(&redis::cmd("FLUSHALL")).await
     }
 
-    pub(super) async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
+    pub async fn ask<T: FromRedisValue>(&self, command: &Cmd) -> Result<T> {
         let patient = redis::AsyncConnectionConfig::new()
             .set_connection_timeout(Some(ANSWER_LIMIT))
             .set_response_timeout(Some(ANSWER_LIMIT));

@@ -1,4 +1,4 @@
-//! A Redis Cluster of three primaries.
+//! A Redis Cluster of three primaries, with or without replicas.
 
 use anyhow::{Result, ensure};
 use futures_util::future::try_join_all;
@@ -6,7 +6,7 @@ use futures_util::future::try_join_all;
 use super::{Redis, Server, Site, server::START_LIMIT};
 use crate::system::{files, free_port};
 
-const NODES: u16 = 3;
+const PRIMARIES: u16 = 3;
 const SLOTS: u16 = 16_384;
 
 pub struct RedisCluster {
@@ -16,7 +16,22 @@ pub struct RedisCluster {
 
 impl RedisCluster {
     pub async fn start(site: &Site) -> Result<Self> {
-        let started = try_join_all((0..NODES).map(|index| start_node(site, index))).await?;
+        Self::of_nodes(site, PRIMARIES).await
+    }
+
+    /// With one replica for each primary, which takes over within seconds.
+    pub async fn with_replicas(site: &Site) -> Result<Self> {
+        let cluster = Self::of_nodes(site, 2 * PRIMARIES).await?;
+        let (primaries, replicas) = cluster.nodes.split_at(PRIMARIES.into());
+        for (primary, replica) in primaries.iter().zip(replicas) {
+            let id: String = primary.ask(redis::cmd("CLUSTER").arg("MYID")).await?;
+            replica.ask::<()>(redis::cmd("CLUSTER").arg("REPLICATE").arg(id)).await?;
+        }
+        Ok(cluster)
+    }
+
+    async fn of_nodes(site: &Site, count: u16) -> Result<Self> {
+        let started = try_join_all((0..count).map(|index| start_node(site, index))).await?;
         let (nodes, bus_ports): (Vec<_>, Vec<_>) = started.into_iter().unzip();
         for node in &nodes[1..] {
             let mut meet = redis::cmd("CLUSTER");
@@ -47,17 +62,27 @@ impl RedisCluster {
     }
 }
 
-/// Gives the node, serving its share of the slots, and the port on which it talks to its peers.
+/// Gives the node, serving any share of the slots, and the port on which it talks to its peers.
 async fn start_node(site: &Site, index: u16) -> Result<(Redis, u16)> {
     let name = format!("Redis-{}", index + 1);
     // What a node remembers of its peers names the ports of an earlier run.
     files::remove_folder(&site.path().join(name.to_lowercase()))?;
     let bus_port = free_port()?;
-    let settings = format!("cluster-enabled yes\ncluster-port {bus_port}\n");
+    let settings = format!(
+        "cluster-enabled yes
+cluster-port {bus_port}
+cluster-node-timeout 2000
+masterauth {}
+repl-diskless-sync-delay 0
+",
+        site.secrets().redis
+    );
     let node = Redis::start_with(site, &name, free_port()?, &settings).await?;
 
-    let (first, end) = (SLOTS * index / NODES, SLOTS * (index + 1) / NODES);
-    node.ask::<()>(redis::cmd("CLUSTER").arg("ADDSLOTSRANGE").arg(first).arg(end - 1)).await?;
+    if index < PRIMARIES {
+        let (first, end) = (SLOTS * index / PRIMARIES, SLOTS * (index + 1) / PRIMARIES);
+        node.ask::<()>(redis::cmd("CLUSTER").arg("ADDSLOTSRANGE").arg(first).arg(end - 1)).await?;
+    }
     Ok((node, bus_port))
 }
 

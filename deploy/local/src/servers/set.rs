@@ -32,7 +32,14 @@ impl Servers {
     pub async fn temporary(options: Options) -> Result<Self> {
         let temporary = TempDir::new()?;
         let folder = temporary.path().to_owned();
-        Self::start_in(&folder, Some(temporary), options).await
+        // Boxed, since every test and part of the benchmark would otherwise nest this future in its own.
+        Box::pin(Self::start_in(&folder, Some(temporary), options)).await
+    }
+
+    /// Stands for servers that the caller runs: MySQL, RabbitMQ and Redis at these URLs.
+    pub fn at(site: Site, [mysql, rabbitmq, redis]: [String; 3]) -> Self {
+        let (mysql, rabbitmq) = (Provided::Named { url: mysql }, Provided::Named { url: rabbitmq });
+        Self { mysql, rabbitmq, redis: Provided::Named { url: redis }, mailpit: None, site }
     }
 
     async fn start_in(folder: &Path, temporary: Option<TempDir>, options: Options) -> Result<Self> {

@@ -2,6 +2,7 @@
 
 mod first_run;
 mod named_servers;
+mod rehearsal;
 mod supervision;
 
 use std::{

@@ -86,7 +86,7 @@ impl Terms {
 }
 
 words! {
-    pub enum EntryKind {
+    pub enum LedgerKind {
         Increase,
         Decrease,
         Order,
@@ -106,7 +106,7 @@ words! {
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct LedgerEntry {
     pub sequence: i64,
-    pub kind: EntryKind,
+    pub kind: LedgerKind,
     pub delta: i64,
     pub before: i64,
     pub after: i64,

@@ -2,7 +2,7 @@
 
 use super::{Books, Conflict, LedgerSum};
 use crate::domain::{
-    Counts, CustomerId, EntryKind, LedgerEntry, Line, MAX_STOCK, Record, RecordId, Stock, StockId, Terms,
+    Counts, CustomerId, LedgerEntry, LedgerKind, Line, MAX_STOCK, Record, RecordId, Stock, StockId, Terms,
 };
 
 /// Where units are.
@@ -23,7 +23,7 @@ impl Books {
             _ => {}
         }
         self.revise(stock).available += delta;
-        let kind = if delta > 0 { EntryKind::Increase } else { EntryKind::Decrease };
+        let kind = if delta > 0 { LedgerKind::Increase } else { LedgerKind::Decrease };
         self.enter(stock, kind, delta).note = note;
         Ok(())
     }
@@ -33,7 +33,7 @@ impl Books {
         let stock = self.revise(id);
         (stock.available, stock.held, stock.sold) = (counts.available, counts.held, counts.sold);
         (stock.ledger_sequence, stock.ledger_balance) = (ledger.sequence, ledger.counts.available);
-        let entry = self.enter(id, EntryKind::Correction, counts.available - ledger.counts.available);
+        let entry = self.enter(id, LedgerKind::Correction, counts.available - ledger.counts.available);
         entry.held_delta = counts.held - ledger.counts.held;
         entry.sold_delta = counts.sold - ledger.counts.sold;
         entry.note = Some(note);
@@ -42,7 +42,7 @@ impl Books {
     /// Takes each stock through a sale of no units, to show whether it can be written. That is never committed.
     pub fn rehearse_sale(&mut self) {
         for stock in Vec::from_iter(self.stocks.keys().copied()) {
-            self.move_units(stock, 0, (Place::Available, Place::Sold), EntryKind::Order, RecordId::first_at(self.now));
+            self.move_units(stock, 0, (Place::Available, Place::Sold), LedgerKind::Order, RecordId::first_at(self.now));
         }
     }
 
@@ -62,7 +62,7 @@ impl Books {
         stock: StockId,
         units: i64,
         (from, to): (Place, Place),
-        kind: EntryKind,
+        kind: LedgerKind,
         reference: RecordId,
     ) {
         let delta = |place| units * (i64::from(to == place) - i64::from(from == place));
@@ -107,7 +107,7 @@ impl Books {
         stock
     }
 
-    fn enter(&mut self, id: StockId, kind: EntryKind, delta: i64) -> &mut LedgerEntry {
+    fn enter(&mut self, id: StockId, kind: LedgerKind, delta: i64) -> &mut LedgerEntry {
         let created_at = self.now;
         let stock = self.revise(id);
         let before = stock.ledger_balance;

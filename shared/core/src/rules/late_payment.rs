@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Books, counts::Place};
-use crate::domain::{EntryKind, Kind, Line, Record};
+use crate::domain::{Kind, LedgerKind, Line, Record};
 
 impl Books {
     /// False if it cannot, and then nothing has changed. The window and `active` were judged when it was accepted.
@@ -14,7 +14,7 @@ impl Books {
             return false;
         }
         for line in lines {
-            self.move_units(line.stock, line.quantity, (Place::Available, Place::Sold), EntryKind::Order, order.id);
+            self.move_units(line.stock, line.quantity, (Place::Available, Place::Sold), LedgerKind::Order, order.id);
             self.count_units_of(order, line, line.quantity);
         }
         for drop in BTreeSet::from_iter(order.drops()) {

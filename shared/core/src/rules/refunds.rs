@@ -1,7 +1,7 @@
 //! Gives back units and money of a paid order, and never more than is left of either.
 
 use super::{Books, Conflict, counts::Place};
-use crate::domain::{EntryKind, Item, Record, Refund, RefundAsk, RefundPart, State, Status, spread};
+use crate::domain::{Item, LedgerKind, Record, Refund, RefundAsk, RefundPart, State, Status, spread};
 
 impl Books {
     /// The state after it, or `None` for a repeat.
@@ -53,7 +53,7 @@ impl Books {
             let units = of_line.map(|part| part.restocked).sum();
             // A stock's row is missing only if it was deleted by hand.
             if units > 0 && self.stocks.contains_key(&line.stock) {
-                self.move_units(line.stock, units, (Place::Sold, Place::Available), EntryKind::Refund, order.id);
+                self.move_units(line.stock, units, (Place::Sold, Place::Available), LedgerKind::Refund, order.id);
                 self.count_units_of(order, line, -units);
             }
         }

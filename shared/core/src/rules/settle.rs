@@ -1,7 +1,7 @@
 //! Who wins. Requests are decided one by one in order of arrival, each with all of its lines or none.
 
 use super::{Books, counts::Place};
-use crate::domain::{Coupon, CouponStatus, EntryKind, Kind, Line, Record, Refusal, State, Status};
+use crate::domain::{Coupon, CouponStatus, Kind, LedgerKind, Line, Record, Refusal, State, Status};
 
 impl Books {
     /// Gives a pending record its outcome.
@@ -76,10 +76,10 @@ impl Books {
         match record.kind {
             Kind::Order => {
                 self.check_out_holds(record);
-                self.take_units(record, Place::Sold, EntryKind::Order);
+                self.take_units(record, Place::Sold, LedgerKind::Order);
                 self.spend_coupon(record);
             }
-            Kind::Hold => self.take_units(record, Place::Held, EntryKind::Hold),
+            Kind::Hold => self.take_units(record, Place::Held, LedgerKind::Hold),
             Kind::Entry => won.place = self.join_line(record),
             Kind::Claim => won.code = Some(self.issue_coupon(record)?.code),
         }
@@ -93,7 +93,7 @@ impl Books {
         }
     }
 
-    fn take_units(&mut self, record: &Record, to: Place, kind: EntryKind) {
+    fn take_units(&mut self, record: &Record, to: Place, kind: LedgerKind) {
         for line in record.details.lines().iter().filter(|line| line.wanted() > 0) {
             self.move_units(line.stock, line.wanted(), (Place::Available, to), kind, record.id);
             self.count_units_of(record, line, line.wanted());
@@ -109,7 +109,7 @@ impl Books {
             }
         }
         for line in order.details.lines().iter().filter(|line| line.held > 0) {
-            self.move_units(line.stock, line.held, (Place::Held, Place::Sold), EntryKind::Checkout, order.id);
+            self.move_units(line.stock, line.held, (Place::Held, Place::Sold), LedgerKind::Checkout, order.id);
             self.count_units_of(order, line, line.held);
         }
     }
@@ -117,7 +117,7 @@ impl Books {
     fn issue_coupon(&mut self, claim: &Record) -> Result<&Coupon, Refusal> {
         let stock = claim.details.lines()[0].stock;
         let code = self.codes.get_mut(&stock).and_then(|codes| codes.pop_front()).ok_or(Refusal::SoldOut)?;
-        self.move_units(stock, 1, (Place::Available, Place::Sold), EntryKind::Claim, claim.id);
+        self.move_units(stock, 1, (Place::Available, Place::Sold), LedgerKind::Claim, claim.id);
         self.claims.insert((stock, claim.customer.clone()), claim.id);
         if let Some(invitation) = claim.details.invitation().and_then(|id| self.invitations.get_mut(&id)) {
             invitation.consumed_at = Some(self.now);

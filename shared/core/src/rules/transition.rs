@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Books, counts::Place};
-use crate::domain::{Action, Code, CouponStatus, Discount, EntryKind, Kind, Record, State, Status};
+use crate::domain::{Action, Code, CouponStatus, Discount, Kind, LedgerKind, Record, State, Status};
 
 /// Why a change cannot be made. Nothing has changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +73,9 @@ impl Books {
                 state.is_overdue(until).then(|| State { expires_at: Some(until), ..state.clone() })
             }
             (Cancel, Pending) if record.kind == Kind::Order => Some(becomes(Cancelled)),
-            (Cancel, Confirmed) => Some(self.undo(record, EntryKind::Cancel, Cancelled)),
-            (Release, Held) => Some(self.undo(record, EntryKind::Release, Released)),
-            (Expire, Confirmed | Held) if overdue => Some(self.undo(record, EntryKind::Expire, Expired)),
+            (Cancel, Confirmed) => Some(self.undo(record, LedgerKind::Cancel, Cancelled)),
+            (Release, Held) => Some(self.undo(record, LedgerKind::Release, Released)),
+            (Expire, Confirmed | Held) if overdue => Some(self.undo(record, LedgerKind::Expire, Expired)),
             (Leave, Waiting) => Some(becomes(Left)),
             (Refund { restock }, Paid | Refunded) => self.refund_rest(record, *restock)?,
             (RefundPart(ask), Paid | Refunded) => self.refund_part(record, ask)?,
@@ -108,7 +108,7 @@ impl Books {
     }
 
     /// Gives back all that a hold or an unpaid order took.
-    fn undo(&mut self, record: &Record, kind: EntryKind, status: Status) -> State {
+    fn undo(&mut self, record: &Record, kind: LedgerKind, status: Status) -> State {
         self.return_units(record, kind);
         if let Some(code) = record.details.coupon() {
             self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.order) = (None, None));
@@ -121,7 +121,7 @@ impl Books {
         State { status, ..record.state.clone() }
     }
 
-    fn return_units(&mut self, record: &Record, kind: EntryKind) {
+    fn return_units(&mut self, record: &Record, kind: LedgerKind) {
         let from = if record.kind == Kind::Hold { Place::Held } else { Place::Sold };
         for line in record.details.lines() {
             // A stock's row is missing only if it was deleted by hand.
@@ -141,7 +141,7 @@ impl Books {
         }
         let (code, stock, now) = (coupon.code, coupon.stock, self.now);
         self.change_coupon(code, |coupon| coupon.revoked_at = Some(now));
-        self.move_units(stock, 1, (Place::Sold, Place::Available), EntryKind::Revoke, claim.id);
+        self.move_units(stock, 1, (Place::Sold, Place::Available), LedgerKind::Revoke, claim.id);
         Ok(())
     }
 }

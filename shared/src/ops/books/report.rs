@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use chrono::{Datelike, Days, NaiveDate};
 use chrono_tz::Tz;
 use firstcome_core::{
-    domain::{Actor, EntryKind, Product, Scope, Sku, Timestamp},
+    domain::{Actor, LedgerKind, Product, Scope, Sku, Timestamp},
     input::{Faults, fields::PageLimit},
 };
 use serde::{Deserialize, Serialize};
@@ -21,8 +21,8 @@ use crate::{
 };
 
 /// The kinds of entry that a product's ledger can have.
-pub const KINDS: [EntryKind; 10] = {
-    use EntryKind::*;
+pub const KINDS: [LedgerKind; 10] = {
+    use LedgerKind::*;
     [Increase, Decrease, Order, Hold, Checkout, Release, Expire, Cancel, Refund, Correction]
 };
 const MAX_DAYS: usize = 366;
@@ -76,7 +76,7 @@ pub struct ReportRow {
     pub to: Timestamp,
     pub opening: i64,
     #[schema(value_type = BTreeMap<String, i64>)]
-    pub by_kind: BTreeMap<EntryKind, i64>,
+    pub by_kind: BTreeMap<LedgerKind, i64>,
     pub closing: i64,
     /// Units sold in the period, directly or from a cart, less those that came back.
     pub sold: i64,

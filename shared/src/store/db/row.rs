@@ -94,7 +94,7 @@ macro_rules! values {
 }
 
 values! {
-    i64, i128, String, CustomerId, Currency, Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus,
+    i64, i128, String, CustomerId, Currency, Sku, Kind, Status, Refusal, LedgerKind, CustomerStatus, PoolStatus,
     RunStatus, DeliveryStatus, Subject, Resolution, Program, Locale, MailStatus, Topic, Author, DrawStatus,
         CodeFormat => parsed;
     Discount, Choices, Task, DropTerms, Tally, Vec<StockId>, Vec<Scope> => json;

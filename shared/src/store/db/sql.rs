@@ -130,7 +130,7 @@ literals! {
     Code => |code, f| code.key()[..].write(f);
     Details => |details, f| details.encode()[..].write(f);
     // Marked as text, so that a SKU compares without regard to case, and a word can use its ENUM's index.
-    Sku, Kind, Status, Refusal, EntryKind, CustomerStatus, PoolStatus, RunStatus, DeliveryStatus, Subject,
+    Sku, Kind, Status, Refusal, LedgerKind, CustomerStatus, PoolStatus, RunStatus, DeliveryStatus, Subject,
     Resolution, Program, MailStatus => |word, f| f.write_str("_ascii ").and_then(|()| word.to_string().write(f));
 }
 

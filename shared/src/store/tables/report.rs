@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use firstcome_core::domain::{EntryKind, Stock, StockId, Timestamp};
+use firstcome_core::domain::{LedgerKind, Stock, StockId, Timestamp};
 
 use crate::store::db::{
     Db, Result,
@@ -16,7 +16,7 @@ const PROBES_PER_STATEMENT: usize = 100;
 #[derive(Clone, Debug, Default)]
 pub struct Movement {
     pub opening: i64,
-    pub by_kind: BTreeMap<EntryKind, i64>,
+    pub by_kind: BTreeMap<LedgerKind, i64>,
     pub closing: i64,
     /// By how much these two counts have changed.
     pub held: i64,
@@ -43,7 +43,7 @@ pub async fn movements(db: &mut Db, stocks: &[&Stock], bounds: &[Timestamp]) -> 
     let periods = bounds.len() - 1;
     let mut sums: HashMap<(StockId, usize), (Movement, Position)> = HashMap::new();
     for ((stock, period), kind, (delta, held, sold), last) in
-        db.all::<((StockId, i64), EntryKind, (i64, i64, i64), Position)>(select).await?
+        db.all::<((StockId, i64), LedgerKind, (i64, i64, i64), Position)>(select).await?
     {
         // An entry lies outside only if the database's clock was once set back.
         let (movement, end) = sums.entry((stock, (period as usize).clamp(1, periods) - 1)).or_default();
@@ -61,7 +61,7 @@ pub async fn movements(db: &mut Db, stocks: &[&Stock], bounds: &[Timestamp]) -> 
             };
             closing = end.balance;
             // What entries that were deleted by hand had moved. The balances still show it.
-            *by_kind.entry(EntryKind::Correction).or_default() += closing - opening - by_kind.values().sum::<i64>();
+            *by_kind.entry(LedgerKind::Correction).or_default() += closing - opening - by_kind.values().sum::<i64>();
             Movement { opening, by_kind, closing, held, sold }
         };
         (0..periods).map(of_period).collect()

@@ -33,6 +33,9 @@ pub fn check(evidence: &Evidence, books: &Books, findings: &mut Findings) {
             by_key.entry(&intent.key).or_default().push(call);
         }
         match (&call.answer, &intent.ask) {
+            (Answer::NotFound | Answer::Unknown, Ask::Pry { .. }) => {}
+            (answer, Ask::Pry { .. }) => findings.breach(Private, format!("{intent:?} got {answer:?}")),
+            (Answer::NotFound, _) => findings.breach(NeverLost, format!("{intent:?} was not found")),
             (Answer::Wrong(answer), _) => findings.breach(NeverContradicted, format!("{intent:?} got {answer}")),
             (Answer::Refused(problem), _) => check_refusal(call, problem, books, findings),
             (Answer::Unknown, _) | (_, Ask::Restock(..)) => {}

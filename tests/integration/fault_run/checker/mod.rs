@@ -1,17 +1,17 @@
-//! Compares what the crowd, the webhook receiver and the feed's reader were told with what MySQL holds.
+//! Compares what the crowd, the webhook receiver, the mail server and the feed's reader were told with what MySQL holds.
 //!
 //! It knows the API's contract and a few columns, and uses no code of Firstcome's, so that it cannot share a mistake.
 
 mod answers;
 mod books;
 mod feed;
+mod mail;
 mod records;
 mod units;
 mod webhooks;
 
 use std::collections::{BTreeMap, HashMap};
 
-use firstcome_tests::Received;
 use serde_json::Value;
 
 pub use self::books::Books;
@@ -19,6 +19,7 @@ use super::{
     damage::Damage,
     fans::FAN,
     history::{Ask, Call, Intent, Step, text},
+    outside::Outside,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,7 @@ pub enum Promise {
     NeverTwice,
     NeverStranded,
     AlwaysExplained,
+    Private,
     NeverContradicted,
     NeverHeldUp,
 }
@@ -45,14 +47,46 @@ pub struct Evidence<'a> {
     pub webhooks: BTreeMap<String, Vec<Value>>,
     /// All that a reader of the feed got, in order.
     pub feed: Vec<Value>,
+    pub letters: Vec<Letter>,
+    /// As they are listed at the end.
+    invitations: Vec<Value>,
+}
+
+/// A mail that the server took.
+#[derive(Clone, Debug)]
+pub struct Letter {
+    id: String,
+    pub customer: String,
+    subject: String,
+    pub text: String,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(history: &'a [Call], received: &[Received], feed: Vec<Value>, damage: Damage) -> Self {
+    pub fn new(
+        history: &'a [Call],
+        outside: &Outside,
+        feed: Vec<Value>,
+        invitations: Vec<Value>,
+        damage: Damage,
+    ) -> Self {
         let is_of_crowd =
             |webhook: &Value| webhook["data"]["customer_id"].as_str().is_some_and(|id| !id.starts_with(FAN));
-        let mut evidence =
-            Self { history, damage, requests: HashMap::new(), steps: HashMap::new(), webhooks: BTreeMap::new(), feed };
+        let letters = outside.mail.mails().into_iter().map(|mail| Letter {
+            id: mail.message.message_id().unwrap().into(),
+            customer: mail.recipients.concat().replace("@home.example", ""),
+            subject: mail.subject().into(),
+            text: mail.text(),
+        });
+        let mut evidence = Self {
+            letters: letters.collect(),
+            invitations,
+            history,
+            damage,
+            requests: HashMap::new(),
+            steps: HashMap::new(),
+            webhooks: BTreeMap::new(),
+            feed,
+        };
         for call in history {
             match (&call.intent.ask, call.accepted()) {
                 (ask, Some(record)) if ask.is_request() => {
@@ -64,7 +98,14 @@ impl<'a> Evidence<'a> {
                 _ => {}
             }
         }
-        for webhook in received.iter().map(|it| (it.id(), it.json())).filter(|it| is_of_crowd(&it.1)) {
+        for webhook in outside
+            .receiver
+            .received()
+            .iter()
+            .filter(|it| it.is_taken)
+            .map(|it| (it.id(), it.json()))
+            .filter(|it| is_of_crowd(&it.1))
+        {
             evidence.webhooks.entry(webhook.0.into()).or_default().push(webhook.1);
         }
         evidence
@@ -83,6 +124,7 @@ pub fn check(evidence: &Evidence, books: &Books) -> Vec<(Promise, String)> {
     units::check(evidence, books, &mut findings);
     webhooks::check(evidence, books, &mut findings);
     feed::check(evidence, books, &mut findings);
+    mail::check(evidence, books, &mut findings);
     findings.0
 }
 

@@ -71,7 +71,7 @@ fn shares(record: &Record, evidence: &Evidence) -> BTreeMap<Good, Share> {
     let mut take = |good, units| shares.entry(good).or_default().from_stock += units;
     match ask_of(&record.id) {
         Some(&Ask::Hold(good, units)) => take(good, units),
-        Some(Ask::Claim) => take(COUPONS, 1),
+        Some(Ask::Claim(_)) => take(COUPONS, 1),
         Some(Ask::Order { lines, holds, .. }) => {
             lines.iter().for_each(|&(good, units)| take(good, units));
             for hold in holds {

@@ -38,6 +38,20 @@ const SETTINGS: &[&str] = &[
     "--performance-schema=OFF",
 ];
 
+/// For a primary or a replica of a semi-synchronous pair. It waits for its replica for as long as that takes.
+const MEMBER_SETTINGS: &[&str] = &[
+    "--plugin-load-add=semisync_source.so;semisync_replica.so;mysql_clone.so",
+    "--gtid-mode=ON",
+    "--enforce-gtid-consistency=ON",
+    "--rpl-semi-sync-source-timeout=4294967295",
+    "--rpl-semi-sync-replica-enabled=ON",
+    "--relay-log=relay",
+    "--sync-relay-log=1",
+    "--skip-replica-start",
+    // Each new copy of the data writes all of it.
+    "--innodb-redo-log-capacity=100M",
+];
+
 pub struct Mysql {
     process: Process,
     port: u16,
@@ -47,8 +61,19 @@ pub struct Mysql {
 
 impl Mysql {
     pub async fn start(site: &Site) -> Result<Self> {
+        Self::start_as(site, None).await
+    }
+
+    /// One of several that can replicate, numbered from 1. It starts read-only and follows nobody. MariaDB cannot be one.
+    pub async fn start_member(site: &Site, number: u8) -> Result<Self> {
+        Self::start_as(site, Some(number)).await
+    }
+
+    async fn start_as(site: &Site, member: Option<u8>) -> Result<Self> {
         let flavor = Flavor::of_program(&site.programs().mysql()?);
-        let folder = site.folder("mysql")?;
+        ensure!(member.is_none() || flavor == Flavor::Mysql, "a replicated pair needs MySQL, and not {flavor}");
+        let suffix = member.map(|number| format!("-{number}")).unwrap_or_default();
+        let folder = site.folder(&format!("mysql{suffix}"))?;
         let data = folder.join("data");
         if !data.exists() {
             initialize(site, flavor, &folder, &data).await?;
@@ -57,11 +82,15 @@ impl Mysql {
         ensure!(owner == flavor, "{} was made by {owner}, and {flavor} must not open it", data.display());
 
         let accounts = folder.join("accounts.sql");
-        files::write(&accounts, &accounts_script(&site.secrets().mysql))?;
+        let fence = if member.is_some() { "SET GLOBAL super_read_only = ON;\n" } else { "" };
+        files::write(&accounts, &(accounts_script(&site.secrets().mysql) + fence))?;
         let port = site.port(3306)?;
         let mut command = site.programs().command(&site.programs().mysql()?)?;
         point_at(&mut command, &data, &folder);
         command.args(SETTINGS).args(flavor.settings()).arg(format!("--port={port}")).arg(flag("init-file", &accounts));
+        if let Some(number) = member {
+            command.args(MEMBER_SETTINGS).arg(format!("--server-id={number}"));
+        }
 
         let mut url = Url::parse(&format!("mysql://{USER}:{}@127.0.0.1:{port}/{DATABASE}", site.secrets().mysql))?;
         if let Some(tls) = site.tls() {
@@ -71,7 +100,7 @@ impl Mysql {
             url.query_pairs_mut().append_pair("ssl-mode", "verify_identity").append_pair("ssl-ca", &ca);
         }
 
-        let process = site.spawn(&flavor.to_string(), command)?;
+        let process = site.spawn(&format!("{flavor}{suffix}"), command)?;
         let mysql = Self { process, port, url: url.into(), _site: site.clone() };
         mysql.ready().await?;
         Ok(mysql)

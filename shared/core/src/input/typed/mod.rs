@@ -1,5 +1,7 @@
 //! Numbers and times as people type them, into a form or a spreadsheet.
 
+#[cfg(test)]
+mod fuzz;
 pub mod numbers;
 pub mod times;
 

@@ -31,7 +31,7 @@ fn books(moves: &[(i64, bool)], edit: Edit) -> Witnesses {
     let taken = moves.iter().map(|&(units, is_hold)| if is_hold { (-units, units, 0) } else { (-units, 0, units) });
     for (delta, held_delta, sold_delta) in [(SUPPLIED, 0, 0), (-1, 0, 1)].into_iter().chain(taken) {
         let (sequence, before) = (stock.ledger_sequence + 1, stock.available);
-        let (kind, after, created_at) = (EntryKind::Order, before + delta, Timestamp::default());
+        let (kind, after, created_at) = (LedgerKind::Order, before + delta, Timestamp::default());
         entries.push(LedgerEntry {
             sequence,
             kind,

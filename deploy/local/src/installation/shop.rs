@@ -8,14 +8,14 @@ use jsonwebtoken::{EncodingKey, Header};
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::{Value, json};
 
-use super::settings::Settings;
+use super::Settings;
 
 /// Above the longest `?wait=`.
 const ANSWER_LIMIT: Duration = Duration::from_secs(45);
 
 pub struct Shop {
     client: Client,
-    api_url: String,
+    api_urls: Vec<String>,
     admin_key: String,
     token_key: EncodingKey,
 }
@@ -24,7 +24,7 @@ impl Shop {
     pub fn new(settings: &Settings) -> Result<Self> {
         Ok(Self {
             client: Client::builder().no_proxy().timeout(ANSWER_LIMIT).build()?,
-            api_url: settings.api_url.clone(),
+            api_urls: settings.apis.iter().copied().map(Settings::url_of).collect(),
             admin_key: settings.admin_key.clone(),
             token_key: EncodingKey::from_secret(settings.token_secret.as_bytes())?,
         })
@@ -36,8 +36,14 @@ impl Shop {
         Ok(jsonwebtoken::encode(&Header::default(), &claims, &self.token_key)?)
     }
 
+    /// To any of the APIs, as a load balancer would send it.
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        self.client.request(method, format!("{}{path}", self.api_url))
+        let api = &self.api_urls[rand::random_range(0..self.api_urls.len())];
+        self.client.request(method, format!("{api}{path}"))
+    }
+
+    pub fn admin_key(&self) -> &str {
+        &self.admin_key
     }
 
     /// Makes a call with the admin key, and fails unless it succeeds.

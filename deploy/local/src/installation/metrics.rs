@@ -1,6 +1,6 @@
 //! Reads the few figures that the launcher needs from a program's `/metrics`.
 
-use std::{iter::Sum, ops::Sub};
+use std::{iter::Sum, ops::Sub, str::FromStr};
 
 /// A page in Prometheus's text format.
 pub struct Metrics(String);
@@ -18,7 +18,7 @@ impl Metrics {
     }
 
     pub fn is_up(&self, server: &str) -> bool {
-        self.value(&format!(r#"firstcome_server_up{{server="{server}"}}"#)) == 1
+        self.value::<u8>(&format!(r#"firstcome_server_up{{server="{server}"}}"#)) == 1
     }
 
     pub fn pending(&self) -> u64 {
@@ -30,9 +30,14 @@ impl Metrics {
         Settled { queue: from("queue"), sweeper: from("sweeper") }
     }
 
+    /// For how many seconds batches have been in `intake` or `settle`, and how many there were.
+    pub fn batches(&self, stage: &str) -> [f64; 2] {
+        ["sum", "count"].map(|part| self.value(&format!("firstcome_{stage}_seconds_{part}")))
+    }
+
     /// A series that has not been exported yet counts as zero.
-    fn value(&self, series: &str) -> u64 {
-        self.0.lines().find_map(|line| line.strip_prefix(series)?.trim().parse().ok()).unwrap_or(0)
+    fn value<T: FromStr + Default>(&self, series: &str) -> T {
+        self.0.lines().find_map(|line| line.strip_prefix(series)?.trim().parse().ok()).unwrap_or_default()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The API and the workers, as children that run this same binary.
+//! The APIs and the workers, as children that run this same binary.
 
 use std::{path::PathBuf, process::Command, time::Duration};
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use futures_util::future::{join_all, try_join_all};
 use reqwest::Client;
 
-use super::{metrics::Metrics, settings::Settings};
+use super::{Settings, metrics::Metrics};
 use crate::{Process, Site, free_port};
 
 const COMMAND_LIMIT: Duration = Duration::from_secs(300);
@@ -15,27 +15,30 @@ const STOP_LIMIT: Duration = Duration::from_secs(45);
 const ANSWER_LIMIT: Duration = Duration::from_secs(10);
 
 pub struct Fleet {
-    api: Replica,
+    apis: Vec<Replica>,
     workers: Vec<Replica>,
     program: Program,
 }
 
 impl Fleet {
-    /// Migrates, and waits until the API and every worker have reached all three servers.
+    /// Migrates, and waits until every API and worker have reached all three servers.
     pub async fn start(site: &Site, settings: &Settings, workers: u8) -> Result<Self> {
         let path = std::env::current_exe().context("cannot find the launcher's own binary")?;
         let program = Program { path, site: site.clone(), variables: settings.variables.clone() };
         program.run("migrate").await?;
 
-        let api = Replica::start(&program, "API", "api")?;
-        let workers = (1..=workers).map(|number| Replica::start(&program, &format!("worker-{number}"), "worker"));
-        let fleet = Self { api, workers: workers.collect::<Result<_>>()?, program };
+        let apis = settings.apis.iter().zip(1..).map(|(address, number)| {
+            let name = if settings.apis.len() == 1 { "API".to_owned() } else { format!("API-{number}") };
+            Replica::start(&program, &name, &["api", "--listen", &address.to_string()])
+        });
+        let workers = (1..=workers).map(|number| Replica::start(&program, &format!("worker-{number}"), &["worker"]));
+        let fleet = Self { apis: apis.collect::<Result<_>>()?, workers: workers.collect::<Result<_>>()?, program };
         try_join_all(fleet.replicas().map(Replica::ready)).await?;
         Ok(fleet)
     }
 
-    pub fn api(&self) -> &Replica {
-        &self.api
+    pub fn apis(&self) -> &[Replica] {
+        &self.apis
     }
 
     pub fn workers(&self) -> &[Replica] {
@@ -43,22 +46,24 @@ impl Fleet {
     }
 
     pub fn replicas(&self) -> impl Iterator<Item = &Replica> {
-        std::iter::once(&self.api).chain(&self.workers)
+        self.apis.iter().chain(&self.workers)
     }
 
     pub async fn audit(&self) -> Result<()> {
         self.program.run("audit").await
     }
 
-    /// The API goes first, so that the workers are there for whoever it still has waiting.
+    /// The APIs go first, so that the workers are there for whoever they still have waiting.
     pub async fn stop(&self) -> Result<()> {
-        self.api.process.terminate(STOP_LIMIT).await?;
-        let stopping = self.workers.iter().map(|worker| worker.process.terminate(STOP_LIMIT));
-        join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))
+        for replicas in [&self.apis, &self.workers] {
+            let stopping = replicas.iter().map(|replica| replica.process.terminate(STOP_LIMIT));
+            join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))?;
+        }
+        Ok(())
     }
 }
 
-/// The API or one worker.
+/// One API or one worker.
 pub struct Replica {
     process: Process,
     ops_url: String,
@@ -66,9 +71,9 @@ pub struct Replica {
 }
 
 impl Replica {
-    fn start(program: &Program, name: &str, subcommand: &str) -> Result<Self> {
+    fn start(program: &Program, name: &str, arguments: &[&str]) -> Result<Self> {
         let ops_address = format!("127.0.0.1:{}", free_port()?);
-        let mut command = program.command(&[subcommand]);
+        let mut command = program.command(arguments);
         command.env("FIRSTCOME_OPS_LISTEN", &ops_address);
         let client = Client::builder().no_proxy().timeout(ANSWER_LIMIT).build()?;
         Ok(Self { process: program.site.spawn(name, command)?, ops_url: format!("http://{ops_address}"), client })
@@ -105,7 +110,7 @@ impl Replica {
 struct Program {
     path: PathBuf,
     site: Site,
-    variables: Vec<(&'static str, String)>,
+    variables: Vec<(String, String)>,
 }
 
 impl Program {

@@ -1,0 +1,30 @@
+//! Firstcome itself, as the launcher runs it: its processes, their settings, and a shop that calls them.
+
+mod fleet;
+mod metrics;
+mod shop;
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+pub use fleet::{Fleet, Replica};
+pub use metrics::Settled;
+pub use shop::Shop;
+
+pub struct Settings {
+    /// Where each API listens.
+    pub apis: Vec<SocketAddr>,
+    pub admin_key: String,
+    pub token_secret: String,
+    /// `FIRSTCOME_…` variables, without that prefix. The programs inherit any others.
+    pub variables: Vec<(String, String)>,
+}
+
+impl Settings {
+    /// An API that listens everywhere is reached on loopback.
+    pub fn url_of(mut api: SocketAddr) -> String {
+        if api.ip().is_unspecified() {
+            api.set_ip(Ipv4Addr::LOCALHOST.into());
+        }
+        format!("http://{api}")
+    }
+}

@@ -1,0 +1,113 @@
+//! A MySQL primary with a semi-synchronous replica. It fails over by the steps of `docs/deploying.md`.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use firstcome_local::{Mysql, Server, Site};
+use firstcome_tests::{PATIENCE, Proxy, until};
+use sqlx::{AssertSqlSafe, Connection, MySqlConnection, Row, mysql::MySqlRow};
+use url::Url;
+
+use crate::fault_run::stage::proxy_to;
+
+pub struct Pair {
+    pub nodes: [Mysql; 2],
+    primary: AtomicUsize,
+    /// The one address that the programs know.
+    pub address: Proxy,
+    /// The replica's way to the primary.
+    pub replication: Proxy,
+}
+
+impl Pair {
+    pub async fn start(site: &Site) -> Self {
+        let (first, second) = tokio::try_join!(Mysql::start_member(site, 1), Mysql::start_member(site, 2)).unwrap();
+        let (address, replication) = tokio::join!(proxy_to(first.url().into()), proxy_to(first.url().into()));
+        let pair = Self { nodes: [first, second], primary: 0.into(), address, replication };
+        let (_, password, _) = login(pair.primary().url());
+        // A replica's password may have 32 characters at most.
+        let open = format!(
+            "SET GLOBAL read_only = OFF; CREATE USER replicator IDENTIFIED BY '{password:.32}';
+             GRANT REPLICATION SLAVE ON *.* TO replicator"
+        );
+        run(pair.primary(), &open).await;
+        pair.replicate().await;
+        pair
+    }
+
+    pub fn primary(&self) -> &Mysql {
+        &self.nodes[self.primary.load(Relaxed)]
+    }
+
+    pub fn replica(&self) -> &Mysql {
+        &self.nodes[1 - self.primary.load(Relaxed)]
+    }
+
+    pub async fn fail_over(&self) {
+        // Connections to the old primary fall silent, which is harder on the programs than their being closed.
+        self.address.spread_over(&[]);
+        self.address.lose();
+        self.replication.spread_over(&[]);
+        self.replication.cut();
+
+        let (old, new) = (self.primary(), self.replica());
+        let status = run(new, "STOP REPLICA IO_THREAD; SHOW REPLICA STATUS").await;
+        catch_up(new, status[0].get_unchecked("Retrieved_Gtid_Set")).await;
+        run(new, "STOP REPLICA; RESET REPLICA ALL; SET GLOBAL read_only = OFF").await;
+        self.primary.fetch_xor(1, Relaxed);
+        self.address.redirect(new.url());
+
+        // It may have commits that nobody was told of, so it comes back as a copy.
+        old.restart().await.unwrap();
+        let (user, password, port) = login(new.url());
+        let clone = format!(
+            "SET GLOBAL read_only = OFF, GLOBAL clone_valid_donor_list = '127.0.0.1:{port}';
+             CLONE INSTANCE FROM '{user}'@'127.0.0.1':{port} IDENTIFIED BY '{password}'"
+        );
+        let ended = try_to_run(old, &clone).await.unwrap_err().to_string();
+        assert!(ended.contains("Restart server failed"), "{ended}");
+        old.process().wait(PATIENCE).await.unwrap();
+        old.restart().await.unwrap();
+        self.replication.redirect(new.url());
+        self.replication.resume();
+        self.replicate().await;
+    }
+
+    /// Ends once the replica has all that the primary has committed, and will have all that it commits.
+    pub async fn replicate(&self) {
+        let (_, password, port) = login(&self.replication.url);
+        let follow = format!(
+            "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = {port}, SOURCE_AUTO_POSITION = 1,
+               SOURCE_USER = 'replicator', SOURCE_PASSWORD = '{password:.32}', GET_SOURCE_PUBLIC_KEY = 1,
+               SOURCE_CONNECT_RETRY = 1;
+             START REPLICA"
+        );
+        run(self.replica(), &follow).await;
+        let clients = || run(self.primary(), "SHOW STATUS LIKE 'Rpl_semi_sync_source_clients'");
+        until("the replica is connected", async || clients().await[0].get_unchecked::<&str, _>(1) != "0").await;
+        let executed =
+            run(self.primary(), "SET GLOBAL rpl_semi_sync_source_enabled = ON; SELECT @@gtid_executed").await;
+        catch_up(self.replica(), executed[0].get_unchecked(0)).await;
+    }
+}
+
+async fn catch_up(replica: &Mysql, transactions: &str) {
+    let wait = format!("SELECT WAIT_FOR_EXECUTED_GTID_SET('{transactions}', {})", PATIENCE.as_secs());
+    assert_eq!(run(replica, &wait).await[0].get_unchecked::<i64, _>(0), 0, "the replica does not catch up");
+}
+
+fn login(url: &str) -> (String, String, u16) {
+    let url = Url::parse(url).unwrap();
+    (url.username().into(), url.password().unwrap().into(), url.port().unwrap())
+}
+
+async fn run(node: &Mysql, statements: &str) -> Vec<MySqlRow> {
+    try_to_run(node, statements).await.unwrap()
+}
+
+async fn try_to_run(node: &Mysql, statements: &str) -> sqlx::Result<Vec<MySqlRow>> {
+    let running = async {
+        let mut connection = MySqlConnection::connect(node.url()).await?;
+        sqlx::raw_sql(AssertSqlSafe(statements.to_owned())).fetch_all(&mut connection).await
+    };
+    tokio::time::timeout(PATIENCE * 2, running).await.expect("MySQL answers")
+}

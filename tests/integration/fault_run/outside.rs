@@ -1,0 +1,69 @@
+//! The shop's webhook receiver and mail server, and what can happen to them.
+
+use std::time::Duration;
+
+use firstcome_tests::{Behaviour, MailServer, Receiver, Shop, until};
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, Debug)]
+pub enum OutsideFault {
+    ReceiverFails,
+    ReceiverAsksForPause,
+    ReceiverHangs,
+    MailRefused,
+    MailSlow,
+}
+
+pub struct Outside {
+    pub receiver: Receiver,
+    pub mail: MailServer,
+}
+
+impl Outside {
+    pub async fn suffer(&self, fault: OutsideFault, lasts: Duration) {
+        use OutsideFault::*;
+        let Self { receiver, mail } = self;
+        match fault {
+            ReceiverFails => receiver.behave(Behaviour::Answer(500)),
+            ReceiverAsksForPause => receiver.behave(Behaviour::RetryAfter(2)),
+            ReceiverHangs => receiver.behave(Behaviour::NeverAnswer),
+            MailRefused => mail.refuse_sender("451 try again later"),
+            MailSlow => mail.answer_after(lasts),
+        }
+        tokio::time::sleep(lasts).await;
+        receiver.behave(Behaviour::Answer(200));
+        mail.accept_sender();
+        mail.answer_after(Duration::ZERO);
+    }
+
+    /// Waits until all has been delivered. The next attempt may be minutes off by now, so an operator asks for it.
+    pub async fn delivered(&self, shop: &Shop) {
+        let webhook = self.receiver.path();
+        for (list, retry) in [
+            (format!("{webhook}/deliveries"), format!("{webhook}/retry")),
+            ("/v1/mails".into(), "/v1/mails/retry".into()),
+        ] {
+            let with = async |status: &str| -> Value {
+                shop.admin().get(&format!("{list}?status={status}&limit=1")).await.json["data"].take()
+            };
+            assert_eq!(with("failed").await, json!([]), "a delivery was given up");
+            until("everything is delivered", async || {
+                shop.admin().post(&retry, json!({})).await;
+                with("pending").await == json!([])
+            })
+            .await;
+        }
+    }
+}
+
+impl OutsideFault {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ReceiverFails => "Receiver: answers 500",
+            Self::ReceiverAsksForPause => "Receiver: answers 429",
+            Self::ReceiverHangs => "Receiver: does not answer",
+            Self::MailRefused => "Mail server: refuses for now",
+            Self::MailSlow => "Mail server: slow",
+        }
+    }
+}

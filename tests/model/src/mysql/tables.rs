@@ -1,0 +1,229 @@
+//! The rows of one sale, and the transactions on them. Each is one step, as the stock's lock makes it.
+
+use std::{array, collections::BTreeMap, mem::take};
+
+use firstcome_core::{
+    domain::*,
+    rules::{Books, Catalogue, Queue},
+};
+
+use super::{Commit, News, Precheck, Version};
+use crate::{
+    Bug, Sale,
+    gate::{Limit, Snapshot},
+    sales::{REQUESTS, UNITS, Wanted},
+};
+
+const PRODUCT: StockId = StockId(1);
+const DROP: StockId = StockId(2);
+const DROP_ID: DropId = DropId::from_bytes([2; 16]);
+
+#[derive(Clone)]
+pub struct Tables {
+    sale: Sale,
+    books: Books,
+    records: BTreeMap<RecordId, Record>,
+    was_overtaken: bool,
+}
+
+/// Keys come first, and the holds of offers after them.
+fn id(number: usize) -> RecordId {
+    RecordId::new(Timestamp::default(), number as u128)
+}
+
+fn sku() -> Sku {
+    "shoe".parse().expect("it is a SKU")
+}
+
+impl Tables {
+    pub fn open(sale: &Sale) -> Self {
+        let mut books = Books::default();
+        let terms =
+            Terms { active: true, starts_at: None, ends_at: None, limit: sale.limit.filter(|_| !sale.has_line) };
+        books.stocks.insert(PRODUCT, Stock::empty(PRODUCT, terms));
+        books.adjust(PRODUCT, UNITS, None).expect("there is room for the units");
+        let terms = DropTerms {
+            starts_at: books.now,
+            ends_at: Timestamp::END,
+            limit_per_customer: sale.limit,
+            entries_open_at: None,
+            offer_seconds: 600,
+            early_access: None,
+            public_source: None,
+            archived: false,
+        };
+        let (draw, tally) = (Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) }, Tally::default());
+        let drop =
+            ProductDrop { id: DROP_ID, stock: DROP, name: String::new(), members: vec![PRODUCT], terms, draw, tally };
+        books.drops.extend(sale.has_line.then_some((DROP, drop)));
+        take(&mut books.changes);
+        Self { sale: *sale, books, records: BTreeMap::new(), was_overtaken: false }
+    }
+
+    /// `None` if it changes nothing.
+    pub fn commit(&mut self, commit: Commit, bug: Option<Bug>) -> Option<News> {
+        let (waiting, available) = (self.waiting(), self.stock().available);
+        match commit {
+            Commit::Reserve(key) if self.records.contains_key(&id(key)) => return None,
+            Commit::Reserve(key) => {
+                // A record is the same whenever its precheck passed.
+                let record = Self::open(&self.sale).accept(self.sale.requests.iter().find(|it| it.key == key)?)?;
+                self.records.insert(record.id, record);
+                return Some(News { snapshot: Snapshot::NONE, ended: None, won: 0 });
+            }
+            Commit::Settle(key) => self.settle(key, bug)?,
+            Commit::GiveUp(key) => self.give_up(key)?,
+            Commit::MakeOffers => self.make_offers()?,
+        }
+        let news = self.write()?;
+        // Whoever could have had a unit before, and still waits, must find it still there, or gone to someone ahead.
+        if let Some(passed) = self.waiting().first().filter(|it| it.details.lines()[0].quantity <= available) {
+            let is_served_behind = |other: &Record| {
+                other.state.place > passed.state.place && self.records[&other.id].state.status == Status::Offered
+            };
+            let is_robbed =
+                matches!(commit, Commit::Settle(_)) && passed.details.lines()[0].quantity > self.stock().available;
+            self.was_overtaken |= is_robbed || waiting.iter().any(is_served_behind);
+        }
+        Some(news)
+    }
+
+    fn settle(&mut self, key: usize, bug: Option<Bug>) -> Option<()> {
+        let record = self.records.get(&id(key))?;
+        let is_due = match record.state.status {
+            Status::Confirmed => bug == Some(Bug::SettlesTwice),
+            status => status == Status::Pending,
+        };
+        let is_blind = bug == Some(Bug::IgnoresTheLine) && record.kind == Kind::Order;
+        let hidden = self.books.revise_drop(DROP).filter(|_| is_blind).map(|drop| take(&mut drop.tally.demand));
+        is_due.then(|| self.books.settle(record))?;
+        if let Some(demand) = hidden {
+            self.books.revise_drop(DROP)?.tally.demand = demand;
+        }
+        Some(())
+    }
+
+    fn give_up(&mut self, key: usize) -> Option<()> {
+        let record = self.records.get(&id(key))?;
+        let (record, action) = match (record.kind, record.state.offer) {
+            (_, Some(offer)) => (&self.records[&offer.hold], Action::Release),
+            (Kind::Entry, None) => (record, Action::Leave),
+            _ => (record, Action::Cancel),
+        };
+        self.books.apply(record, &action).ok().map(drop)
+    }
+
+    fn make_offers(&mut self) -> Option<()> {
+        let drop =
+            self.books.drops.get(&DROP).filter(|drop| drop.is_due(self.books.now, self.books.stocks.values()))?.clone();
+        let waiting = self.waiting();
+        let queue = Queue { wishes: waiting.iter().flat_map(Record::wishes).collect(), is_cut: false };
+        let hold_of = |entry: &Record| (0..REQUESTS).find(|&key| id(key) == entry.id).map(|key| id(REQUESTS + key));
+        let holds = Vec::from_iter(waiting.iter().filter_map(hold_of));
+        self.books.make_offers(&drop, &self.catalogue(), &[queue], &holds);
+        Some(())
+    }
+
+    fn write(&mut self) -> Option<News> {
+        let changes = take(&mut self.books.changes);
+        let snapshot = if changes.stocks.contains(&PRODUCT) { self.snapshot() } else { Snapshot::NONE };
+        let mut news = News { snapshot, ended: None, won: 0 };
+        for change in &changes.records {
+            let record = &change.record;
+            if change.from.status == Status::Pending && record.kind != Kind::Entry {
+                news.ended = (0..REQUESTS).find(|&key| id(key) == record.id).map(|key| key as u8);
+                news.won += units(record) as i8;
+            }
+            self.records.insert(record.id, record.clone());
+        }
+        (!changes.records.is_empty()).then_some(news)
+    }
+
+    pub fn describe(&self) -> Version {
+        let stock = self.stock();
+        let out = |customer: Option<&CustomerId>| -> i64 {
+            self.records.values().filter(|it| customer.is_none_or(|customer| it.customer == *customer)).map(units).sum()
+        };
+        let is_within_limit =
+            |record: &Record| self.sale.limit.is_none_or(|limit| out(Some(&record.customer)) <= limit);
+        Version {
+            snapshot: self.snapshot(),
+            statuses: array::from_fn(|key| self.records.get(&id(key)).map(|record| record.state.status)),
+            prechecks: self.sale.requests.each_ref().map(|wanted| self.precheck(wanted)),
+            counts_are_true: out(None) <= UNITS
+                && (stock.available, stock.held + stock.sold) == (UNITS - out(None), out(None))
+                && self.records.values().all(is_within_limit),
+            was_overtaken: self.was_overtaken,
+            line_is_due: self.waiting().iter().any(|entry| entry.details.lines()[0].quantity <= stock.available),
+            next: Default::default(),
+        }
+    }
+
+    /// Usage and the drop's counts follow from the records.
+    pub fn identity(&self) -> String {
+        let states = Vec::from_iter(self.records.values().map(|record| (record.id, &record.state)));
+        format!("{:?}", (self.stock(), states, self.was_overtaken))
+    }
+
+    fn precheck(&self, wanted: &Wanted) -> Precheck {
+        let Some(record) = self.accept(wanted) else { return Precheck::Declined };
+        if record.kind == Kind::Entry {
+            return Precheck::Entry;
+        }
+        let limit = self.books.limit_on(&record.details.lines()[0], &record.customer);
+        let limit =
+            limit.map(|(most, used)| Limit { customer: wanted.customer as u8, most: most as i8, used: used as i8 });
+        Precheck::Units { snapshot: self.snapshot(), units: wanted.quantity as i8, limit }
+    }
+
+    fn accept(&self, &Wanted { customer, key, kind, quantity }: &Wanted) -> Option<Record> {
+        let ask = match kind {
+            Kind::Entry => Ask::Entry { drop: DROP_ID, skus: vec![sku()], quantity },
+            _ => Ask::Order {
+                lines: [(sku(), quantity)].into(),
+                holds: [].into(),
+                coupon: Given::Nothing,
+                metadata: [].into(),
+            },
+        };
+        let request = Request::new(customer.to_string().parse().ok()?, &key.to_string(), ask);
+        self.books.accept(&self.catalogue(), &request, id(key)).ok()
+    }
+
+    fn catalogue(&self) -> Catalogue {
+        let product = Product {
+            sku: sku(),
+            name: String::new(),
+            price: 100,
+            hold_seconds: 600,
+            payment_seconds: None,
+            created_at: self.books.now,
+            archived: false,
+            drop: self.sale.has_line.then_some(DROP_ID),
+            stock: self.stock().clone(),
+        };
+        let currency = "USD".parse().expect("it is a currency");
+        Catalogue { currency, products: [(sku(), product)].into(), campaigns: [].into(), blocked: [].into() }
+    }
+
+    /// In the order of the line.
+    fn waiting(&self) -> Vec<Record> {
+        let mut waiting =
+            Vec::from_iter(self.records.values().filter(|it| it.state.status == Status::Waiting).cloned());
+        waiting.sort_by_key(|entry| entry.state.place);
+        waiting
+    }
+
+    fn stock(&self) -> &Stock {
+        &self.books.stocks[&PRODUCT]
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let Stock { available, version, taken, .. } = *self.stock();
+        Snapshot { available: available as i8, version: version as i8, taken: taken as i8 }
+    }
+}
+
+fn units(record: &Record) -> i64 {
+    if record.state.has_units() { record.details.lines()[0].quantity } else { 0 }
+}

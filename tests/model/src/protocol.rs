@@ -1,0 +1,357 @@
+//! The steps of the APIs and the workers, and the faults. Each step is one call to one server.
+
+use stateright::{Model, Property};
+
+use crate::{
+    Sale,
+    gate::{Gate, Marks, Snapshot, Verdict},
+    mysql::{self, Commit, News, Precheck, Version},
+    promises,
+    sales::REQUESTS,
+};
+
+/// How many of each may happen in one history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bound {
+    pub faults: u8,
+    /// Those that run beside the sale. One more always follows it.
+    pub repairs: u8,
+    /// Customers who give up what they have.
+    pub returns: u8,
+}
+
+/// A mistake that is planted, to show that the search finds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bug {
+    ReadsTheKeyFirst,
+    TrustsTheGatesRefusal,
+    KeepsATwinsMark,
+    RepairDropsNoMark,
+    SettlesTwice,
+    HasNoSweeper,
+    IgnoresTheLine,
+}
+
+pub struct Protocol {
+    sale: Sale,
+    pub(crate) bound: Bound,
+    bug: Option<Bug>,
+    versions: Vec<Version>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct World {
+    mysql: usize,
+    pub(crate) gate: Gate,
+    /// What Redis comes back with after a restart or a failover.
+    backup: Option<Gate>,
+    /// How many messages name each key.
+    queue: [u8; REQUESTS],
+    apis: [Api; 2],
+    workers: [Worker; 2],
+    /// The requests that their customers may still send, or send again.
+    unsent: [bool; REQUESTS],
+    pub(crate) left: Bound,
+    /// Whether a request has been refused while its own record counted against it.
+    pub(crate) refused_a_retry: bool,
+}
+
+/// What a replica does next. `counts_itself` says that the request's record was stored when it was judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Api {
+    Idle,
+    ReadBooks { request: usize },
+    ReadKey { request: usize, precheck: Precheck, counts_itself: bool },
+    AskGate { request: usize, precheck: Precheck },
+    ReadKeyAgain { request: usize, counts_itself: bool },
+    Reserve { request: usize },
+    Publish { request: usize },
+    Withdraw { request: usize },
+    Tell(News),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Worker {
+    Idle,
+    /// And then acks the message, if it has one.
+    Tell {
+        news: News,
+        message: Option<usize>,
+    },
+    ReadTruth {
+        seen: Snapshot,
+        marks: Marks,
+    },
+    Mend {
+        truth: Snapshot,
+        seen: Snapshot,
+        stale: Marks,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Send { request: usize },
+    GiveUp { key: usize },
+    Api(usize),
+    Consume { key: usize },
+    Sweep { key: usize },
+    MakeOffers,
+    Repair,
+    Worker(usize),
+    Fault(Fault),
+    RollBackRedis,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    KillApi(usize),
+    KillWorker(usize),
+    /// The API gets no answer from Redis, and goes on without the gate.
+    SkipGate(usize),
+    LoseMessage {
+        key: usize,
+    },
+    DoubleMessage {
+        key: usize,
+    },
+    FlushRedis,
+    /// Redis may roll back to this moment at any later one.
+    BackUpRedis,
+}
+
+impl Protocol {
+    pub fn new(sale: Sale, bound: Bound, bug: Option<Bug>) -> Self {
+        Self { sale, bound, bug, versions: mysql::versions(&sale, bug) }
+    }
+
+    pub(crate) fn mysql(&self, world: &World) -> &Version {
+        &self.versions[world.mysql]
+    }
+
+    /// Whether nothing happens unless a customer or a fault comes.
+    pub(crate) fn is_at_rest(&self, world: &World) -> bool {
+        let jobs = (0..REQUESTS).map(|key| Step::Sweep { key }).chain([Step::MakeOffers]);
+        (world.apis, world.workers, world.queue) == ([Api::Idle; 2], [Worker::Idle; 2], [0; REQUESTS])
+            && jobs.into_iter().all(|job| self.next_state(world, job).is_none())
+    }
+
+    /// The marks that a repair takes for left behind. The model has no clock, so that is any without a pending record.
+    pub(crate) fn stale(&self, world: &World, marks: Marks) -> Marks {
+        let is_kept = |key| self.mysql(world).is_pending(key) || self.bug == Some(Bug::RepairDropsNoMark);
+        std::array::from_fn(|key| marks[key].filter(|_| !is_kept(key)))
+    }
+
+    fn commit(&self, world: &mut World, commit: Commit) -> Option<News> {
+        let &(version, news) = self.mysql(world).next.get(&commit)?;
+        world.mysql = version;
+        Some(news)
+    }
+
+    fn key(&self, request: usize) -> usize {
+        self.sale.requests[request].key
+    }
+
+    fn is_stored(&self, world: &World, request: usize) -> bool {
+        self.mysql(world).statuses[self.key(request)].is_some()
+    }
+
+    fn intake(&self, world: &mut World, api: Api) -> Option<Api> {
+        let refuse = |world: &mut World, counts_itself| {
+            world.refused_a_retry |= counts_itself;
+            Api::Idle
+        };
+        let go_on = |world: &mut World, request, precheck, counts_itself| match precheck {
+            Precheck::Declined => refuse(world, counts_itself),
+            _ => Api::AskGate { request, precheck },
+        };
+        Some(match api {
+            Api::Idle => return None,
+            Api::ReadBooks { request } => {
+                let (precheck, counts_itself) = (self.mysql(world).prechecks[request], self.is_stored(world, request));
+                match self.bug {
+                    Some(Bug::ReadsTheKeyFirst) => go_on(world, request, precheck, counts_itself),
+                    _ => Api::ReadKey { request, precheck, counts_itself },
+                }
+            }
+            Api::ReadKey { request, .. } | Api::ReadKeyAgain { request, .. } if self.is_stored(world, request) => {
+                Api::Idle
+            }
+            Api::ReadKey { request, precheck, counts_itself } => go_on(world, request, precheck, counts_itself),
+            Api::ReadKeyAgain { counts_itself, .. } => refuse(world, counts_itself),
+            Api::AskGate { request, precheck: Precheck::Units { snapshot, units, limit } } => {
+                let counts_itself = self.is_stored(world, request);
+                match world.gate.admit(snapshot, self.key(request), units, limit) {
+                    Verdict::Admitted => Api::Reserve { request },
+                    _ if self.bug == Some(Bug::TrustsTheGatesRefusal) => refuse(world, counts_itself),
+                    _ => Api::ReadKeyAgain { request, counts_itself },
+                }
+            }
+            Api::AskGate { request, .. } | Api::Reserve { request } => {
+                let key = self.key(request);
+                match self.commit(world, Commit::Reserve(key)) {
+                    Some(_) => Api::Publish { request },
+                    None if self.mysql(world).is_pending(key) || self.bug == Some(Bug::KeepsATwinsMark) => Api::Idle,
+                    None => Api::Withdraw { request },
+                }
+            }
+            Api::Publish { request } => {
+                world.queue[self.key(request)] += 1;
+                Api::Idle
+            }
+            Api::Withdraw { request } => {
+                world.gate.unmark(Snapshot::NONE, Some(self.key(request)), 0);
+                Api::Idle
+            }
+            Api::Tell(news) => {
+                world.tell(news);
+                Api::Idle
+            }
+        })
+    }
+
+    fn work(&self, world: &mut World, worker: Worker) -> Option<Worker> {
+        match worker {
+            Worker::Idle => return None,
+            Worker::Tell { news, .. } => world.tell(news),
+            Worker::ReadTruth { seen, marks } => {
+                return Some(Worker::Mend { truth: self.mysql(world).snapshot, seen, stale: self.stale(world, marks) });
+            }
+            Worker::Mend { truth, seen, stale } => world.gate.mend(truth, seen, stale),
+        }
+        Some(Worker::Idle)
+    }
+
+    /// Replicas are sorted, with the idle ones first. So new work goes to the first, if that is idle.
+    fn take(&self, world: &mut World, step: Step) -> Option<()> {
+        let (api_is_idle, worker_is_idle) = (world.apis[0] == Api::Idle, world.workers[0] == Worker::Idle);
+        match step {
+            Step::Send { request } if api_is_idle && world.unsent[request] => {
+                world.unsent[request] = false;
+                let is_replay = self.bug == Some(Bug::ReadsTheKeyFirst) && self.is_stored(world, request);
+                world.apis[0] = if is_replay { Api::Idle } else { Api::ReadBooks { request } };
+            }
+            Step::GiveUp { key } if api_is_idle => {
+                world.left.returns = world.left.returns.checked_sub(1)?;
+                world.apis[0] = Api::Tell(self.commit(world, Commit::GiveUp(key))?);
+            }
+            Step::Api(index) => world.apis[index] = self.intake(world, world.apis[index])?,
+            Step::Consume { key } if worker_is_idle => {
+                world.queue[key] = world.queue[key].checked_sub(1)?;
+                let news = self.commit(world, Commit::Settle(key));
+                world.workers[0] = news.map_or(Worker::Idle, |news| Worker::Tell { news, message: Some(key) });
+            }
+            Step::Sweep { key }
+                if worker_is_idle && self.bug != Some(Bug::HasNoSweeper) && self.mysql(world).is_pending(key) =>
+            {
+                world.workers[0] = Worker::Tell { news: self.commit(world, Commit::Settle(key))?, message: None };
+            }
+            Step::MakeOffers if worker_is_idle => {
+                world.workers[0] = Worker::Tell { news: self.commit(world, Commit::MakeOffers)?, message: None };
+            }
+            Step::Repair if worker_is_idle => {
+                world.left.repairs = world.left.repairs.checked_sub(1)?;
+                world.workers[0] = Worker::ReadTruth { seen: world.gate.snapshot, marks: world.gate.marks };
+            }
+            Step::Worker(index) => world.workers[index] = self.work(world, world.workers[index])?,
+            Step::Fault(fault) => world.suffer(fault)?,
+            Step::RollBackRedis => world.gate = world.backup.take()?,
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl World {
+    fn tell(&mut self, News { snapshot, ended, won }: News) {
+        self.gate.unmark(snapshot, ended.map(usize::from), won);
+    }
+
+    fn suffer(&mut self, fault: Fault) -> Option<()> {
+        self.left.faults = self.left.faults.checked_sub(1)?;
+        match fault {
+            Fault::KillApi(index) => match std::mem::replace(&mut self.apis[index], Api::Idle) {
+                Api::Idle => return None,
+                Api::Tell(_) => {}
+                Api::ReadBooks { request }
+                | Api::ReadKey { request, .. }
+                | Api::AskGate { request, .. }
+                | Api::ReadKeyAgain { request, .. }
+                | Api::Reserve { request }
+                | Api::Publish { request }
+                | Api::Withdraw { request } => self.unsent[request] = true,
+            },
+            Fault::KillWorker(index) => match std::mem::replace(&mut self.workers[index], Worker::Idle) {
+                Worker::Idle => return None,
+                Worker::Tell { message: Some(key), .. } => self.queue[key] += 1,
+                _ => {}
+            },
+            Fault::SkipGate(index) => {
+                let Api::AskGate { request, .. } = self.apis[index] else { return None };
+                self.apis[index] = Api::Reserve { request };
+            }
+            Fault::LoseMessage { key } => self.queue[key] = self.queue[key].checked_sub(1)?,
+            Fault::DoubleMessage { key } if self.queue[key] > 0 => self.queue[key] += 1,
+            Fault::DoubleMessage { .. } => return None,
+            Fault::FlushRedis => self.gate = Gate::EMPTY,
+            Fault::BackUpRedis => self.backup = Some(self.gate),
+        }
+        Some(())
+    }
+}
+
+impl Model for Protocol {
+    type State = World;
+    type Action = Step;
+
+    fn init_states(&self) -> Vec<World> {
+        vec![World {
+            mysql: 0,
+            gate: Gate::EMPTY,
+            backup: None,
+            queue: [0; REQUESTS],
+            apis: [Api::Idle; 2],
+            workers: [Worker::Idle; 2],
+            unsent: [true; REQUESTS],
+            left: self.bound,
+            refused_a_retry: false,
+        }]
+    }
+
+    fn actions(&self, _: &World, steps: &mut Vec<Step>) {
+        use Fault::*;
+        for key in 0..REQUESTS {
+            steps.extend([
+                Step::Send { request: key },
+                Step::Consume { key },
+                Step::Sweep { key },
+                Step::GiveUp { key },
+            ]);
+            steps.extend([LoseMessage { key }, DoubleMessage { key }].map(Step::Fault));
+        }
+        for index in 0..2 {
+            steps.extend([Step::Api(index), Step::Worker(index)]);
+            steps.extend([KillApi(index), KillWorker(index), SkipGate(index)].map(Step::Fault));
+        }
+        steps.extend([
+            Step::MakeOffers,
+            Step::Repair,
+            Step::Fault(FlushRedis),
+            Step::Fault(BackUpRedis),
+            Step::RollBackRedis,
+        ]);
+    }
+
+    fn next_state(&self, world: &World, step: Step) -> Option<World> {
+        let mut next = world.clone();
+        self.take(&mut next, step)?;
+        // It makes no difference which replica is which.
+        next.apis.sort_unstable();
+        next.workers.sort_unstable();
+        Some(next)
+    }
+
+    fn properties(&self) -> Vec<Property<Self>> {
+        promises::all()
+    }
+}

@@ -1,0 +1,42 @@
+use std::time::Instant;
+
+use stateright::{Checker, HasDiscoveries, Model};
+
+use crate::{Bound, Bug, Protocol, SALES, Sale, promises::*};
+
+/// The promises that some history breaks, each with the steps of one.
+fn search(sale: Sale, bound: Bound, bug: Option<Bug>) -> Vec<(&'static str, String)> {
+    let (started, threads) = (Instant::now(), std::thread::available_parallelism().map_or(1, usize::from));
+    let checker = Protocol::new(sale, bound, bug).checker().threads(threads).finish_when(HasDiscoveries::Any);
+    let checker = checker.spawn_dfs().join();
+    println!("{}: {} states in {:.1?}", sale.name, checker.unique_state_count(), started.elapsed());
+    checker.discoveries().into_iter().map(|(promise, path)| (promise, format!("{:?}", path.into_actions()))).collect()
+}
+
+#[test]
+fn no_order_of_steps_and_faults_breaks_a_promise() {
+    let count =
+        |name, default| std::env::var(name).map_or(default, |text| text.parse().expect("a bound is a small number"));
+    let bound = Bound { faults: count("MODEL_FAULTS", 1), repairs: count("MODEL_REPAIRS", 0), returns: 1 };
+    for sale in SALES {
+        assert_eq!(search(sale, bound, None), [], "in {}", sale.name);
+    }
+}
+
+#[test]
+fn every_planted_bug_is_found() {
+    let [race, double_click, _, poller, _] = SALES;
+    let plants = [
+        (Bug::ReadsTheKeyFirst, double_click, 0, RETRY_REPLAYED),
+        (Bug::TrustsTheGatesRefusal, double_click, 0, RETRY_REPLAYED),
+        (Bug::KeepsATwinsMark, double_click, 0, NOT_STRANDED),
+        (Bug::RepairDropsNoMark, race, 1, NOT_STRANDED),
+        (Bug::SettlesTwice, race, 1, TRUE_COUNTS),
+        (Bug::HasNoSweeper, race, 1, ANSWERED),
+        (Bug::IgnoresTheLine, poller, 0, NOT_OVERTAKEN),
+    ];
+    for (bug, sale, faults, promise) in plants {
+        let broken = search(sale, Bound { faults, repairs: 0, returns: 1 }, Some(bug));
+        assert!(broken.iter().any(|(name, _)| *name == promise), "{bug:?} shows only as {broken:?}");
+    }
+}
