@@ -2,6 +2,7 @@
 
 use firstcome_core::domain::{
     Actor, Customer, CustomerStatus, Delivery, Email, Invitee, Letter, Locale, MailStatus, Obstacle, Scope, Situation,
+    Status,
 };
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
     paging::List,
     situations::{read_invitee, read_situation},
 };
-use crate::store::{self, Db, Lock, Workload, customers, invitations, records};
+use crate::store::{self, Db, Lock, Workload, customers, invitations, outbox, records};
 
 pub enum News {
     Outcome(Box<Situation>),
@@ -42,10 +43,15 @@ pub async fn read(service: &Service, letter: Letter) -> store::Result<Reading> {
 
 async fn read_news(db: &mut Db, letter: Letter) -> store::Result<Result<News, &'static str>> {
     Ok(match letter {
-        Letter::Outcome { record, status, .. } => {
+        Letter::Outcome { customer, record, status } => {
+            let late_payment = Letter::Outcome { customer, record, status: Status::Paid };
             let record = records::by_ids(db, &[record], Lock::None).await?.pop().ok_or(store::Error::MissingRow)?;
             let situation = read_situation(db, record).await?;
-            if situation.still_tells(status) {
+            // The confirmation of a paid order says that it is paid, and so does the mail about a late payment.
+            let may_repeat = (status, situation.record.state.status) == (Status::Confirmed, Status::Paid);
+            if may_repeat && outbox::has_result_mail(db, &late_payment).await? {
+                Err("a later mail tells it")
+            } else if situation.still_tells(status) {
                 Ok(News::Outcome(situation.into()))
             } else {
                 Err("it is no longer true")

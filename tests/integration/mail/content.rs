@@ -65,6 +65,26 @@ async fn a_mail_that_has_waited_tells_what_is_true_by_then_or_is_not_sent() {
 }
 
 #[tokio::test]
+async fn a_confirmation_that_has_waited_past_a_late_payment_does_not_repeat_its_mail() {
+    let (mut shop, server) = shop_with_mail(&["ada"], &[]).await;
+    shop.add_product("shoe", 1, json!({ "payment_seconds": 3600 })).await;
+    server.refuse_sender("451 4.3.0 Not now");
+    let (admin, order) = (shop.admin(), shop.customer("ada").order("shoe", 1).await);
+    until("the confirmation is refused", async || !admin.list("/v1/mails?failing=true").await.is_empty()).await;
+    shop.sql("UPDATE outbox SET due_at = due_at + 3600000; UPDATE records SET expires_at = 1; UPDATE deadlines SET expires_at = 1").await;
+    admin.await_status(&format!("/v1/orders/{}", order.id()), "expired").await;
+    shop.stop_workers().await;
+    admin.post(&order.action("pay"), json!({ "reference": "1", "reinstate": true })).await.expect(200);
+    server.accept_sender();
+    admin.post("/v1/mails/retry", json!({})).await.expect(200);
+    shop.add_worker().await;
+
+    await_empty_outbox(&shop).await;
+    assert_eq!(Vec::from_iter(server.mails().iter().map(|mail| mail.subject())), ["Your order is paid"]);
+    shop.close().await;
+}
+
+#[tokio::test]
 async fn a_mail_is_in_its_customers_language_or_else_the_shops_and_bears_the_shops_name() {
     let settings = [("LOCALE", "tr"), ("SHOP_NAME", "Kırmızı <Shop>"), ("SHOP_URL", "https://shop.example/")];
     let (shop, server) = shop_with_mail(&["ko_KR", "zh-CN", "en", "de"], &settings).await;

@@ -1,7 +1,7 @@
 //! Loopback ports for children to listen on.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, VecDeque},
     net::{Ipv4Addr, UdpSocket},
     ops::Range,
 };
@@ -14,9 +14,11 @@ use tokio::net::{TcpSocket, TcpStream};
 /// and being bound, or while its server restarts.
 const CANDIDATES: Range<u16> = 10_000..32_768;
 const ATTEMPTS: usize = 1_000;
+/// Each is an open file. The servers of older ones have bound their ports by then.
+const MOST_RESERVATIONS: usize = 100;
 
 static HANDED_OUT: Mutex<BTreeSet<u16>> = Mutex::new(BTreeSet::new());
-static RESERVATIONS: Mutex<Vec<UdpSocket>> = Mutex::new(Vec::new());
+static RESERVATIONS: Mutex<VecDeque<UdpSocket>> = Mutex::new(VecDeque::new());
 
 /// A loopback port that nothing listens on, and that this process has not been given before.
 pub fn free_port() -> Result<u16> {
@@ -26,15 +28,7 @@ pub fn free_port() -> Result<u16> {
 
 /// `preferred` if it is free, else any free port.
 pub(crate) fn port_or_free(preferred: u16) -> Result<u16> {
-    // A server takes seconds to bind, in which another launcher would choose the same port. Holding the UDP port of
-    // that number tells it not to.
-    match UdpSocket::bind((Ipv4Addr::LOCALHOST, preferred)) {
-        Ok(reservation) if claim(preferred) => {
-            RESERVATIONS.lock().push(reservation);
-            Ok(preferred)
-        }
-        _ => free_port(),
-    }
+    if claim(preferred) { Ok(preferred) } else { free_port() }
 }
 
 pub(crate) async fn is_listening(port: u16) -> Result<()> {
@@ -48,7 +42,16 @@ fn claim(port: u16) -> bool {
         socket.set_reuseaddr(true)?;
         socket.bind((Ipv4Addr::LOCALHOST, port).into())
     };
-    TcpSocket::new_v4().and_then(bind).is_ok() && HANDED_OUT.lock().insert(port)
+    // A server takes seconds to bind, in which another process could choose the same port. Holding the UDP port of
+    // that number tells it not to.
+    let Ok(reservation) = UdpSocket::bind((Ipv4Addr::LOCALHOST, port)) else { return false };
+    let is_claimed = TcpSocket::new_v4().and_then(bind).is_ok() && HANDED_OUT.lock().insert(port);
+    let mut reservations = RESERVATIONS.lock();
+    reservations.extend(is_claimed.then_some(reservation));
+    if reservations.len() > MOST_RESERVATIONS {
+        reservations.pop_front();
+    }
+    is_claimed
 }
 
 #[cfg(test)]
@@ -61,6 +64,13 @@ mod tests {
     fn no_port_is_given_twice() {
         let ports: BTreeSet<_> = (0..1_000).map(|_| free_port().unwrap()).collect();
         assert_eq!(ports.len(), 1_000);
+    }
+
+    #[test]
+    fn a_port_that_another_process_has_reserved_is_passed_over() {
+        let reservation = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let reserved = reservation.local_addr().unwrap().port();
+        assert_ne!(port_or_free(reserved).unwrap(), reserved);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use firstcome_core::domain::{ChannelId, Delivery, DeliveryId, DeliveryStatus, Timestamp};
+use firstcome_core::domain::{ChannelId, Delivery, DeliveryId, DeliveryStatus, Letter, Timestamp};
 
 use super::Page;
 use crate::store::db::{
@@ -36,6 +36,16 @@ pub async fn insert(tx: &mut Tx, deliveries: &[Delivery]) -> Result<()> {
         tx.defer(insert_rows(table, &Vec::from_iter(rows))).await?;
     }
     Ok(())
+}
+
+pub async fn has_result_mail(db: &mut Db, letter: &Letter) -> Result<bool> {
+    let select = sql!(
+        "SELECT id FROM outbox FORCE INDEX (by_customer) WHERE customer_id = {} AND channel = {} AND payload = {} LIMIT 1",
+        letter.customer(),
+        ChannelId::RESULT_MAIL,
+        Json(letter)
+    );
+    Ok(db.optional::<DeliveryId>(select).await?.is_some())
 }
 
 /// What is due, longest waiting first, leaving out what is already on its way.

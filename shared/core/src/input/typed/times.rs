@@ -56,8 +56,9 @@ pub fn in_zone(local: NaiveDateTime, zone: Tz) -> Result<Timestamp, String> {
 /// The shortest text that reads back as this very moment.
 pub fn write(time: Timestamp, zone: Tz) -> String {
     let local = time.in_zone(zone);
-    let mut texts = PICKER.into_iter().map(|format| local.format(format).to_string());
-    texts.find(|text| read(text, zone) == Ok(time)).unwrap_or_else(|| local.to_rfc3339())
+    let mut texts = PICKER.into_iter().map(|format| local.format(format).to_string()).chain([local.to_rfc3339()]);
+    // Some old offsets have seconds, which RFC 3339 cannot write.
+    texts.find(|text| read(text, zone) == Ok(time)).unwrap_or_else(|| time.to_string())
 }
 
 pub fn suits_picker(text: &str) -> bool {
@@ -102,5 +103,7 @@ mod tests {
             let time = text.parse().unwrap();
             assert_eq!(read(&write(time, BERLIN), BERLIN), Ok(time));
         }
+        let (time, zone) = (Timestamp::from_millis(1), Tz::Africa__Monrovia);
+        assert_eq!(read(&write(time, zone), zone), Ok(time));
     }
 }
