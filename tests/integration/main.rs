@@ -39,6 +39,7 @@ mod leaderless;
 mod leaks;
 mod lifecycle;
 mod limits;
+mod lost_commits;
 mod mail;
 mod mysql_trouble;
 #[cfg(feature = "browser")]

@@ -160,7 +160,10 @@ async fn take_mails(stream: impl AsyncRead + AsyncWrite, state: &Mutex<State>) -
         } else if command == "DATA" {
             writer.write_all(b"354 go on\r\n").await?;
             let mut raw = String::new();
-            while let Some(line) = lines.next_line().await?.filter(|line| line != ".") {
+            // A mail whose sender dies before the final point is not taken.
+            while let Some(line) =
+                Some(lines.next_line().await?.ok_or(io::ErrorKind::UnexpectedEof)?).filter(|line| line != ".")
+            {
                 raw.extend([line.strip_prefix('.').unwrap_or(&line), "\r\n"]);
             }
             let message = MessageParser::new().parse(&raw).unwrap().into_owned();

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::RangeInclusive, panic::AssertUnwindSafe, t
 use futures_util::FutureExt;
 use parking_lot::Mutex;
 
-use super::{Summary, run, stage::Backend};
+use super::{Summary, backend::Backend, run};
 
 pub struct Campaign {
     /// Those that have not begun.

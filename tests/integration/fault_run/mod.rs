@@ -2,6 +2,7 @@
 //!
 //! `docs/fault-run.md` describes the run, and the variables that turn it into a campaign.
 
+mod backend;
 mod broker;
 mod campaign;
 mod checker;
@@ -25,10 +26,11 @@ use std::{fmt, time::Instant};
 use tokio_util::sync::CancellationToken;
 
 use self::{
+    backend::Backend,
     campaign::Campaign,
     checker::{Books, Evidence},
     crowd::Crowd,
-    stage::{Backend, Stage},
+    stage::Stage,
 };
 
 #[test]

@@ -4,19 +4,19 @@ use std::{
     fs,
     path::Path,
     sync::{
-        Arc, LazyLock,
+        LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     time::Instant,
 };
 
-use firstcome_local::{Options, RabbitMq, Servers};
+use firstcome_local::RabbitMq;
 use firstcome_tests::{Behaviour, MailServer, Program, Proxy, Receiver, Setup, Shop, until};
 use parking_lot::Mutex;
 use serde_json::Value;
 use tokio::runtime::{Builder, Runtime};
 
-use super::{broker::Queue, cluster::Cluster, outside::Outside};
+use super::{backend::Backend, broker::Queue, outside::Outside};
 
 const APIS: usize = 2;
 const WORKERS: usize = 3;
@@ -38,28 +38,6 @@ pub enum Link {
 }
 
 pub const LINKS: [Link; 3] = [Link::Mysql, Link::RabbitMq, Link::Redis];
-
-/// The servers, which are kept from seed to seed.
-#[derive(Clone)]
-pub struct Backend {
-    pub servers: Arc<Servers>,
-    pub cluster: Option<Arc<Cluster>>,
-}
-
-impl Backend {
-    pub async fn start(is_clustered: bool) -> Self {
-        if is_clustered {
-            let cluster = Arc::new(Cluster::start().await);
-            return Self { servers: cluster.servers.clone(), cluster: Some(cluster) };
-        }
-        let servers = Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap();
-        Self { servers: Arc::new(servers), cluster: None }
-    }
-
-    pub fn brokers(&self) -> Vec<&RabbitMq> {
-        self.cluster.iter().flat_map(|cluster| cluster.brokers()).chain(self.servers.rabbitmq()).collect()
-    }
-}
 
 pub struct Stage {
     pub shop: Shop,

@@ -1,6 +1,9 @@
 //! Finds a stock's records. A row holds those of one batch, which were all accepted in the same millisecond.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    ops::Range,
+};
 
 use firstcome_core::{
     domain::{Record, RecordId, StockId, Timestamp},
@@ -12,7 +15,7 @@ use crate::store::{
     Tx,
     db::{
         Db, Result,
-        sql::{Fragment, Json, List, Sql, insert, optional},
+        sql::{Fragment, Json, List, Sql, insert, join, optional},
     },
 };
 
@@ -65,13 +68,33 @@ pub(super) async fn newest(
     let Some((oldest, _)) = enough_for::<RecordId>(page.limit, sizes).pop() else { return Ok(None) };
 
     let select = sql!("SELECT record_id, earlier {} AND record_id >= {}", rows, RecordId::first_at(oldest.time()));
+    Ok(Some((unpacked(db, select).await?, oldest.time())))
+}
+
+/// Those of these records that have their rows already, among others of their batches.
+pub(super) async fn listed(db: &mut Db, records: &[&Record]) -> Result<HashSet<RecordId>> {
+    // All of a record's lines are written in one commit, so the first stands for them.
+    let batches = BTreeSet::from_iter(records.iter().filter_map(|it| Some((it.stocks().next()?, it.created_at()))));
+    if batches.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let ranges = batches.into_iter().map(|(stock, moment)| {
+        let [start, end] = [moment, moment.next()].map(RecordId::first_at);
+        sql!("(stock_id = {} AND record_id >= {} AND record_id < {})", stock, start, end)
+    });
+    let select =
+        sql!("SELECT record_id, earlier FROM record_lines FORCE INDEX (PRIMARY) WHERE {}", join(" OR ", ranges));
+    Ok(unpacked(db, select).await?.into_iter().collect())
+}
+
+async fn unpacked(db: &mut Db, select: Sql) -> Result<Vec<RecordId>> {
     let mut ids = Vec::new();
     for (last, earlier) in db.all::<(RecordId, Option<Json<Vec<Line>>>)>(select).await? {
         let earlier = earlier.into_iter().flat_map(|Json(lines)| lines);
         ids.extend(earlier.filter_map(|(id, _)| hex::FromHex::from_hex(id).ok()).map(RecordId::from_bytes));
         ids.push(last);
     }
-    Ok(Some((ids, oldest.time())))
+    Ok(ids)
 }
 
 pub async fn has_any(db: &mut Db, stock: StockId) -> Result<bool> {

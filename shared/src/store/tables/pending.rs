@@ -1,6 +1,7 @@
 //! Finds and counts the pending records, by the millisecond in which they were accepted.
 //!
-//! A count can be too high, after a commit whose fate was unknown, and the sweeper mends that. It is never too low.
+//! A count changes in the commit that stores or settles its records. The sweeper mends one that a hand edit has left
+//! too high.
 
 use std::collections::BTreeMap;
 

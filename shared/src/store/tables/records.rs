@@ -86,27 +86,20 @@ pub async fn lock_statuses(tx: &mut Tx, ids: &[RecordId], lock: Lock) -> Result<
 /// Stores pending records. A taken id or key is `Error::Duplicate`.
 pub async fn insert(tx: &mut Tx, records: &[&Record]) -> Result<()> {
     tx.defer(record_rows(records)).await?;
-    let [lines, checkouts] = dependent_rows(records);
-    tx.defer(lines).await?;
-    tx.defer(checkouts).await?;
-    pending::add(tx, records).await
+    insert_dependents(tx, records).await
 }
 
 /// Stores those whose keys are free, and returns what is then stored under all their keys.
 pub async fn insert_unless_present(tx: &mut Tx, records: &[&Record]) -> Result<Vec<Record>> {
-    let unless_present = |rows: Option<Sql>, column| {
-        rows.map(|rows| sql!("{} ON DUPLICATE KEY UPDATE {1} = {1}", rows, Fragment(column)))
-    };
-    tx.defer(unless_present(record_rows(records), "id")).await?;
+    tx.defer(record_rows(records).map(|rows| sql!("{} ON DUPLICATE KEY UPDATE id = id", rows))).await?;
     let keys: Vec<_> = records.iter().map(|record| record.key).collect();
     let stored = by_keys(tx, &keys).await?;
 
-    let stored_ids: HashSet<_> = stored.iter().map(|record| record.id).collect();
-    let own: Vec<_> = records.iter().copied().filter(|new| stored_ids.contains(&new.id)).collect();
-    let [lines, checkouts] = dependent_rows(&own);
-    tx.defer(unless_present(lines, "stock_id")).await?;
-    tx.defer(unless_present(checkouts, "hold_id")).await?;
-    pending::add(tx, &own).await?;
+    // An attempt whose answer was lost may have stored some of them, as a batch of other members.
+    let (stored_ids, listed) =
+        (HashSet::<_>::from_iter(stored.iter().map(|it| it.id)), lines::listed(tx, records).await?);
+    let new = records.iter().copied().filter(|it| stored_ids.contains(&it.id) && !listed.contains(&it.id));
+    insert_dependents(tx, &Vec::from_iter(new)).await?;
     Ok(stored)
 }
 
@@ -115,9 +108,12 @@ fn record_rows(records: &[&Record]) -> Option<Sql> {
     insert_rows("records (id, kind, customer_id, request_key, fingerprint, details)", rows)
 }
 
-fn dependent_rows(records: &[&Record]) -> [Option<Sql>; 2] {
+async fn insert_dependents(tx: &mut Tx, records: &[&Record]) -> Result<()> {
     let holds = records.iter().flat_map(|order| order.details.holds().iter().map(|hold| (hold, order.id)));
-    [lines::rows(records), insert_rows("checkouts (hold_id, order_id)", holds)]
+    let checkouts = insert_rows("checkouts (hold_id, order_id)", holds);
+    tx.defer(lines::rows(records)).await?;
+    tx.defer(checkouts).await?;
+    pending::add(tx, records).await
 }
 
 /// Those of the holds that a pending order checks out.

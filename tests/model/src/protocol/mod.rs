@@ -1,11 +1,15 @@
 //! The steps of the APIs and the workers, and the faults. Each step is one call to one server.
 
+mod faults;
+mod intake;
+
 use stateright::{Model, Property};
 
+use self::{faults::Fault, intake::Api};
 use crate::{
     Sale,
-    gate::{Gate, Marks, Snapshot, Verdict},
-    mysql::{self, Commit, News, Precheck, Version},
+    gate::{Gate, Marks, Snapshot},
+    mysql::{self, Commit, News, Version},
     promises,
     sales::REQUESTS,
 };
@@ -56,20 +60,6 @@ pub struct World {
     pub(crate) refused_a_retry: bool,
 }
 
-/// What a replica does next. `counts_itself` says that the request's record was stored when it was judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Api {
-    Idle,
-    ReadBooks { request: usize },
-    ReadKey { request: usize, precheck: Precheck, counts_itself: bool },
-    AskGate { request: usize, precheck: Precheck },
-    ReadKeyAgain { request: usize, counts_itself: bool },
-    Reserve { request: usize },
-    Publish { request: usize },
-    Withdraw { request: usize },
-    Tell(News),
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Worker {
     Idle,
@@ -103,23 +93,6 @@ pub enum Step {
     RollBackRedis,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
-    KillApi(usize),
-    KillWorker(usize),
-    /// The API gets no answer from Redis, and goes on without the gate.
-    SkipGate(usize),
-    LoseMessage {
-        key: usize,
-    },
-    DoubleMessage {
-        key: usize,
-    },
-    FlushRedis,
-    /// Redis may roll back to this moment at any later one.
-    BackUpRedis,
-}
-
 impl Protocol {
     pub fn new(sale: Sale, bound: Bound, bug: Option<Bug>) -> Self {
         Self { sale, bound, bug, versions: mysql::versions(&sale, bug) }
@@ -146,68 +119,6 @@ impl Protocol {
         let &(version, news) = self.mysql(world).next.get(&commit)?;
         world.mysql = version;
         Some(news)
-    }
-
-    fn key(&self, request: usize) -> usize {
-        self.sale.requests[request].key
-    }
-
-    fn is_stored(&self, world: &World, request: usize) -> bool {
-        self.mysql(world).statuses[self.key(request)].is_some()
-    }
-
-    fn intake(&self, world: &mut World, api: Api) -> Option<Api> {
-        let refuse = |world: &mut World, counts_itself| {
-            world.refused_a_retry |= counts_itself;
-            Api::Idle
-        };
-        let go_on = |world: &mut World, request, precheck, counts_itself| match precheck {
-            Precheck::Declined => refuse(world, counts_itself),
-            _ => Api::AskGate { request, precheck },
-        };
-        Some(match api {
-            Api::Idle => return None,
-            Api::ReadBooks { request } => {
-                let (precheck, counts_itself) = (self.mysql(world).prechecks[request], self.is_stored(world, request));
-                match self.bug {
-                    Some(Bug::ReadsTheKeyFirst) => go_on(world, request, precheck, counts_itself),
-                    _ => Api::ReadKey { request, precheck, counts_itself },
-                }
-            }
-            Api::ReadKey { request, .. } | Api::ReadKeyAgain { request, .. } if self.is_stored(world, request) => {
-                Api::Idle
-            }
-            Api::ReadKey { request, precheck, counts_itself } => go_on(world, request, precheck, counts_itself),
-            Api::ReadKeyAgain { counts_itself, .. } => refuse(world, counts_itself),
-            Api::AskGate { request, precheck: Precheck::Units { snapshot, units, limit } } => {
-                let counts_itself = self.is_stored(world, request);
-                match world.gate.admit(snapshot, self.key(request), units, limit) {
-                    Verdict::Admitted => Api::Reserve { request },
-                    _ if self.bug == Some(Bug::TrustsTheGatesRefusal) => refuse(world, counts_itself),
-                    _ => Api::ReadKeyAgain { request, counts_itself },
-                }
-            }
-            Api::AskGate { request, .. } | Api::Reserve { request } => {
-                let key = self.key(request);
-                match self.commit(world, Commit::Reserve(key)) {
-                    Some(_) => Api::Publish { request },
-                    None if self.mysql(world).is_pending(key) || self.bug == Some(Bug::KeepsATwinsMark) => Api::Idle,
-                    None => Api::Withdraw { request },
-                }
-            }
-            Api::Publish { request } => {
-                world.queue[self.key(request)] += 1;
-                Api::Idle
-            }
-            Api::Withdraw { request } => {
-                world.gate.unmark(Snapshot::NONE, Some(self.key(request)), 0);
-                Api::Idle
-            }
-            Api::Tell(news) => {
-                world.tell(news);
-                Api::Idle
-            }
-        })
     }
 
     fn work(&self, world: &mut World, worker: Worker) -> Option<Worker> {
@@ -265,38 +176,6 @@ impl Protocol {
 impl World {
     fn tell(&mut self, News { snapshot, ended, won }: News) {
         self.gate.unmark(snapshot, ended.map(usize::from), won);
-    }
-
-    fn suffer(&mut self, fault: Fault) -> Option<()> {
-        self.left.faults = self.left.faults.checked_sub(1)?;
-        match fault {
-            Fault::KillApi(index) => match std::mem::replace(&mut self.apis[index], Api::Idle) {
-                Api::Idle => return None,
-                Api::Tell(_) => {}
-                Api::ReadBooks { request }
-                | Api::ReadKey { request, .. }
-                | Api::AskGate { request, .. }
-                | Api::ReadKeyAgain { request, .. }
-                | Api::Reserve { request }
-                | Api::Publish { request }
-                | Api::Withdraw { request } => self.unsent[request] = true,
-            },
-            Fault::KillWorker(index) => match std::mem::replace(&mut self.workers[index], Worker::Idle) {
-                Worker::Idle => return None,
-                Worker::Tell { message: Some(key), .. } => self.queue[key] += 1,
-                _ => {}
-            },
-            Fault::SkipGate(index) => {
-                let Api::AskGate { request, .. } = self.apis[index] else { return None };
-                self.apis[index] = Api::Reserve { request };
-            }
-            Fault::LoseMessage { key } => self.queue[key] = self.queue[key].checked_sub(1)?,
-            Fault::DoubleMessage { key } if self.queue[key] > 0 => self.queue[key] += 1,
-            Fault::DoubleMessage { .. } => return None,
-            Fault::FlushRedis => self.gate = Gate::EMPTY,
-            Fault::BackUpRedis => self.backup = Some(self.gate),
-        }
-        Some(())
     }
 }
 

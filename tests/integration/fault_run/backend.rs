@@ -1,0 +1,28 @@
+//! The servers of either stage, which are kept from seed to seed.
+
+use std::sync::Arc;
+
+use firstcome_local::{Options, RabbitMq, Servers};
+
+use super::cluster::Cluster;
+
+#[derive(Clone)]
+pub struct Backend {
+    pub servers: Arc<Servers>,
+    pub cluster: Option<Arc<Cluster>>,
+}
+
+impl Backend {
+    pub async fn start(is_clustered: bool) -> Self {
+        if is_clustered {
+            let cluster = Arc::new(Cluster::start().await);
+            return Self { servers: cluster.servers.clone(), cluster: Some(cluster) };
+        }
+        let servers = Servers::temporary(Options { private: true, ..Options::default() }).await.unwrap();
+        Self { servers: Arc::new(servers), cluster: None }
+    }
+
+    pub fn brokers(&self) -> Vec<&RabbitMq> {
+        self.cluster.iter().flat_map(|cluster| cluster.brokers()).chain(self.servers.rabbitmq()).collect()
+    }
+}
