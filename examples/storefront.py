@@ -83,12 +83,16 @@ class Visitor:
             return page("You are in", link + button("leave", "Leave the line"), refreshes=True)
         sizes = "".join(f'<option value="{escape(it["sku"])}">{escape(it["name"])}' for it in self.drop["products"])
         past = f"<p>Your last try is over: {escape(status)}." if status else ""
-        return page("Runner", past + button("enter", "Enter", f'<select name="sku" aria-label="Size">{sizes}</select> '))
+        return page(
+            "Runner", past + button("enter", "Enter", f'<select name="sku" aria-label="Size">{sizes}</select> ')
+        )
 
     def provider(self) -> str:
         if self.order.get("status") != "confirmed":
             return self.home()
-        return page("Pretend Pay", "<p>No money moves here." + button("pay", "Pay") + '<a href="/">Back to the shop</a>')
+        return page(
+            "Pretend Pay", "<p>No money moves here." + button("pay", "Pay") + '<a href="/">Back to the shop</a>'
+        )
 
     def enter(self, form: dict[str, str]) -> None:
         # Each key follows from what came before, so a second click makes nothing new.
@@ -142,12 +146,17 @@ def serve(drop: Json, port: int) -> None:
                 ACTIONS[self.path](visitor, form)
             except (Refused, KeyError) as cause:
                 why = escape(str(cause)) if isinstance(cause, Refused) else "that page was out of date"
-                self.answer(409, page("That did not work", f'<p>The reason: {why}. <a href="/">See how things stand</a>'))
+                self.answer(
+                    409, page("That did not work", f'<p>The reason: {why}. <a href="/">See how things stand</a>')
+                )
             else:
                 self.answer(303)
 
     server = ThreadingHTTPServer(("127.0.0.1", port), Storefront)
-    print(f"The storefront is at http://127.0.0.1:{server.server_port}/; a private window is another customer.", flush=True)
+    print(
+        f"The storefront is at http://127.0.0.1:{server.server_port}/; a private window is another customer.",
+        flush=True,
+    )
     server.serve_forever()
 
 
@@ -163,7 +172,9 @@ def main() -> None:
         print(f"Creating a drop at {API}, with its draw in {arguments.draw_in} seconds.", flush=True)
         serve(create_drop(arguments.draw_in), arguments.port)
     except (OSError, Refused) as cause:
-        sys.exit(f"{cause}\nStart `cargo run` in this folder first. Set FIRSTCOME_PUBLIC_URL if it prints another address.")
+        sys.exit(
+            f"{cause}\nStart `cargo run` in this folder first. Set FIRSTCOME_PUBLIC_URL if it prints another address."
+        )
     except KeyboardInterrupt:
         pass
 

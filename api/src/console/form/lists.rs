@@ -57,7 +57,9 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+        })]
 
         #[test]
         fn any_list_reads_back(entries in vec(r"[a-z0-9가][a-z0-9가İ@.'_-]{0,6}", 0..6), gap in select(&SEPARATORS[..])) {

@@ -29,11 +29,15 @@ pub async fn play(plan: &Plan, goods: &Goods, shop: &Shop, crowd: &Crowd<'_>, fl
         late.set(late.get() + u32::from(DateTime::parse_from_rfc3339(text(&entry, "created_at")?)? >= goods.starts_at));
         owner_and_path(&entry)
     };
-    let (entries, load) = bottleneck::measure(fleet, crowd.each("entered", 0..plan.crowd as usize, enter)).await?;
-
-    tokio::time::sleep((goods.starts_at - Utc::now()).to_std().unwrap_or_default()).await;
-    let is_sold_out = offers_made(shop, path).await?;
-    let sold_out_after = (Utc::now() - goods.starts_at).to_std().ok().filter(|_| is_sold_out);
+    let entering = bottleneck::measure(fleet, crowd.each("entered", 0..plan.crowd as usize, enter));
+    let sell_out = async || -> Result<_> {
+        tokio::time::sleep((goods.starts_at - Utc::now()).to_std().unwrap_or_default()).await;
+        let is_sold_out = offers_made(shop, path).await?;
+        Ok((Utc::now() - goods.starts_at).to_std().ok().filter(|_| is_sold_out))
+    };
+    // The draw does not wait for late entries, but they may take what it leaves.
+    let ((entries, load), by_the_draw) = tokio::try_join!(entering, sell_out())?;
+    let sold_out_after = by_the_draw.or(sell_out().await?);
     let look = async |(fan, entry): &(String, String)| crowd.act(Step::Look, fan, entry).await.map(drop);
     crowd.each("have looked", entries.iter(), look).await?;
 

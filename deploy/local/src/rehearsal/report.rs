@@ -114,7 +114,7 @@ impl Report {
             ),
             ("Turned away", counted(turned_away.map(|timing| (&timing.answer, &timing.count)))),
             ("Tried again", counted(self.retries.iter())),
-            ("Peak backlog", format!("{} pending requests", HumanCount(self.peak_backlog))),
+            ("Peak backlog", format!("{} pending", HumanCount(self.peak_backlog))),
             ("Audit", self.audit.finding.clone()),
             ("Limited by", self.load.explanation()),
         ];

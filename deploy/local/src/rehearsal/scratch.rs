@@ -57,9 +57,9 @@ impl Scratch {
     }
 
     pub async fn reach_the_others(&self) -> Result<()> {
-        let session = self.broker.connect().await;
+        let session = self.broker.connect().await.map_err(cause);
         session.context("FIRSTCOME_AMQP_URL cannot serve the queues `rehearsal-…`")?.close().await;
-        let probed = Gate::probe(self.redis.clone(), &self.broker.namespace).await;
+        let probed = Gate::probe(self.redis.clone(), &self.broker.namespace).await.map_err(cause);
         probed.context("FIRSTCOME_REDIS_URL cannot serve the keys `rehearsal-…`")
     }
 
@@ -105,8 +105,8 @@ impl Scratch {
         };
         let results = [
             dropped.await.with_context(|| format!("the database {database}")),
-            self.broker.remove_queues().await.with_context(|| format!("any queues {namespace}.…")),
-            keys.with_context(|| format!("the keys {namespace}:…")),
+            self.broker.remove_queues().await.map_err(cause).with_context(|| format!("any queues {namespace}.…")),
+            keys.map_err(cause).with_context(|| format!("the keys {namespace}:…")),
         ];
         let left = Vec::from_iter(results.into_iter().filter_map(|result| Some(format!("{:#}", result.err()?))));
         ensure!(left.is_empty(), "could not remove {}", left.join("; "));
@@ -140,9 +140,10 @@ async fn connect(url: &Url) -> Result<MySqlConnection> {
 }
 
 pub async fn in_time<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
-    // The error's text has its cause already.
-    tokio::time::timeout(ANSWER_LIMIT, call)
-        .await
-        .context("MySQL did not answer")?
-        .map_err(|error| Error::msg(error.to_string()))
+    tokio::time::timeout(ANSWER_LIMIT, call).await.context("MySQL did not answer")?.map_err(cause)
+}
+
+/// The servers' clients repeat it in each error around it.
+fn cause(error: impl Into<Error>) -> Error {
+    Error::msg(error.into().root_cause().to_string())
 }

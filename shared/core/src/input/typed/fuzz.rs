@@ -25,7 +25,9 @@ fn digits(text: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
 
     #[test]
     fn a_number_that_is_read_has_the_digits_that_were_typed(text in prop_oneof![NUMBER, r"\PC{0,12}"], currency in currencies()) {
