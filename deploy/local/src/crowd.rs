@@ -50,22 +50,12 @@ pub struct Log {
     pub retries: BTreeMap<String, u64>,
 }
 
-pub enum Answer<T = Value> {
-    Got(T),
+pub enum Answer {
+    Got(Value),
     /// Stored, and then turned down by a worker for this reason.
     Rejected(String),
     /// Not stored, with this code.
     Refused(String),
-}
-
-impl<T> Answer<T> {
-    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Answer<U> {
-        match self {
-            Self::Got(record) => Answer::Got(change(record)),
-            Self::Rejected(reason) => Answer::Rejected(reason),
-            Self::Refused(code) => Answer::Refused(code),
-        }
-    }
 }
 
 impl Answer {

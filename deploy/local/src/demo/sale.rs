@@ -1,6 +1,9 @@
 //! The sale and the coupon campaign of the first run, and the check of their counts.
 
-use std::time::{Duration, Instant};
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, bail};
 use futures_util::future::join_all;
@@ -67,20 +70,19 @@ struct Tally {
 
 /// Each of `size` customers asks for one unit, and waits for the final answer.
 async fn rush(shop: &Shop, offer: &Offer, size: u64) -> Result<Tally> {
-    let (crowd, start, mut tally) = (&Crowd::new(shop, CONNECTIONS), Instant::now(), Tally::default());
-    let ask = |number| async move {
-        let answer = crowd.ask(offer.step(), &format!("buyer-{number}"), &offer.path, offer.body.clone()).await?;
-        Ok(answer.map(drop))
-    };
-    for answer in crowd.each("answered", 0..size as usize, ask).await? {
-        match answer {
-            Answer::Got(()) => tally.won += 1,
-            Answer::Rejected(reason) if reason == "sold_out" => tally.rejected += 1,
-            Answer::Refused(code) if code == "sold_out" => tally.sold_out += 1,
+    let (crowd, start, tally) = (Crowd::new(shop, CONNECTIONS), Instant::now(), RefCell::<Tally>::default());
+    let ask = async |number| {
+        match crowd.ask(offer.step(), &format!("buyer-{number}"), &offer.path, offer.body.clone()).await? {
+            Answer::Got(record) if record["status"] == offer.winning_status() => tally.borrow_mut().won += 1,
+            Answer::Rejected(reason) if reason == "sold_out" => tally.borrow_mut().rejected += 1,
+            Answer::Refused(code) if code == "sold_out" => tally.borrow_mut().sold_out += 1,
+            Answer::Got(record) => bail!("a customer's request ended as {}", record["status"]),
             Answer::Rejected(other) | Answer::Refused(other) => bail!("a customer was told `{other}`"),
         }
-    }
-    Ok(Tally { took: start.elapsed(), ..tally })
+        Ok(())
+    };
+    crowd.each("answered", 0..size as usize, ask).await?;
+    Ok(Tally { took: start.elapsed(), ..tally.into_inner() })
 }
 
 /// A worker that has been stopped takes its counters with it, and counts as none.
