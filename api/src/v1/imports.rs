@@ -101,7 +101,6 @@ macro_rules! uploads {
         $(#[$doc])*
         #[utoipa::path(post, path = $path, tag = "imports", security(("admin" = [$scope])), params(Options),
             request_body(description = "CSV or xlsx, of up to 1,000,000 rows and 100 MB.",
-
                 content = inline(FileBytes), content_type = "application/octet-stream", example = json!($example)),
             responses((status = 202, description = "Under way", body = ImportView), (status = 200, body = ImportView)))]
         async fn $name($holder(actor): $holder, State(app): State<App>, Query(options): Query<Options>, file: Body) -> Answer {

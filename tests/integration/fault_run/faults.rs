@@ -2,7 +2,7 @@
 
 use std::{fmt, time::Duration};
 
-use firstcome_local::{Server, Signal};
+use firstcome_local::{Process, Server, Signal};
 use firstcome_tests::{Caught, Leg, until};
 use tokio::time::sleep;
 
@@ -58,11 +58,7 @@ impl ReplicaFault {
                 caught.into_iter().for_each(Caught::cut);
                 program.restart().await;
             }
-            Self::Freeze | Self::FreezeWithLock => {
-                program.signal(Signal::SIGSTOP).unwrap();
-                sleep(lasts).await;
-                program.signal(Signal::SIGCONT).unwrap();
-            }
+            Self::Freeze | Self::FreezeWithLock => freeze(program, lasts).await,
             Self::Cut(link) => replica.proxy(link).cut(),
             Self::Lose(link) => replica.proxy(link).lose(),
             Self::Stall(link) => {
@@ -158,11 +154,7 @@ impl ServerFault {
             }
             Self::DoubleMessages => with_messages_waiting(stage, Queue::double).await,
             Self::PublishGarbage => with_messages_waiting(stage, Queue::publish_garbage).await,
-            Self::KillRedis => {
-                redis().kill();
-                sleep(lasts).await;
-                redis().restart().await.unwrap();
-            }
+            Self::KillRedis => kill(redis(), lasts).await,
             Self::FlushRedis => redis().flush().await.unwrap(),
             Self::RollBackRedis => {
                 redis().save().await.unwrap();
@@ -190,6 +182,19 @@ impl ServerFault {
         };
         name.into()
     }
+}
+
+pub async fn kill(server: &impl Server, lasts: Duration) {
+    server.kill();
+    sleep(lasts).await;
+    server.restart().await.unwrap();
+}
+
+/// To all others it is as if its network were gone.
+pub async fn freeze(process: &Process, lasts: Duration) {
+    process.signal(Signal::SIGSTOP).unwrap();
+    sleep(lasts).await;
+    process.signal(Signal::SIGCONT).unwrap();
 }
 
 /// Workers keep the queue empty, and harm to an empty queue proves little. So they are kept from it for a moment.

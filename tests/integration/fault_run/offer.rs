@@ -61,8 +61,7 @@ pub async fn invite(shop: &Shop, campaign: &str) -> Vec<Invitation> {
     let ids = Vec::from_iter((0..CUSTOMERS).map(|number| format!("customer-{number}")));
     let customers = Vec::from_iter(ids.iter().map(|id| json!({ "id": id, "email": format!("{id}@home.example") })));
     shop.admin().post("/v1/customers/batch", json!({ "customers": customers })).await.expect(200);
-    let body = json!({ "customer_ids": ids, "expires_at": "2999-01-01T00:00:00Z", "send_email": true });
-    let invited = shop.admin().post(&format!("/v1/campaigns/{campaign}/invitations"), body).await.expect(200);
-    let invited = invited["data"].as_array().unwrap().iter();
+    let invited = crate::mail::invite(shop, campaign, &Vec::from_iter(ids.iter().map(String::as_str))).await;
+    let invited = invited.as_array().unwrap().iter();
     invited.map(|it| Invitation { owner: text(it, "customer_id").into(), token: text(it, "token").into() }).collect()
 }

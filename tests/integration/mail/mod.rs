@@ -36,7 +36,7 @@ async fn try_to_invite(shop: &Shop, campaign: &str, customers: &[&str]) -> Reply
     shop.admin().post(&format!("/v1/campaigns/{campaign}/invitations"), invitations).await
 }
 
-async fn invite(shop: &Shop, campaign: &str, customers: &[&str]) -> Value {
+pub async fn invite(shop: &Shop, campaign: &str, customers: &[&str]) -> Value {
     try_to_invite(shop, campaign, customers).await.expect(200)["data"].take()
 }
 

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::Command, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use futures_util::future::{join_all, try_join_all};
+use futures_util::future::try_join_all;
 use reqwest::Client;
 
 use super::{Settings, metrics::Metrics};
@@ -55,11 +55,8 @@ impl Fleet {
 
     /// The APIs go first, so that the workers are there for whoever they still have waiting.
     pub async fn stop(&self) -> Result<()> {
-        for replicas in [&self.apis, &self.workers] {
-            let stopping = replicas.iter().map(|replica| replica.process.terminate(STOP_LIMIT));
-            join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))?;
-        }
-        Ok(())
+        Process::terminate_all(self.apis.iter().map(Replica::process), STOP_LIMIT).await?;
+        Process::terminate_all(self.workers.iter().map(Replica::process), STOP_LIMIT).await
     }
 }
 

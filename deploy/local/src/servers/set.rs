@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::Result;
-use futures_util::future::join_all;
 
 use super::{Mailpit, Mysql, Options, RabbitMq, Redis, RedisCluster, Server, Site, server::STOP_LIMIT};
 use crate::{
@@ -106,8 +105,7 @@ impl Servers {
 
     /// Lets the servers shut down in their own way, which spares the next start a recovery.
     pub async fn stop(&self) -> Result<()> {
-        let stopping = self.processes().into_iter().map(|process| process.terminate(STOP_LIMIT));
-        join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))
+        Process::terminate_all(self.processes(), STOP_LIMIT).await
     }
 }
 

@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
+use futures_util::future::join_all;
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
@@ -91,6 +92,12 @@ impl Process {
         // A stopped process would never see it.
         self.signal(Signal::SIGCONT)?;
         self.wait(limit).await.inspect_err(|_| self.kill())
+    }
+
+    /// Terminates them all at once, and waits for each even if another fails.
+    pub async fn terminate_all(processes: impl IntoIterator<Item = &Self>, limit: Duration) -> Result<()> {
+        let stopping = processes.into_iter().map(|process| process.terminate(limit));
+        join_all(stopping).await.into_iter().try_for_each(|stopped| stopped.map(drop))
     }
 
     /// Waits for the process to end by itself.

@@ -6,11 +6,12 @@ mod pair;
 
 use std::{sync::Arc, time::Duration};
 
-use firstcome_local::{Options, Process, RabbitMq, Server, Servers, Signal, Site};
+use firstcome_local::{Options, Process, RabbitMq, Server, Servers, Site};
 use tokio::time::sleep;
 
 pub use self::pair::Pair;
 use self::{brokers::Brokers, gates::Gates};
+use super::faults::{freeze, kill};
 
 pub struct Cluster {
     pub servers: Arc<Servers>,
@@ -81,12 +82,12 @@ impl Cluster {
                 sleep(lasts).await;
                 if node == Node::Leading { mysql.fail_over().await } else { mysql.replication.resume() }
             }
-            FreezeMysql => freeze(mysql.primary(), lasts).await,
+            FreezeMysql => freeze(mysql.primary().process(), lasts).await,
             KillBroker(node) => kill(brokers.find(node, namespace).await, lasts).await,
             CutOffBroker(node) => brokers::cut_off(brokers.find(node, namespace).await, lasts).await,
-            FreezeBroker(node) => freeze(brokers.find(node, namespace).await, lasts).await,
+            FreezeBroker(node) => freeze(brokers.find(node, namespace).await.process(), lasts).await,
             KillRedis(node) => kill(gates.find(node).await, lasts).await,
-            FreezeRedis => freeze(gates.find(Node::Leading).await, lasts).await,
+            FreezeRedis => freeze(gates.find(Node::Leading).await.process(), lasts).await,
             PromoteRedis => gates.promote().await,
             FlushRedis => gates.find(Node::Leading).await.flush().await.unwrap(),
         }
@@ -96,19 +97,6 @@ impl Cluster {
             KillRedis(_) | FreezeRedis | PromoteRedis | FlushRedis => gates.whole().await,
         }
     }
-}
-
-async fn kill(server: &impl Server, lasts: Duration) {
-    server.kill();
-    sleep(lasts).await;
-    server.restart().await.unwrap();
-}
-
-/// To all others it is as if its network were gone.
-async fn freeze(server: &impl Server, lasts: Duration) {
-    server.process().signal(Signal::SIGSTOP).unwrap();
-    sleep(lasts).await;
-    server.process().signal(Signal::SIGCONT).unwrap();
 }
 
 impl ClusterFault {
