@@ -4,7 +4,7 @@ use futures_util::future::BoxFuture;
 use sha2::{Digest, Sha256};
 
 use crate::{
-    data::{Next, currency, customers, invitations, orders, outbox, records, refunds},
+    data::{Next, currency, customers, drops, invitations, orders, outbox, records, refunds},
     sql::Db,
 };
 
@@ -183,6 +183,20 @@ pub const MIGRATIONS: &[Migration] = &[
     sql!("0116_records_new_keys", done_if: "SELECT id FROM records_new FORCE INDEX (by_key)"),
     sql!("0117_records_swap", done_if: "SELECT id FROM records_old"),
     sql!("0118_records_old"),
+    sql!("0119_drop_items"),
+    sql!("0120_fill_drop_items"),
+    sql!("0121_products_has_drops", done_if: "SELECT has_drops FROM products"),
+    sql!("0122_fill_products_has_drops"),
+    sql!("0123_products_drop_drop_id", needed_if: "SELECT drop_id FROM products"),
+    sql!("0124_drops_item_terms", done_if: "SELECT item_terms FROM drops"),
+    sql!("0125_fill_drops_item_terms"),
+    sql!("0126_sales_drop", done_if: "SELECT drop_stock_id FROM sales"),
+    sql!("0127_sales_totals_drop", done_if: "SELECT drop_stock_id FROM sales_totals"),
+    sql!("0128_ledger_exchange"),
+    sql!("0129_unmet_demand"),
+    sql!("0130_guesses"),
+    data!("0131_name_drops_in_records", drops::name_in_records),
+    data!("0132_count_caps", drops::count_caps),
 ];
 
 #[cfg(test)]

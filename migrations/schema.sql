@@ -228,6 +228,16 @@ CREATE TABLE draws (
     KEY by_has_work (has_work, closes_at)
 );
 
+-- Each product's drops, in the order of time. A drop that is archived or called off may have no rows.
+CREATE TABLE drop_items (
+    stock_id BIGINT NOT NULL,
+    -- The drop's end. The selling periods of a product's drops do not overlap, so no two of them end together.
+    ends_at BIGINT NOT NULL,
+    drop_stock_id BIGINT NOT NULL,
+    PRIMARY KEY (stock_id, ends_at),
+    UNIQUE KEY by_drop (drop_stock_id, stock_id)
+);
+
 -- The messages to a drop's entrants. A message is an operator's text, or announces a new start.
 CREATE TABLE drop_messages (
     id BINARY(16) NOT NULL,
@@ -256,6 +266,8 @@ CREATE TABLE drops (
     waiting BIGINT NOT NULL,
     -- When the line next has work for a worker. It is NULL while no work is expected, so workers skip an idle drop.
     due_at BIGINT,
+    -- JSON: the price and the cap of each item that has one, by the product's stock.
+    item_terms BLOB NOT NULL,
     PRIMARY KEY (stock_id),
     KEY by_due (due_at),
     KEY by_waiting (waiting),
@@ -285,6 +297,15 @@ CREATE TABLE entrants (
     kept INT NOT NULL DEFAULT 0,
     is_disqualified BOOL NOT NULL DEFAULT 0,
     PRIMARY KEY (stock_id, customer_id)
+);
+
+-- The recent wrong guesses at a secret, such as an access code. All replicas share these counts.
+CREATE TABLE guesses (
+    -- A hash of who has guessed.
+    guesser BINARY(16) NOT NULL,
+    wrong INT NOT NULL,
+    resets_at BIGINT NOT NULL,
+    PRIMARY KEY (guesser)
 );
 
 -- The attempts at an import that have not ended normally. A row that is never removed shows that a worker was lost.
@@ -421,7 +442,7 @@ CREATE TABLE leases (
 CREATE TABLE ledger (
     stock_id BIGINT NOT NULL,
     sequence BIGINT NOT NULL,
-    kind ENUM('increase', 'decrease', 'order', 'hold', 'checkout', 'release', 'expire', 'cancel', 'refund', 'correction', 'claim', 'revoke') NOT NULL,
+    kind ENUM('increase', 'decrease', 'order', 'hold', 'checkout', 'release', 'expire', 'cancel', 'refund', 'correction', 'claim', 'revoke', 'exchange') NOT NULL,
     -- The change of `available`.
     delta BIGINT NOT NULL,
     -- `available` after the entry.
@@ -527,8 +548,10 @@ CREATE TABLE products (
     -- How long an order may stay unpaid.
     payment_seconds BIGINT,
     created_at BIGINT NOT NULL,
-    drop_id BINARY(16),
     archived BOOL NOT NULL DEFAULT 0,
+    -- Whether `drop_items` has a row for the product. An ordinary product then costs no query of that table.
+    has_drops BOOL NOT NULL DEFAULT 0,
+    sold_between_drops BOOL NOT NULL DEFAULT 0,
     PRIMARY KEY (sku),
     UNIQUE KEY stock_id (stock_id)
 );
@@ -570,7 +593,7 @@ CREATE TABLE records (
     -- A hash of the request's content. It distinguishes a retry from a different request with the same key.
     fingerprint BINARY(16) NOT NULL,
     -- JSON: the order lines, with the prices and terms at the time of acceptance. Only an erasure changes it.
-    -- Frequent texts are replaced with the bytes 0x10 to 0x1f, as listed in `abbreviations.rs`.
+    -- Frequent texts are replaced with the bytes 0x0f to 0x1f, as listed in `abbreviations.rs`.
     details BLOB NOT NULL,
     status ENUM('pending', 'rejected', 'confirmed', 'paid', 'refunded', 'cancelled', 'expired', 'held', 'ordered', 'released', 'issued', 'revoked', 'waiting', 'offered', 'lapsed', 'left', 'lost') CHARACTER SET ascii COLLATE ascii_bin NOT NULL DEFAULT 'pending',
     -- Why the record was rejected, why it has the status `lost`, or why the shop ended it.
@@ -659,6 +682,8 @@ CREATE TABLE runs (
 -- waits for another payment.
 CREATE TABLE sales (
     stock_id BIGINT NOT NULL,
+    -- With 0, the row counts all of the product's sales. Otherwise it repeats the part that this drop sold.
+    drop_stock_id BIGINT NOT NULL DEFAULT 0,
     at BIGINT NOT NULL,
     -- This column and `version` identify one change of an order in that transaction. They make the row's key unique.
     record_id BINARY(16) NOT NULL,
@@ -671,20 +696,22 @@ CREATE TABLE sales (
     refunded DECIMAL(36,0) NOT NULL,
     -- Whether the row has been added to `sales_totals`.
     is_summed BOOL NOT NULL DEFAULT 0,
-    PRIMARY KEY (stock_id, at, record_id, version),
+    PRIMARY KEY (stock_id, drop_stock_id, at, record_id, version),
     KEY by_is_summed (is_summed)
 );
 
 -- The sums of `sales` for each quarter of an hour. In every time zone, a day begins at the start of such a quarter.
 CREATE TABLE sales_totals (
     stock_id BIGINT NOT NULL,
+    -- With 0, the row counts all of the product's sales. Otherwise it repeats the part that this drop sold.
+    drop_stock_id BIGINT NOT NULL DEFAULT 0,
     at BIGINT NOT NULL,
     units_paid BIGINT NOT NULL,
     units_refunded BIGINT NOT NULL,
     gross DECIMAL(36,0) NOT NULL,
     discount DECIMAL(36,0) NOT NULL,
     refunded DECIMAL(36,0) NOT NULL,
-    PRIMARY KEY (stock_id, at)
+    PRIMARY KEY (stock_id, drop_stock_id, at)
 );
 
 -- The tasks that keep failing. Workers skip them, and retry each one alone from time to time.
@@ -742,6 +769,17 @@ CREATE TABLE tickets (
     -- JSON: `[quantity, [stock, …]]`.
     wanted VARBINARY(128) NOT NULL,
     PRIMARY KEY (drop_stock_id, entry_id)
+);
+
+-- The demand for each item that a drop could not meet.
+CREATE TABLE unmet_demand (
+    drop_stock_id BIGINT NOT NULL,
+    stock_id BIGINT NOT NULL,
+    -- The orders and holds that got `sold_out`.
+    requests BIGINT NOT NULL,
+    -- The entries with this first choice that still waited at the drop's end.
+    entries BIGINT NOT NULL,
+    PRIMARY KEY (drop_stock_id, stock_id)
 );
 
 -- When an API was serving, in one row. Deadline checks read this row, so an outage does not count against a customer.

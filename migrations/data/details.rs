@@ -58,7 +58,7 @@ impl Details {
         Self::parse(row.try_get_unchecked("details").ok()?)
     }
 
-    fn parse(json: &[u8]) -> Option<Self> {
+    pub fn parse(json: &[u8]) -> Option<Self> {
         let mut details: Self = serde_json::from_slice(json).ok()?;
         // Release 0.1.0 did not store which order lines a discount was for, so it is spread over all order lines.
         if details.lines.iter().map(|line| line.discount).sum::<i64>() != details.discount {
@@ -73,6 +73,11 @@ impl Line {
     fn portions(&self) -> Vec<Portion> {
         let quantity = self.quantity - self.cheaper.iter().map(|portion| portion.quantity).sum::<i64>();
         self.cheaper.iter().copied().chain((quantity > 0).then_some(Portion { quantity, price: self.price })).collect()
+    }
+
+    /// The stock of the order line's drop.
+    pub fn drop(&self) -> Option<i64> {
+        self.other_fields.get("drop")?.as_i64()
     }
 
     /// The order line's cost before the discount.

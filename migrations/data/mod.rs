@@ -6,6 +6,7 @@
 pub mod currency;
 pub mod customers;
 mod details;
+pub mod drops;
 pub mod invitations;
 pub mod orders;
 pub mod outbox;

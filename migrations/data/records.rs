@@ -2,7 +2,7 @@ use super::Next;
 use crate::sql::{Chunk, Db, literal, run};
 
 /// The pieces of JSON that the bytes from 0x10 to 0x1f stand for in a record's details.
-const ABBREVIATED: [&str; 16] = [
+pub(super) const ABBREVIATED: [&str; 16] = [
     r#"{"v":2,"lines":["#,
     r#"{"stock":"#,
     r#""sku":""#,

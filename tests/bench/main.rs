@@ -5,6 +5,7 @@ mod after_orders;
 mod back_office;
 mod background;
 mod baseline;
+mod deals;
 mod drops;
 mod imports;
 mod latency;
@@ -25,7 +26,7 @@ use self::{baseline::Design, load::Load, request::Request};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 33] = [
+const PARTS: [&str; 35] = [
     "designs",
     "orders",
     "clients",
@@ -39,6 +40,8 @@ const PARTS: [&str; 33] = [
     "flood",
     "entries",
     "holds",
+    "deals",
+    "calendar",
     "draws",
     "lines",
     "downloads",
@@ -104,6 +107,8 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "feed" => after_orders::feed(&yardsticks).await,
             "migration" => migration::of_stored_orders().await,
             "entries" => drops::entries_and_orders(&yardsticks).await,
+            "deals" => deals::deals().await,
+            "calendar" => deals::after_a_year().await,
             "draws" => drops::draws(&yardsticks).await,
             "lines" => lines::lines().await,
             "downloads" => lines::downloads().await,

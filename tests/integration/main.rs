@@ -17,6 +17,7 @@ mod connections;
 mod console;
 mod coupons;
 mod customers;
+mod deals;
 mod drops;
 mod erasure;
 mod events;

@@ -25,7 +25,7 @@ const PRODUCTS: Subject = Subject {
     name: "product",
     lists: &["/v1/products", "/v1/products?archived=true"],
     keys: ["sku", "sku"],
-    untold: "available held sold version currency created_at",
+    untold: "available held sold regular_price version currency created_at",
 };
 
 const SUBJECTS: [Subject; 4] = [
@@ -34,7 +34,7 @@ const SUBJECTS: [Subject; 4] = [
         name: "drop",
         lists: &["/v1/drops", "/v1/drops?archived=true"],
         keys: ["id", "id"],
-        untold: "entries early_units products messages stage warnings draw_status draw_url created_at cancelled_at",
+        untold: "entries items early_units products messages stage warnings draw_status draw_url created_at cancelled_at",
     },
     Subject {
         name: "campaign",

@@ -14,12 +14,20 @@ use crate::{
 pub async fn assert_agrees_with_orders(shop: &Shop, period: &str) {
     let (number, mut by_sku, mut net) = (|value: &Value| value.as_i64().unwrap(), BTreeMap::new(), 0);
     for order in shop.admin().list("/v1/orders").await.iter().filter(|order| order["paid_at"].is_string()) {
-        net += number(&order["total"]) - number(&order["refunded_amount"]);
+        net += number(&order["total"]) - number(&order["refunded_amount"]) - number(&order["exchanged_amount"]);
+        // An exchange takes back the price of its units, less the amount that has moved to the new order.
+        for exchange in order["exchanges"].as_array().unwrap() {
+            let sums: &mut [i64; 4] = by_sku.entry(exchange["from"].to_string()).or_default();
+            sums[3] += number(&exchange["amount"]);
+        }
         for line in order["lines"].as_array().unwrap() {
-            let [units, refunded, price, discount] =
-                ["quantity", "refunded_quantity", "unit_price", "discount"].map(|it| number(&line[it]));
+            let [units, refunded, exchanged, price, discount] =
+                ["quantity", "refunded_quantity", "exchanged_quantity", "unit_price", "discount"]
+                    .map(|it| number(&line[it]));
             let sums: &mut [i64; 4] = by_sku.entry(line["sku"].to_string()).or_default();
-            sums.iter_mut().zip([units, refunded, units * price, discount]).for_each(|(sum, more)| *sum += more);
+            let figures =
+                [units - exchanged, refunded - exchanged, (units - exchanged) * price, discount - exchanged * price];
+            sums.iter_mut().zip(figures).for_each(|(sum, more)| *sum += more);
         }
     }
     assert!(net > 0);
@@ -69,7 +77,7 @@ async fn days_begin_at_midnight_in_the_time_zone_and_the_largest_sums_do_not_ove
     shop.add_product("gold", 1, json!({})).await;
     // In the shop's time zone, 2030-01-02 begins at this millisecond.
     let midnight = 1_893_521_700_000_i64;
-    let row = |at: i64| format!("(1, {at}, x'00', 1, 1, 0, 9000000000000000000, 0, 0, FALSE)");
+    let row = |at: i64| format!("(1, 0, {at}, x'00', 1, 1, 0, 9000000000000000000, 0, 0, FALSE)");
     shop.sql(&format!(
         "INSERT INTO sales VALUES {}",
         [midnight - 1, midnight, midnight + 1, midnight + 2].map(row).join(",")

@@ -31,6 +31,17 @@ impl Shop {
         self.admin().post("/v1/drops", merged(drop, further)).await
     }
 
+    /// Sends the request to create a drop of these items that is selling now, with any further fields.
+    pub async fn post_deal(&self, items: Value, further: Value) -> Reply {
+        let deal = json!({ "name": "Deal", "items": items, "starts_at": "2020-01-01T00:00:00Z", "ends_at": "2999-01-01T00:00:00Z" });
+        self.admin().post("/v1/drops", merged(deal, further)).await
+    }
+
+    /// Like [`Self::post_deal`], but returns the drop's path.
+    pub async fn add_deal(&self, items: Value, further: Value) -> String {
+        format!("/v1/drops/{}", self.post_deal(items, further).await.expect(201)["id"].as_str().unwrap())
+    }
+
     /// Waits until `count` of the drop's entries have this status.
     pub async fn await_entries(&self, drop: &str, status: &str, count: usize) {
         let has_them = async || self.admin().get(drop).await.json["entries"][status] == count;
@@ -42,7 +53,7 @@ impl Shop {
         let (far, now) = (crate::time(&json!(FAR_START)).timestamp_millis(), crate::in_seconds(0));
         let millis = crate::time(&now).timestamp_millis();
         self.sql(&format!(
-            r#"BEGIN; UPDATE stocks SET starts_at = {millis} WHERE starts_at = {far};
+            r#"BEGIN; 
                UPDATE drops SET terms = REPLACE(terms, '"{FAR_START}"', '{now}');
                UPDATE draws SET closes_at = {millis} WHERE closes_at = {far};
                UPDATE runs SET due_at = {millis} WHERE kind = 'draw' AND due_at = {far}; COMMIT"#

@@ -45,8 +45,11 @@ fn in_words(name: impl Display) -> String {
 /// Returns the most readable name of the thing that an event is about.
 fn subject(data: &EventData) -> String {
     let data = serde_json::to_value(data).unwrap_or_default();
-    let names: &[_] =
-        if data["version"].is_number() { &["id"] } else { &["sku", "name", "customer_id", "host", "kind", "id"] };
+    let names: &[_] = if data["version"].is_number() {
+        &["id"]
+    } else {
+        &["sku", "name", "customer_id", "host", "kind", "order_id", "id"]
+    };
     names.iter().find_map(|name| data[name].as_str()).unwrap_or_default().to_owned()
 }
 
@@ -81,8 +84,15 @@ impl Page<'_> {
         }
     }
 
-    /// Describes a payment or a refund. `order` is the state just after the event, so it has no later refunds.
+    /// Describes a payment, a refund or an exchange. `order` is the state just after the event, so it has no later refunds.
     fn money_of(&self, order: &OrderView) -> Vec<String> {
+        if let Some(exchange) = order.exchanges.last().filter(|exchange| exchange.created_at == order.updated_at) {
+            let units =
+                RefundedUnits { sku: exchange.from.clone(), quantity: exchange.quantity, restock: exchange.restock };
+            let (new, customer) =
+                (format!("new order: {}", exchange.order_id), format!("customer: {}", order.customer_id));
+            return vec![refunded_units(&units), format!("reference: {}", exchange.reference), new, customer];
+        }
         let (amount, reference, lines) = match order.refunds.last() {
             Some(refund) => (refund.amount, &refund.reference, refund.lines.as_slice()),
             None => (order.total, &order.payment_reference, &[][..]),
@@ -110,7 +120,7 @@ impl Page<'_> {
         match (value, value.as_i64()) {
             (_, Some(price)) if MONEY_FIELDS.contains(&name) => self.page.notation().currency.format(price),
             (Value::Null, _) => "none".into(),
-            (Value::String(time), _) if name.ends_with("_at") || name == "valid_until" => {
+            (Value::String(time), _) if name.ends_with("_at") || ["valid_until", "visible_from"].contains(&name) => {
                 self.page.time_if(&time.parse().ok())
             }
             (Value::String(text), _) => text.clone(),

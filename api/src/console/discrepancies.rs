@@ -29,6 +29,8 @@ fn meaning(subject: &Subject) -> &'static str {
         Subject::Entries => "Counts of a drop that differ from its entries",
         Subject::Line => "Waiting entries' places that are missing from the line",
         Subject::Offers => "Offers whose hold has ended",
+        Subject::Caps => "Counts toward a drop's caps that differ from its records",
+        Subject::OverCap => "Caps of a drop that its records exceed",
         Subject::Quota => "Codes against the quota",
         Subject::GateCount => "Redis's count against MySQL's",
         Subject::GateVersion => "Redis's version against MySQL's",

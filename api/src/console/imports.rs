@@ -60,7 +60,7 @@ fn fields(kind: ImportKind) -> Vec<Field> {
     match kind {
         ImportKind::Products => vec![encoding, lowering],
         ImportKind::Customers => vec![encoding, resubscribing, unblocking],
-        ImportKind::Codes => vec![encoding],
+        ImportKind::Codes | ImportKind::Drops => vec![encoding],
     }
 }
 

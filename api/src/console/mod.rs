@@ -2,13 +2,19 @@
 
 mod activity;
 mod answer;
+mod calendar;
 mod campaigns;
 mod context;
+mod coupons;
 mod customers;
 mod deliveries;
 mod discrepancies;
 mod drop_course;
+mod drop_items;
+mod drop_results;
+mod drop_settings;
 mod drops;
+mod exchanges;
 mod form;
 mod import_mapping;
 mod imports;
@@ -27,6 +33,7 @@ mod rights;
 mod runs;
 mod sales;
 mod search;
+mod staff_orders;
 mod submission;
 mod unsent;
 mod webhooks;
@@ -94,7 +101,9 @@ pub fn routes() -> Router<App> {
         .route("/admin/products/{sku}/adjust", post(products::adjust))
         .route("/admin/products/{sku}/ledger", get(products::show_ledger))
         .route("/admin/drops", get(drops::list))
-        .route("/admin/drops/new", get(drops::new).post(drops::create))
+        .route("/admin/drops/new", get(drop_settings::new).post(drop_settings::create))
+        .route("/admin/calendar", get(calendar::show))
+        .route("/admin/drops/{id}/results", get(drop_results::show))
         .route("/admin/drops/{id}", get(drops::show).post(drops::edit))
         .route("/admin/drops/{id}/delete", post(drops::delete))
         .route(
@@ -118,7 +127,11 @@ pub fn routes() -> Router<App> {
         .route("/admin/holds", get(|page| records::list(page, Kind::Hold)))
         .route("/admin/claims", get(|page| records::list(page, Kind::Claim)))
         .route("/admin/entries", get(|page| records::list(page, Kind::Entry)))
+        .route("/admin/orders/new", get(staff_orders::new).post(staff_orders::create))
         .route("/admin/orders/{id}", get(record::show))
+        .route("/admin/orders/{id}/exchanges", post(exchanges::exchange))
+        .route("/admin/claims/{id}/redeem", post(coupons::redeem))
+        .route("/admin/claims/{id}/release", post(coupons::release))
         .route("/admin/orders/{id}/pay", post(record::pay))
         .route("/admin/orders/{id}/cancel", post(|Id(id), form| record::act(form, Kind::Order, id, Ok(Action::Cancel))))
         .route("/admin/orders/{id}/refund", post(record::refund))

@@ -30,6 +30,9 @@ fn settings() -> Vec<Field> {
         Number.field("hold_seconds", "Seconds to hold").required().hint("How long a cart keeps its units."),
         Number.field("payment_seconds", "Seconds to pay").hint("Empty: an unpaid order never expires."),
         Number.field("limit_per_customer", "Limit per customer").hint("Held and sold units together."),
+        Switch
+            .field("sold_between_drops", "Sell between its drops")
+            .hint("If the product has drops, it then sells on these terms while none of them is selling."),
     ]
 }
 
@@ -41,7 +44,8 @@ fn new_fields() -> Vec<Field> {
 
 fn adjustment() -> Vec<Field> {
     vec![
-        Number.field("delta", "Change").required().hint("50 adds units, -50 removes them."),
+        Number.field("delta", "Change").hint("50 adds units, -50 removes them."),
+        Number.field("stock", "Or set the supply").hint("The available, held and sold units together."),
         Text.field("note", "Note").hint("Stored in the ledger."),
     ]
 }
@@ -128,7 +132,8 @@ pub async fn adjust(Id(sku): Id<Sku>, form: Submission) -> Answer {
         }
         error => error,
     });
-    form.conclude(adjusted, (&path(&sku), Done::Adjusted), |page| show(page, Id(sku))).await
+    let done = if let Ok((_, 1..)) = adjusted { Done::Shortfall } else { Done::Adjusted };
+    form.conclude(adjusted, (&path(&sku), done), |page| show(page, Id(sku))).await
 }
 
 #[derive(Template)]

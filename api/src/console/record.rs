@@ -2,7 +2,10 @@
 
 use askama::Template;
 use firstcome_core::{
-    domain::{Action, Coupon, Entrant, Event, Kind, LineView, Record, RecordId, RefundView, Situation, Sku, Status},
+    domain::{
+        Action, Coupon, Entrant, Event, ExchangeView, Kind, LineView, Record, RecordId, RefundView, Situation, Sku,
+        Status,
+    },
     input::{Extension, FieldError, FieldErrors, FullRefund, Payment, from_fields},
     rules::Conflict,
 };
@@ -54,12 +57,28 @@ fn refunding() -> Vec<Field> {
     ]
 }
 
-/// The fields of a partial refund of this order. The operator chooses one of the SKUs that have units left to refund.
-fn partial_refund_of(order: &Record) -> Vec<Field> {
+/// The SKUs that have units left to refund or to exchange.
+fn skus_left(order: &Record) -> Vec<&Sku> {
     let left = order.items().into_iter().filter(|item| item.units_left() > 0);
     let mut skus = Vec::from_iter(left.filter_map(|item| item.line.sku.as_ref()));
     skus.dedup();
-    partial_refund(&skus)
+    skus
+}
+
+/// The exchange's checkbox. The form for a full refund is on the same page, and uses the name `restock`.
+pub const EXCHANGE_RESTOCK: &str = "old_back_on_sale";
+
+pub fn exchange(skus: &[&Sku]) -> Vec<Field> {
+    vec![
+        OneOf.field("from", "Product to give up").required().words(skus),
+        Text.field("to", "SKU to get instead").required(),
+        Number.field("quantity", "Units").required(),
+        Switch.field(EXCHANGE_RESTOCK, "Put the old units back on sale"),
+    ]
+}
+
+pub fn outside_checkout() -> Vec<Field> {
+    vec![Text.field("reference", "Reference").required().hint("The id of the checkout, such as a receipt's number.")]
 }
 
 pub fn partial_refund(skus: &[&Sku]) -> Vec<Field> {
@@ -98,6 +117,14 @@ impl Page<'_> {
     fn stage(&self) -> &'static str {
         let is_redeemed = self.coupon.as_ref().is_some_and(|coupon| coupon.redeemed_at.is_some());
         if is_redeemed { "redeemed" } else { self.record.state.status.into() }
+    }
+
+    fn exchange_form(&self) -> Form {
+        let skus = skus_left(&self.record);
+        self.page.form(
+            exchange(&skus),
+            serde_json::json!({ "from": skus.first().filter(|_| skus.len() == 1), "quantity": 1 }),
+        )
     }
 
     fn takes_payment(&self) -> bool {

@@ -49,9 +49,17 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    /// An order with an exchange is still `paid`, so its status alone would hide the exchange.
+    fn exchanged_of(&self, record: &Record) -> Option<String> {
+        match record.exchanged_units() {
+            0 => record.details.exchange_of().map(|_| "an exchange".into()),
+            units => Some(format!("{} exchanged", self.page.count(units))),
+        }
+    }
+
     /// A partly refunded order is still `paid`, so its status alone would hide the refund.
     fn refunded_of(&self, record: &Record) -> Option<String> {
-        let order = record.details.as_order().filter(|_| !record.state.refunds.is_empty())?;
+        let order = record.details.as_order().filter(|_| record.refunds().next().is_some())?;
         let money = self.page.money(&record.refunded_amount(), &order.currency);
         Some(match record.refunded_units() {
             0 => format!("{money} refunded"),

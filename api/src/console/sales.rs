@@ -4,14 +4,18 @@ use askama::Template;
 use firstcome_core::domain::{Sales, Timestamp};
 use firstcome_shared::ops::{
     books::{
-        report::{ReportQuery, Step},
-        sales::{self, SalesRow},
+        report::Step,
+        sales::{self, SalesQuery, SalesRow},
     },
     paging::List,
 };
 
-use super::{Answer, Form, PageContext, report::period};
+use super::{Answer, Control, Field, Form, PageContext, report::period};
 use crate::export;
+
+fn filters() -> Vec<Field> {
+    period().into_iter().chain([Control::Text.field("drop_id", "Drop id")]).collect()
+}
 
 #[derive(Template)]
 #[template(path = "console/sales.html")]
@@ -57,7 +61,7 @@ impl Page<'_> {
 
 pub async fn show(mut page: PageContext) -> Answer {
     let (zone, mut days) = (page.notation().zone, Vec::new());
-    let found = match page.search::<ReportQuery>(&period()) {
+    let found = match page.search::<SalesQuery>(&filters()) {
         Ok(query) if page.wants_csv() => {
             let style = page.export_style();
             return Ok(export::sales_report(page.app, page.actor, query, style).await?);
@@ -69,7 +73,7 @@ pub async fn show(mut page: PageContext) -> Answer {
                 // The totals cover the same period as the rows. They are split by day if the period is under a year.
                 let (from, to) = (Some(report.from.to_string()), Some(report.to.to_string()));
                 let by = (report.to.since(report.from).as_secs() < 365 * 24 * 60 * 60).then_some(Step::Day);
-                days = sales::totals(page.service(), &page.actor, &ReportQuery { from, to, by }, zone).await?;
+                days = sales::totals(page.service(), &page.actor, &SalesQuery { from, to, by, ..query }, zone).await?;
                 Ok(List { data: report.data, next: report.next })
             };
             read.await
@@ -78,5 +82,5 @@ pub async fn show(mut page: PageContext) -> Answer {
     };
     let (rows, mut total) = (page.or_nothing(found)?, Sales::default());
     days.iter().for_each(|(_, sales)| total += *sales);
-    page.render(&Page { page: &page, search: page.search_form(period()), rows, total, days })
+    page.render(&Page { page: &page, search: page.search_form(filters()), rows, total, days })
 }

@@ -18,7 +18,7 @@ use subtle::ConstantTimeEq;
 use super::{
     answer::{Answer, ErrorPage, ensure_own_page, foreign_form, render},
     context::PageContext,
-    form::{Field, Typed, WAS},
+    form::{Field, Table, Typed, WAS},
     login,
     unsent::Unsent,
     wording::Done,
@@ -115,13 +115,22 @@ impl Submission {
 
     /// Parses a form that edits `current` into a patch, which contains only the fields that the operator changed.
     pub fn patch<T: Input>(&self, fields: &[Field], current: impl serde::Serialize) -> Result<T, FieldErrors> {
+        self.read_changes(fields, current, |mut values, changed| {
+            values.retain(|name, _| changed.contains(name));
+            from_fields(values)
+        })
+    }
+
+    /// Like [`Self::patch`], but `check` gets all values, and the names of those that the operator changed.
+    pub fn read_changes<T>(
+        &self,
+        fields: &[Field],
+        current: impl serde::Serialize,
+        check: impl FnOnce(Map<String, Value>, &[String]) -> Result<T, FieldErrors>,
+    ) -> Result<T, FieldErrors> {
         self.refuse_all_but(fields)?;
         let changes = self.submitted.changes(fields, &self.as_typed(fields, current), self.notation());
-        let patch = changes.merged.read(fields, self.notation(), |mut values| {
-            values.retain(|name, _| changes.names.contains(name));
-            from_fields(values)
-        });
-        match patch {
+        match changes.merged.read(fields, self.notation(), |values| check(values, &changes.names)) {
             Ok(patch) => FieldErrors::check(changes.conflicts).map(|()| patch),
             Err(FieldErrors(field_errors)) => Err(FieldErrors([field_errors, changes.conflicts].concat())),
         }
@@ -182,6 +191,16 @@ impl Submission {
             Ok(()) | Err(ops::Error::NotFound(_)) => Ok(Done::Deleted.at(list)),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Whether the operator has asked for more rows, and not for the form's action.
+    pub fn wants_more_rows(&self) -> bool {
+        self.submitted.has(Table::MORE)
+    }
+
+    /// Returns the context with the submitted values, to show the form again.
+    pub fn unsaved(self) -> PageContext {
+        self.0
     }
 
     /// Returns the context without the submitted values, for an action that answers with a page instead of a redirect.

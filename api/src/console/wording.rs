@@ -20,7 +20,7 @@ type Section = (&'static str, &'static [(&'static str, &'static str)]);
 const SECTIONS: [Section; 11] = [
     ("Overview", &[("Overview", "/admin")]),
     ("Products", &[("Products", "/admin/products")]),
-    ("Drops", &[("Drops", "/admin/drops"), ("Entries", "/admin/entries")]),
+    ("Drops", &[("Drops", "/admin/drops"), ("Calendar", "/admin/calendar"), ("Entries", "/admin/entries")]),
     ("Orders", &[("Orders", "/admin/orders"), ("Holds", "/admin/holds")]),
     ("Customers", &[("Customers", "/admin/customers")]),
     ("Campaigns", &[("Campaigns", "/admin/campaigns"), ("Pools", "/admin/pools"), ("Claims", "/admin/claims")]),
@@ -47,7 +47,7 @@ pub enum Done {
     Saved,
     #[strum(message = "Deleted.")]
     Deleted,
-    #[strum(message = "Archived. Its products can join another drop.")]
+    #[strum(message = "Archived.")]
     Archived,
     #[strum(message = "Archived and paused.")]
     PutAway,
@@ -59,6 +59,14 @@ pub enum Done {
     Discarded,
     #[strum(message = "The refund is recorded.")]
     Refunded,
+    #[strum(message = "The units are exchanged. This is the new order.")]
+    Exchanged,
+    #[strum(message = "The order is placed.")]
+    Placed,
+    #[strum(message = "The order was rejected, because waiting entries or other orders have the units.")]
+    NotPlaced,
+    #[strum(message = "The supply is set as low as it can be, because more units than that are held and sold.")]
+    Shortfall,
     #[strum(message = "The customer is erased.")]
     Erased,
     #[strum(message = "The stock is adjusted.")]

@@ -5,7 +5,7 @@ use firstcome_shared::ops::{
     books::{
         self,
         report::{KINDS, ReportQuery},
-        sales::SalesRow,
+        sales::{SalesQuery, SalesRow},
     },
     paging::List,
 };
@@ -52,9 +52,10 @@ pub async fn stock_report(app: App, actor: Actor, query: ReportQuery, style: Sty
     .await
 }
 
-pub async fn sales_report(app: App, actor: Actor, query: ReportQuery, style: Style) -> Result<Response> {
+pub async fn sales_report(app: App, actor: Actor, query: SalesQuery, style: Style) -> Result<Response> {
+    let ReportQuery { from, to, .. } = pinned(&app, &actor, query.period()).await?;
     let (zone, currency, query) =
-        (app.settings.service.time_zone, app.settings.currency, pinned(&app, &actor, query).await?);
+        (app.settings.service.time_zone, app.settings.currency, SalesQuery { from, to, ..query });
     let columns = [
         "sku",
         "name",

@@ -48,8 +48,19 @@ pub async fn products(app: App, actor: Actor, search: CatalogueSearch) -> Result
 }
 
 fn product_row(app: &App, product: Product) -> Vec<Cell> {
-    let Product { sku, name, price, hold_seconds, payment_seconds, created_at: _, drop: _, archived, stock } = product;
-    let Terms { active, starts_at, ends_at, limit } = stock.terms;
+    let Terms { active, starts_at, ends_at, limit } = product.shown_terms();
+    let Product {
+        sku,
+        name,
+        price,
+        hold_seconds,
+        payment_seconds,
+        created_at: _,
+        sold_between_drops,
+        drop: _,
+        archived,
+        stock,
+    } = product;
     let time = |time: Option<Timestamp>| {
         optional(time.map(|it| times::write(it, app.settings.service.time_zone).replace('T', " ")))
     };
@@ -65,6 +76,7 @@ fn product_row(app: &App, product: Product) -> Vec<Cell> {
         number(hold_seconds),
         optional(payment_seconds),
         text(archived),
+        text(sold_between_drops),
     ];
     with_original(app, ImportKind::Products, row.into())
 }

@@ -8,7 +8,7 @@ use super::{
 };
 
 /// These columns follow the columns that every record has.
-pub const COLUMNS: [&str; 17] = [
+pub const COLUMNS: [&str; 21] = [
     "sku",
     "name",
     "quantity",
@@ -26,6 +26,10 @@ pub const COLUMNS: [&str; 17] = [
     "refunded_quantity",
     "restocked_quantity",
     "refunded_amount",
+    "exchanged_quantity",
+    "exchanged_amount",
+    "exchange_of",
+    "drop_id",
 ];
 
 /// Returns one row for each order line. Only the first row has the order's discount and total, so that those columns
@@ -51,6 +55,7 @@ pub fn rows(order: Record, style: Style) -> Vec<Vec<Cell>> {
         ]);
         row.extend([style.time(state.paid_since()), style.time(refunded_at)]);
         let RefundPart { quantity, restocked, amount, .. } = items[index].refunded;
+        let exchanged = items[index].exchanged;
         row.push(optional((quantity > 0).then_some(if restocked == quantity {
             "yes"
         } else if restocked > 0 {
@@ -58,7 +63,14 @@ pub fn rows(order: Record, style: Style) -> Vec<Vec<Cell>> {
         } else {
             "no"
         })));
-        row.extend([money(Some(line.discount)), number(quantity), number(restocked), money(Some(amount))]);
+        row.extend([
+            money(Some(line.discount)),
+            number(quantity),
+            number(restocked),
+            money(Some(amount - exchanged.amount)),
+        ]);
+        row.extend([number(exchanged.quantity), money(Some(exchanged.amount))]);
+        row.extend([optional(details.exchange_of), optional(line.drop_id)]);
         row
     });
     rows.collect()

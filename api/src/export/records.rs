@@ -1,7 +1,9 @@
 //! Exports orders, holds, claims and entries. The rows never contain a `status_url`.
 
+use std::collections::BTreeSet;
+
 use axum::response::Response;
-use firstcome_core::domain::{Actor, Kind, OrderView, Record, RecordView, Sku};
+use firstcome_core::domain::{Actor, Kind, LineView, OrderView, Record, RecordView, Sku};
 use firstcome_shared::ops::{
     Result,
     paging::List,
@@ -34,8 +36,12 @@ fn columns(kind: Kind) -> &'static [&'static str] {
             "refunded_lines",
             "refunded_units",
             "refunded_amount",
+            "exchanged_lines",
+            "exchanged_amount",
+            "exchange_of",
+            "drop_ids",
         ],
-        Kind::Hold => &["sku", "quantity", "expires_at"],
+        Kind::Hold => &["sku", "quantity", "expires_at", "drop_id"],
         Kind::Claim => &["campaign_id", "code", "invitation_id", "campaign_name", "email", "redeemed_at"],
         Kind::Entry => &["drop_id", "skus", "quantity", "rank", "hold_id", "sku", "expires_at"],
     }
@@ -72,7 +78,9 @@ fn row(record: &Record, style: Style) -> Vec<Cell> {
     let mut row = common_cells(record, style);
     row.extend(match RecordView::new(record, None) {
         RecordView::Order(order) => order_cells(order),
-        RecordView::Hold(hold) => vec![style.label_if(hold.sku), number(hold.quantity), style.time(hold.expires_at)],
+        RecordView::Hold(hold) => {
+            vec![style.label_if(hold.sku), number(hold.quantity), style.time(hold.expires_at), optional(hold.drop_id)]
+        }
         RecordView::Claim(claim) => {
             vec![optional(claim.campaign_id), optional(claim.code), optional(claim.invitation_id)]
         }
@@ -90,11 +98,18 @@ fn row(record: &Record, style: Style) -> Vec<Cell> {
 }
 
 fn order_cells(order: OrderView) -> Vec<Cell> {
-    let lines = order.lines.iter().map(|line| format!("{} x {} at {}", line.quantity, line.sku, line.unit_price));
-    let refunded = order.lines.iter().filter(|line| line.refunded_quantity > 0);
-    let refunded = refunded.map(|line| format!("{} x {} at {}", line.refunded_quantity, line.sku, line.unit_price));
+    let describe = |units: fn(&LineView) -> i64| {
+        let lines = order.lines.iter().filter(|line| units(line) > 0);
+        text(
+            Vec::from_iter(lines.map(|line| format!("{} x {} at {}", units(line), line.sku, line.unit_price)))
+                .join(", "),
+        )
+    };
+    // As in the JSON, exchanged units are included, so that a warehouse can ship the units minus the refunded units.
+    let refunded = |line: &LineView| line.refunded_quantity;
+    let drop_ids = BTreeSet::from_iter(order.lines.iter().filter_map(|line| Some(line.drop_id?.to_string())));
     vec![
-        text(Vec::from_iter(lines).join(", ")),
+        describe(|line| line.quantity),
         number(order.lines.iter().map(|line| line.quantity).sum::<i64>()),
         number(order.discount),
         number(order.total),
@@ -105,9 +120,13 @@ fn order_cells(order: OrderView) -> Vec<Cell> {
         optional(order.paid_at),
         optional(order.refunded_at),
         optional(serde_json::to_string(&order.metadata).ok().filter(|_| !order.metadata.is_empty())),
-        text(Vec::from_iter(refunded).join(", ")),
-        number(order.lines.iter().map(|line| line.refunded_quantity).sum::<i64>()),
+        describe(refunded),
+        number(order.lines.iter().map(refunded).sum::<i64>()),
         number(order.refunded_amount),
+        describe(|line| line.exchanged_quantity),
+        number(order.exchanged_amount),
+        optional(order.exchange_of),
+        text(Vec::from_iter(drop_ids).join(", ")),
     ]
 }
 

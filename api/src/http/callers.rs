@@ -8,7 +8,7 @@ use axum::{
     extract::FromRequestParts,
     http::{HeaderMap, request::Parts},
 };
-use firstcome_core::domain::{Actor, ErrorCode, Scope};
+use firstcome_core::domain::{AccessCode, Actor, ErrorCode, Pass, Scope};
 use firstcome_shared::ops;
 
 use super::{
@@ -94,6 +94,13 @@ pub struct Buyer {
     pub call: Call,
     /// The customer's groups, from the token.
     pub groups: Vec<String>,
+}
+
+impl Buyer {
+    /// Returns the call, and what the customer presents for early access.
+    pub fn with_code(self, code: Option<AccessCode>) -> (Call, Pass) {
+        (self.call, Pass { groups: self.groups, code })
+    }
 }
 
 impl FromRequestParts<App> for Buyer {

@@ -47,7 +47,8 @@ pub struct Document {
     /// The product that has too few units left. Sent with `sold_out`.
     #[serde(skip_serializing_if = "Option::is_none")]
     sku: Option<Sku>,
-    /// The drop whose line the customer could join. Sent with `sold_out`.
+    /// With `sold_out`, the drop whose line the customer could join. With `access_code_invalid`, the drop that has another
+    /// code. With `invalid`, the other drop whose selling period would overlap.
     #[serde(skip_serializing_if = "Option::is_none")]
     drop_id: Option<DropId>,
     /// The reason why the coupon cannot be used: `redeemed`, `revoked`, `expired`, `below_minimum` or `not_applicable`.
@@ -60,6 +61,8 @@ pub struct Document {
     /// The cause is logged, and never sent to the caller.
     #[serde(skip)]
     cause: Option<StoreError>,
+    #[serde(skip)]
+    retry_after_seconds: u64,
 }
 
 fn status_of(code: ErrorCode) -> StatusCode {
@@ -72,8 +75,10 @@ fn status_of(code: ErrorCode) -> StatusCode {
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
         Timeout => StatusCode::REQUEST_TIMEOUT,
         SoldOut | LimitReached | NotStarted | Ended | CalledOff | Disqualified | TooManyStrikes | Inactive
-        | AlreadyClaimed | AlreadyEntered | InvitationInvalid | CouponInvalid | HoldInvalid | InvalidState
-        | AlreadyPaid | AlreadyRefunded | AlreadyExists | InsufficientStock | VersionConflict => StatusCode::CONFLICT,
+        | AlreadyClaimed | AlreadyEntered | InvitationInvalid | CouponInvalid | HoldInvalid | AccessCodeInvalid
+        | InvalidState | AlreadyPaid | AlreadyRefunded | AlreadyExists | InsufficientStock | VersionConflict => {
+            StatusCode::CONFLICT
+        }
         CursorExpired => StatusCode::GONE,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Invalid | UnknownSku | IdempotencyKeyReused => StatusCode::UNPROCESSABLE_ENTITY,
@@ -101,6 +106,7 @@ impl Problem {
             coupon_reason: None,
             min_subtotal: None,
             cause: None,
+            retry_after_seconds: 1,
         }))
     }
 
@@ -149,6 +155,10 @@ impl From<Error> for Problem {
                     document.min_subtotal = Some(min_subtotal);
                 }
             }
+            Error::Declined(Declined::WrongAccessCode { drop }) | Error::Overlap(_, drop) => {
+                document.drop_id = Some(drop)
+            }
+            Error::TooManyGuesses(wait) => document.retry_after_seconds = wait.as_secs() + 1,
             Error::Unavailable(cause) => document.cause = cause,
             _ => {}
         }
@@ -165,7 +175,7 @@ impl IntoResponse for Problem {
         match status {
             StatusCode::UNAUTHORIZED => headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
-                headers.insert(header::RETRY_AFTER, HeaderValue::from_static("1"))
+                headers.insert(header::RETRY_AFTER, document.retry_after_seconds.into())
             }
             _ => None,
         };

@@ -79,7 +79,7 @@ pub async fn page(
     let visitor = visitor.map_or_else(|_| Visitor::default(), |Query(visitor)| visitor);
     reader.prefer(visitor.language.as_ref());
     let Id(id) = id.map_err(|_| reader.bad_link(BadLink::Broken))?;
-    let drop = &drops::get(&reader.app.service, id).await.map_err(|error| reader.failure(error))?.drop;
+    let drop = &drops::get_visible(&reader.app.service, id).await.map_err(|error| reader.failure(error))?.drop;
     let page = Page { reader: &reader, drop, draw: DrawView::new(&reader.app, drop), visitor };
     Ok((PRIVATE, Html(page.render().unwrap_or_default())).into_response())
 }

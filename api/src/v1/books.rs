@@ -8,7 +8,7 @@ use firstcome_shared::ops::{
     books::{
         discrepancies::{self, DiscrepancySearch},
         report::{self, Report, ReportQuery, ReportRow},
-        sales::{self, SalesRow},
+        sales::{self, SalesQuery, SalesRow},
     },
     jobs::set_aside,
 };
@@ -36,7 +36,7 @@ async fn stock_report(Staff(call): Staff, query: Exportable<ReportQuery>) -> Res
 /// Report on the payments and refunds of all products for a period
 #[utoipa::path(get, path = "/v1/reports/sales", params(("limit" = i64, Query, description = "Products per page.")),
     responses((status = 200, content((Report<SalesRow> = "application/json"), (String = "text/csv")))))]
-async fn sales_report(Staff(call): Staff, query: Exportable<ReportQuery>) -> Result<Response> {
+async fn sales_report(Staff(call): Staff, query: Exportable<SalesQuery>) -> Result<Response> {
     if query.as_csv {
         return Ok(export::sales_report(call.app, call.actor, query.search, Style::Program).await?);
     }

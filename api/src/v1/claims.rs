@@ -24,7 +24,7 @@ async fn place_claim(
     Body(claim): Body<NewClaim>,
 ) -> Result<Response> {
     let invitation = Given::read(claim.invitation.as_deref(), |token| buyer.call.links.open_invitation(token));
-    submit(buyer, key, Ask::Claim { campaign, invitation }, wait).await
+    submit(buyer.with_code(None), key, Ask::Claim { campaign, invitation }, wait).await
 }
 
 /// Read a claim

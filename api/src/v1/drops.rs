@@ -4,7 +4,10 @@ use firstcome_core::{
     input::{DrawValue, DropPatch, NewDrop},
 };
 use firstcome_shared::ops::{
-    drops::{self, draws},
+    drops::{
+        self, draws,
+        results::{self, DropResults},
+    },
     paging::CatalogueSearch,
 };
 
@@ -15,13 +18,14 @@ use crate::{
 };
 
 pub fn routes() -> Routes {
-    routes!("drops": create_drop, list_drops, get_drop, patch_drop, delete_drop, get_draw, give_draw_its_value,
+    routes!("drops": create_drop, list_drops, get_drop, get_drop_results, patch_drop, delete_drop, get_draw, give_draw_its_value,
         list_draw_entries)
 }
 
 /// Create a drop
 ///
-/// A drop is a set of products that are sold together, with one sale window, one per-customer limit and one line.
+/// A drop is a set of products that are sold together, with one sale window, one per-customer limit and one line. It
+/// may have its own prices and caps. A product can be in several drops, if their selling periods do not overlap.
 #[utoipa::path(post, path = "/v1/drops", responses((status = 201, body = DropView)))]
 async fn create_drop(call: ForCatalogue, Creating(once, new): Creating<NewDrop>) -> Result<Response> {
     let found = drops::create(&call.service, &call.actor, once.by(&call.actor), new).await?;
@@ -38,13 +42,24 @@ async fn list_drops(call: Staff, query: Listing<CatalogueSearch>) -> Reply<List<
 /// Read a drop
 #[utoipa::path(get, path = "/v1/drops/{id}", responses((status = 200, body = DropView)))]
 async fn get_drop(call: Caller, Id(id): Id<DropId>) -> Reply<DropView> {
-    Ok(Json(DropView::new(&call, &call.actor, &*drops::get(&call.service, id).await?)))
+    let found = match call.actor.is_staff() {
+        true => drops::get(&call.service, id).await?,
+        false => drops::get_visible(&call.service, id).await?,
+    };
+    Ok(Json(DropView::new(&call, &call.actor, &found)))
+}
+
+/// Read what a drop has sold, and the demand that it could not meet
+#[utoipa::path(get, path = "/v1/drops/{id}/results", responses((status = 200, body = DropResults)))]
+async fn get_drop_results(call: Staff, Id(id): Id<DropId>) -> Reply<DropResults> {
+    Ok(Json(results::of(&call.service, &call.actor, id).await?))
 }
 
 /// Change, postpone, pause or archive a drop
 ///
 /// Once a drop has entries or has begun to sell, some changes are restricted. `starts_at` can only move later,
-/// `entries_open_at` cannot change, `limit_per_customer` can only rise, and SKUs can only be added.
+/// `entries_open_at` cannot change, `limit_per_customer` can only rise, and SKUs can only be added. A cap can be lowered
+/// to what is held and sold.
 #[utoipa::path(patch, path = "/v1/drops/{id}", responses((status = 200, body = DropView)))]
 async fn patch_drop(call: ForCatalogue, Id(id): Id<DropId>, Body(patch): Body<DropPatch>) -> Reply<DropView> {
     Ok(Json(DropView::new(&call, &call.actor, &*drops::update(&call.service, &call.actor, id, patch).await?)))
@@ -53,7 +68,7 @@ async fn patch_drop(call: ForCatalogue, Id(id): Id<DropId>, Body(patch): Body<Dr
 /// Read a drop's draw
 #[utoipa::path(get, path = "/v1/drops/{id}/draw", security(()), responses((status = 200, body = DrawView)))]
 async fn get_draw(State(app): State<App>, Id(id): Id<DropId>) -> Reply<DrawView> {
-    Ok(Json(DrawView::new(&app, &drops::get(&app.service, id).await?.drop)))
+    Ok(Json(DrawView::new(&app, &drops::get_visible(&app.service, id).await?.drop)))
 }
 
 /// Give a closed draw the value that its `public_source` has published

@@ -26,7 +26,7 @@ async fn enter_drop(
     Query(wait): Query<Wait>,
     Body(entry): Body<NewEntry>,
 ) -> Result<Response> {
-    submit(buyer, key, entry.into_ask(id)?, wait).await
+    submit(buyer.with_code(None), key, entry.into_ask(id)?, wait).await
 }
 
 /// Read an entry

@@ -1,6 +1,6 @@
 use firstcome_core::{
     domain::{Action, HoldView, Kind, RecordId, RecordView},
-    input::{Extension, NewLine},
+    input::{Extension, NewHold},
 };
 use firstcome_shared::ops::sale::search::RecordSearch;
 
@@ -20,9 +20,9 @@ async fn place_hold(
     buyer: Buyer,
     key: IdempotencyKey,
     Query(wait): Query<Wait>,
-    Body(line): Body<NewLine>,
+    Body(hold): Body<NewHold>,
 ) -> Result<Response> {
-    submit(buyer, key, line.into_hold(), wait).await
+    submit(buyer.with_code(hold.access_code()), key, hold.into_ask(), wait).await
 }
 
 /// Read a hold

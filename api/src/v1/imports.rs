@@ -15,7 +15,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{prelude::*, records::Wait};
 
 pub fn routes() -> Routes {
-    routes!("imports": import_products, import_customers, import_codes, list_imports, get_import)
+    routes!("imports": import_products, import_customers, import_codes, import_drops, list_imports, get_import)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -114,6 +114,11 @@ uploads! {
     import_customers: "/v1/imports/customers", Customers, ForCustomers, "id,email\ncustomer-3,third@example.com\n";
     /// Import a campaign's codes
     import_codes: "/v1/imports/codes", Codes, ForCatalogue, "code\nPARTNER-7K2M-Q9XD\n";
+    /// Import a calendar of drops
+    ///
+    /// Each row is one item. Rows with the same `name` and `starts_at` are one drop. The file may have 100,000 rows.
+    import_drops: "/v1/imports/drops", Drops, ForCatalogue,
+        "name,starts_at,ends_at,sku,price,units\nHalf price,2097-01-01 10:00,2097-01-01 22:00,CAP,12.50,20\n";
 }
 
 async fn upload(call: &Call, kind: ImportKind, given: Options, once: Once, file: Body) -> Result<Response> {

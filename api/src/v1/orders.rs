@@ -1,6 +1,6 @@
 use firstcome_core::{
     domain::{Action, Kind, LineView, OrderView, RecordId, RecordView},
-    input::{Extension, FullRefund, NewOrder, NewRefund, Payment},
+    input::{Extension, FullRefund, NewExchange, NewOrder, NewRefund, NewStaffOrder, Payment},
 };
 use firstcome_shared::ops::{sale, sale::search::RecordSearch};
 use serde::Serialize;
@@ -8,12 +8,13 @@ use utoipa::ToSchema;
 
 use super::{
     prelude::*,
-    records::{Wait, follow, list, show, submit, transition},
+    records::{Wait, answer, follow, list, show, submit, transition},
 };
+use crate::views;
 
 pub fn routes() -> Routes {
     routes!("orders": quote_order, place_order, list_orders, get_order, follow_order, extend_order, pay_order,
-        refund_part_of_order, refund_order, cancel_order)
+        exchange_units, refund_part_of_order, refund_order, cancel_order, place_order_for_customer)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -28,8 +29,9 @@ struct Quote {
 ///
 /// The response says what the order would cost, or why it would be refused. Nothing is stored or reserved.
 #[utoipa::path(post, path = "/v1/quotes", responses((status = 200, body = Quote)))]
-async fn quote_order(Buyer { call, groups }: Buyer, Body(order): Body<NewOrder>) -> Reply<Quote> {
-    let order = sale::quote(&call.intake, &call.actor, groups, order.into_ask()?).await?;
+async fn quote_order(buyer: Buyer, Body(order): Body<NewOrder>) -> Reply<Quote> {
+    let (call, pass) = buyer.with_code(order.access_code());
+    let order = sale::quote(&call.intake, &call.actor, pass, order.into_ask()?).await?;
     let (lines, currency) = (LineView::all(&order), call.settings.currency.to_string());
     Ok(Json(Quote {
         discount: lines.iter().map(|line| line.discount).sum(),
@@ -48,7 +50,34 @@ async fn place_order(
     Query(wait): Query<Wait>,
     Body(order): Body<NewOrder>,
 ) -> Result<Response> {
-    submit(buyer, key, order.into_ask()?, wait).await
+    submit(buyer.with_code(order.access_code()), key, order.into_ask()?, wait).await
+}
+
+/// Place an order for a customer
+///
+/// The order ignores sale windows, pauses, limits and caps, and belongs to no drop. It takes only units that no waiting
+/// entry could get.
+#[utoipa::path(post, path = "/v1/customers/{id}/orders",
+    responses((status = 202, description = "Pending", body = OrderView), (status = 200, body = OrderView)))]
+async fn place_order_for_customer(
+    call: ForOrders,
+    ChosenId(customer): ChosenId,
+    key: IdempotencyKey,
+    Query(wait): Query<Wait>,
+    Body(order): Body<NewStaffOrder>,
+) -> Result<Response> {
+    answer(&call, sale::submit_for(&call.intake, &call.actor, customer, &key.0, order).await?, wait).await
+}
+
+/// Exchange paid units for another product
+///
+/// The response is a new paid order, which has the money of those units. In the old order, their `refunded_quantity`
+/// rises, so that they are not shipped.
+#[utoipa::path(post, path = "/v1/orders/{id}/exchanges", responses((status = 201, body = OrderView)))]
+async fn exchange_units(call: ForOrders, Id(id): Id<RecordId>, Body(body): Body<NewExchange>) -> Result<Response> {
+    let order = sale::exchange(&call.service, &call.actor, id, &body.into()).await?;
+    let location = [(axum::http::header::LOCATION, format!("/v1/orders/{}", order.thing.id))];
+    Ok((location, created(StatusCode::CREATED, order.map(|it| views::record(&call, &call.actor, &it)))).into_response())
 }
 
 /// Read an order

@@ -4,6 +4,9 @@ use firstcome_core::{
 };
 use firstcome_shared::ops::{books::ledger, catalogue::products, paging::CatalogueSearch};
 
+use serde::Serialize;
+use utoipa::ToSchema;
+
 use super::prelude::*;
 use crate::{
     export::{self, Style},
@@ -44,19 +47,28 @@ async fn patch_product(call: ForCatalogue, Id(sku): Id<Sku>, Body(patch): Body<P
     Ok(Json(ProductView::new(&call, &call.actor, products::update(&call.service, &call.actor, &sku, patch).await?)))
 }
 
-/// Add or remove units
+#[derive(Serialize, ToSchema)]
+struct AdjustedProduct {
+    #[serde(flatten)]
+    #[schema(inline)]
+    product: ProductView,
+    /// How many more units are held and sold than the `stock` that was sent. It is 0 if the supply now equals `stock`.
+    shortfall: i64,
+}
+
+/// Add or remove units, or set the supply
 #[utoipa::path(post, path = "/v1/products/{sku}/adjustments",
     params(("Idempotency-Key" = Option<String>, Header, description = "Required with `delta`.")),
-    responses((status = 200, body = ProductView)))]
+    responses((status = 200, body = AdjustedProduct)))]
 async fn adjust_stock(
     call: ForCatalogue,
     Id(sku): Id<Sku>,
     once: Once,
     Body(adjustment): Body<Adjustment>,
-) -> Reply<ProductView> {
+) -> Reply<AdjustedProduct> {
     let key = once.key.map(|IdempotencyKey(key)| key);
-    let product = products::adjust(&call.service, &call.actor, &sku, key.as_deref(), adjustment).await?;
-    Ok(Json(ProductView::new(&call, &call.actor, product)))
+    let (product, shortfall) = products::adjust(&call.service, &call.actor, &sku, key.as_deref(), adjustment).await?;
+    Ok(Json(AdjustedProduct { product: ProductView::new(&call, &call.actor, product), shortfall }))
 }
 
 /// Read a product's ledger, oldest first

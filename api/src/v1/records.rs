@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::http::header;
 use firstcome_core::{
-    domain::{Action, Ask, Kind, Record, RecordId, RecordView, Status},
+    domain::{Action, Ask, Kind, Pass, Record, RecordId, RecordView, Status},
     input::fields::WaitSeconds,
 };
 use firstcome_shared::ops::{
@@ -44,12 +44,15 @@ impl Wait {
     }
 }
 
-pub async fn submit(Buyer { call, groups }: Buyer, key: IdempotencyKey, ask: Ask, wait: Wait) -> Result<Response> {
-    let Stored { record, replayed } = sale::submit(&call.intake, &call.actor, groups, &key.0, ask).await?;
-    let record = wait.for_outcome(&call, record).await;
+pub async fn submit((call, pass): (Call, Pass), key: IdempotencyKey, ask: Ask, wait: Wait) -> Result<Response> {
+    answer(&call, sale::submit(&call.intake, &call.actor, pass, &key.0, ask).await?, wait).await
+}
+
+pub async fn answer(call: &Call, Stored { record, replayed }: Stored, wait: Wait) -> Result<Response> {
+    let record = wait.for_outcome(call, record).await;
     let status = if record.state.status == Status::Pending { StatusCode::ACCEPTED } else { StatusCode::OK };
     let location = [(header::LOCATION, format!("/v1/{}/{}", record.kind.plural(), record.id))];
-    let thing = view(&call, record).await?;
+    let thing = view(call, record).await?;
     Ok((location, created(status, Created { thing, replayed })).into_response())
 }
 

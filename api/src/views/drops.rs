@@ -16,6 +16,11 @@ pub struct DropView {
     pub id: DropId,
     pub name: String,
     pub skus: Vec<Sku>,
+    pub items: Vec<ItemView>,
+    pub capacity: Option<i64>,
+    pub visible_from: Option<Timestamp>,
+    pub strict_order: bool,
+    pub offers_per_second: Option<i64>,
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub limit_per_customer: Option<i64>,
@@ -52,12 +57,28 @@ pub struct DropView {
 }
 
 #[derive(Serialize, ToSchema)]
+#[schema(as = DropItem)]
+pub struct ItemView {
+    pub sku: Sku,
+    /// The price that replaces the product's own.
+    pub price: Option<i64>,
+    /// The most units that may be held and sold through the drop.
+    pub units: Option<i64>,
+    /// The units that the drop can still sell, within the stock, `units` and `capacity`.
+    pub available: i64,
+    /// The units that count toward `units`. Not shown to customers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_and_sold: Option<i64>,
+}
+
+#[derive(Serialize, ToSchema)]
 pub struct DropProduct {
     pub sku: Sku,
     pub name: String,
-    /// The price in the currency's minor units, such as cents.
+    /// The price in this drop, in the currency's minor units, such as cents.
     pub price: i64,
     pub active: bool,
+    /// The units that the drop can still sell.
     pub available: i64,
     /// The number of waiting entries that have this product among their choices. Not shown to customers.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,11 +88,16 @@ pub struct DropProduct {
 impl DropView {
     pub fn new(app: &App, actor: &Actor, found: &DropWithProducts) -> Self {
         let (DropWithProducts { drop, products, messages, .. }, now) = (found, clock::now());
-        let (ProductDrop { id, stock: _, name, members: _, terms, draw, tally }, is_staff) = (drop, actor.is_staff());
+        let (ProductDrop { id, stock: _, name, members: _, item_terms: _, terms, draw, tally }, is_staff) =
+            (drop, actor.is_staff());
         let DropTerms {
             starts_at,
             ends_at,
             limit_per_customer,
+            capacity,
+            visible_from,
+            strict_order,
+            offers_per_second,
             entries_open_at: _,
             offer_seconds,
             early_access,
@@ -79,13 +105,23 @@ impl DropView {
             paused: _,
             called_off,
             archived,
-        } = terms.clone();
+        } = if actor.has(Scope::Catalogue) { terms.clone() } else { terms.clone().without_code() };
+        let item = |Product { sku, stock, .. }: &Product| {
+            let (ItemTerms { price, units }, held_and_sold) = (drop.item(stock.id), tally.caps.of_item(stock.id));
+            ItemView {
+                sku: sku.clone(),
+                price,
+                units,
+                available: drop.available(stock),
+                held_and_sold: is_staff.then_some(held_and_sold),
+            }
+        };
         let product = |Product { sku, name, price, stock, .. }: &Product| DropProduct {
             sku: sku.clone(),
             name: name.clone(),
-            price: *price,
+            price: drop.item(stock.id).price.unwrap_or(*price),
             active: stock.terms.active,
-            available: stock.available,
+            available: drop.available(stock),
             waiting: is_staff.then(|| tally.waiting_for(stock.id)),
         };
         let statuses = Kind::Entry.statuses().iter().filter(|&&status| status != Status::Pending);
@@ -93,6 +129,11 @@ impl DropView {
             id: *id,
             name: name.clone(),
             skus: products.iter().map(|product| product.sku.clone()).collect(),
+            items: products.iter().map(item).collect(),
+            capacity,
+            visible_from,
+            strict_order,
+            offers_per_second,
             starts_at,
             ends_at,
             limit_per_customer,

@@ -40,9 +40,12 @@ pub async fn placed(app: &App, actor: &Actor, records: &[Record]) -> ops::Result
 pub struct ProductView {
     pub sku: Sku,
     pub name: String,
-    /// The price in the currency's minor units, such as cents.
+    /// The price in the currency's minor units, such as cents. A customer gets the price of the drop that is in force.
     pub price: i64,
+    /// The product's own price, which a drop may replace.
+    pub regular_price: i64,
     pub currency: String,
+    /// A customer gets only the units that the drop in force can still sell.
     pub available: i64,
     /// Not shown to customers.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,7 +60,10 @@ pub struct ProductView {
     pub archived: bool,
     pub hold_seconds: i64,
     pub payment_seconds: Option<i64>,
-    /// The drop that the product is in. The product has that drop's sale window.
+    /// Whether the product sells on its own terms while none of its drops is selling. If not, `starts_at` and `ends_at` are
+    /// those of its current drop.
+    pub sold_between_drops: bool,
+    /// The product's current drop: the first of its drops that has not ended, or else the last.
     pub drop_id: Option<DropId>,
     pub created_at: Timestamp,
     /// A number that rises with every change of a count or a setting.
@@ -66,15 +72,34 @@ pub struct ProductView {
 
 impl ProductView {
     pub fn new(app: &App, actor: &Actor, product: Product) -> Self {
-        let payment_seconds = product.time_to_pay(product.drop.is_some());
-        let Product { sku, name, price, hold_seconds, payment_seconds: _, created_at, drop, archived, stock } = product;
-        let Terms { active, starts_at, ends_at, limit } = stock.terms;
-        Self {
+        let now = clock::now();
+        let may_know = |drop: &&ProductDrop| actor.is_staff() || drop.terms.is_visible(now);
+        // Staff see the product's settings, and customers see how it sells.
+        let in_force =
+            if actor.is_staff() { product.binding_drop() } else { product.drop_in_force(now).filter(may_know) };
+        let deal = in_force.filter(|drop| !actor.is_staff() && now < drop.terms.ends_at);
+        let Terms { active, starts_at, ends_at, limit } = product.terms_in(in_force);
+        let (payment_seconds, drop_id) =
+            (product.time_to_pay(in_force.is_some()), product.drop.as_deref().filter(may_know).map(|drop| drop.id));
+        let Product {
             sku,
             name,
             price,
+            hold_seconds,
+            payment_seconds: _,
+            created_at,
+            sold_between_drops,
+            drop: _,
+            archived,
+            stock,
+        } = product.clone();
+        Self {
+            sku,
+            name,
+            price: deal.and_then(|drop| drop.item(stock.id).price).unwrap_or(price),
+            regular_price: price,
             currency: app.settings.currency.to_string(),
-            available: stock.available,
+            available: deal.map_or(stock.available, |drop| drop.available(&stock)),
             held: actor.is_staff().then_some(stock.held),
             sold: actor.is_staff().then_some(stock.sold),
             limit_per_customer: limit,
@@ -84,7 +109,8 @@ impl ProductView {
             archived,
             hold_seconds,
             payment_seconds,
-            drop_id: drop,
+            sold_between_drops,
+            drop_id,
             created_at,
             version: stock.version,
         }

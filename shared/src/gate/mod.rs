@@ -5,6 +5,7 @@
 //! request that is still pending. The gate can refuse a request, but never sells a unit. The repair loop fixes drift.
 
 mod channel;
+mod claims;
 mod connection;
 mod link;
 mod presence;
@@ -16,7 +17,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub use connection::Servers;
 use firstcome_core::{
-    domain::{Kind, OrderLine, Record, Refusal, Status, Stock, StockId},
+    domain::{ProductDrop, Record, Refusal, Status, Stock, StockId, Supply, SupplyId},
     rules::{Books, Change, Committed},
 };
 use futures_util::future::join_all;
@@ -25,6 +26,7 @@ pub use presence::Heartbeats;
 use redis::{FromRedisValue, RedisResult, Script, ScriptInvocation};
 
 use self::{
+    claims::Claim,
     link::Link,
     scripts::{ADMIT, UNMARK},
 };
@@ -68,7 +70,8 @@ impl Gate {
     pub async fn remove(servers: Servers, namespace: Namespace, stocks: &[StockId]) -> RedisResult<()> {
         let gate = Self { link: Arc::new(Link::new(servers, &namespace)), namespace };
         let mut connection = gate.link.connect_once().await?;
-        for key in stocks.iter().map(|&stock| gate.key(stock)).chain([gate.asked_key(), presence::key(&gate.namespace)])
+        for key in
+            stocks.iter().map(|&stock| gate.key(stock.into())).chain([gate.asked_key(), presence::key(&gate.namespace)])
         {
             link::within(link::CONNECT_TIMEOUT, redis::cmd("DEL").arg(key).exec_async(&mut connection)).await?;
         }
@@ -85,7 +88,7 @@ impl Gate {
             let half_marked =
                 round.iter().zip(&answers).filter(|(_, answer)| answer.refusal.is_some() && answer.is_marked());
             let half_marked: Vec<_> = half_marked.map(|(request, _)| *request).collect();
-            self.withdraw(&half_marked).await;
+            self.withdraw(books, &half_marked).await;
             asking.iter().zip(&answers).for_each(|(&index, answer)| admissions[index] = answer.admission());
             // Retry the refused requests that came after the first withdrawn order. The withdrawn orders go last.
             let Some(first) = half_marked.first() else { break };
@@ -97,19 +100,22 @@ impl Gate {
     }
 
     async fn mark(&self, books: &Books, requests: &[&Record]) -> Vec<Answer> {
-        let mut by_stock: BTreeMap<StockId, Vec<(usize, &OrderLine)>> = BTreeMap::new();
+        let mut by_gate: BTreeMap<SupplyId, Vec<(usize, Claim)>> = BTreeMap::new();
         for (index, request) in requests.iter().enumerate() {
-            gated_order_lines(request).for_each(|line| by_stock.entry(line.stock).or_default().push((index, line)));
+            for claim in claims::to_mark(books, request) {
+                by_gate.entry(claim.id).or_default().push((index, claim));
+            }
         }
-        let calls: Vec<_> = by_stock
+        let calls: Vec<_> = by_gate
             .iter()
-            .map(|(&stock, lines)| {
-                let mut call = self.call(&ADMIT, stock, books.stocks.get(&stock));
-                for &(index, line) in lines {
-                    let Record { key, customer, .. } = requests[index];
-                    call.arg(key.to_string()).arg(line.wanted());
-                    match books.limit_on(line, customer) {
-                        Some((limit, used)) => call.arg(format!("{limit}:{used}:{customer}")),
+            .map(|(&id, claims)| {
+                let mut call = self.call(&ADMIT, id, claims[0].1.snapshot);
+                for (index, claim) in claims {
+                    let Record { key, customer, .. } = requests[*index];
+                    call.arg(key.to_string()).arg(claim.units);
+                    match claim.limit {
+                        Some((limit, used, None)) => call.arg(format!("{limit}:{used}:{customer}")),
+                        Some((limit, used, Some(drop))) => call.arg(format!("{limit}:{used}:{}\n{customer}", drop.0)),
                         None => call.arg(""),
                     };
                 }
@@ -118,11 +124,11 @@ impl Gate {
             .collect();
 
         let mut answers = vec![Answer::default(); requests.len()];
-        for (lines, verdicts) in by_stock.values().zip(self.run_all::<String>(&calls).await) {
-            for (&(index, line), verdict) in lines.iter().zip(verdicts.unwrap_or_default().chars()) {
+        for (claims, verdicts) in by_gate.values().zip(self.run_all::<String>(&calls).await) {
+            for (&(index, Claim { stock, .. }), verdict) in claims.iter().zip(verdicts.unwrap_or_default().chars()) {
                 match verdict {
-                    'S' => answers[index].refusal = answers[index].refusal.or(Some((Refusal::SoldOut, line.stock))),
-                    'L' => answers[index].refusal = Some((requests[index].kind.over_limit(), line.stock)),
+                    'S' => answers[index].refusal = answers[index].refusal.or(Some((Refusal::SoldOut, stock))),
+                    'L' => answers[index].refusal = Some((requests[index].kind.over_limit(), stock)),
                     'R' => answers[index].has_old_mark = true,
                     _ => answers[index].has_new_mark = true,
                 }
@@ -132,38 +138,39 @@ impl Gate {
     }
 
     /// Removes the marks of requests that were not stored after all.
-    pub async fn withdraw(&self, requests: &[&Record]) {
-        self.unmark(&[], requests).await;
+    pub async fn withdraw(&self, books: &Books, requests: &[&Record]) {
+        self.unmark(&[], &books.drops, requests).await;
     }
 
     /// Sends a commit's new counts to Redis, removes the marks of its settled requests, and notifies the waiters.
     pub async fn publish_commit(&self, committed: &Committed) {
         let was_pending = |change: &&Change| change.from.status == Status::Pending;
         let ended: Vec<_> = committed.records.iter().filter(was_pending).map(|change| &change.record).collect();
-        tokio::join!(self.unmark(&committed.stocks, &ended), self.wake(&committed.records));
+        tokio::join!(self.unmark(&committed.stocks, &committed.drops, &ended), self.wake(&committed.records));
     }
 
-    async fn unmark(&self, stocks: &[Stock], records: &[&Record]) {
-        let mut calls: BTreeMap<_, _> = stocks.iter().map(|it| (it.id, self.call(&UNMARK, it.id, Some(it)))).collect();
+    async fn unmark(&self, stocks: &[Stock], drops: &BTreeMap<StockId, ProductDrop>, records: &[&Record]) {
+        let supplies = stocks.iter().map(Stock::supply);
+        let mut calls: BTreeMap<_, _> = supplies.map(|it| (it.id, self.call(&UNMARK, it.id, Some(it)))).collect();
         for record in records {
             let has_won = record.state.has_units();
-            for line in gated_order_lines(record) {
-                let call = calls.entry(line.stock).or_insert_with(|| self.call(&UNMARK, line.stock, None));
-                call.arg(record.key.to_string()).arg(if has_won { line.wanted() } else { 0 });
+            for Claim { id, snapshot, units, .. } in claims::to_unmark(drops, record) {
+                let call = calls.entry(id).or_insert_with(|| self.call(&UNMARK, id, snapshot));
+                call.arg(record.key.to_string()).arg(if has_won { units } else { 0 });
             }
         }
         self.run_all::<()>(&calls.into_values().collect::<Vec<_>>()).await;
     }
 
-    fn key(&self, stock: StockId) -> String {
-        format!("{}:gate:{}", self.namespace, stock.0)
+    fn key(&self, id: SupplyId) -> String {
+        format!("{}:gate:{id}", self.namespace)
     }
 
-    /// Builds a call whose first arguments are a snapshot of the stock. The script adopts the snapshot if it is newer
+    /// Builds a call whose first arguments are a snapshot of the supply. The script adopts the snapshot if it is newer
     /// than the one in the gate.
-    fn call(&self, script: &'static Script, stock: StockId, snapshot: Option<&Stock>) -> ScriptInvocation<'static> {
-        let mut call = script.key(self.key(stock));
-        call.arg(snapshot.map_or((0, -1, 0), |stock| (stock.available, stock.version, stock.taken)));
+    fn call(&self, script: &'static Script, id: SupplyId, snapshot: Option<Supply>) -> ScriptInvocation<'static> {
+        let mut call = script.key(self.key(id));
+        call.arg(snapshot.map_or((0, -1, 0), |it| (it.available, it.version, it.taken)));
         call
     }
 
@@ -171,7 +178,7 @@ impl Gate {
         self.link.run(move |mut connection| async move { call.invoke_async(&mut connection).await }).await
     }
 
-    /// Each stock has its own call, as Redis Cluster requires. The calls share one connection and one round trip.
+    /// Each gate has its own call, as Redis Cluster requires. The calls share one connection and one round trip.
     async fn run_all<T: FromRedisValue>(&self, calls: &[ScriptInvocation<'_>]) -> Vec<Result<T, Unavailable>> {
         let mut running = Vec::new();
         for call in calls {
@@ -181,7 +188,7 @@ impl Gate {
     }
 }
 
-/// The combined verdicts of all the stocks of one request.
+/// The combined verdicts of all the gates of one request.
 #[derive(Clone, Copy, Default)]
 struct Answer {
     refusal: Option<(Refusal, StockId)>,
@@ -201,9 +208,4 @@ impl Answer {
             None => Admission::Admitted,
         }
     }
-}
-
-/// The order lines that need units from the gate. An entry has none, because it takes no units.
-fn gated_order_lines(record: &Record) -> impl Iterator<Item = &OrderLine> {
-    record.details.lines().iter().filter(|line| line.wanted() > 0 && record.kind != Kind::Entry)
 }

@@ -14,11 +14,11 @@ pub struct Created<T> {
 }
 
 impl<T> Created<T> {
-    pub(super) fn now(thing: T) -> Self {
+    pub(in crate::ops) fn now(thing: T) -> Self {
         Self { thing, replayed: false }
     }
 
-    pub(super) fn earlier(thing: T) -> Self {
+    pub(in crate::ops) fn earlier(thing: T) -> Self {
         Self { thing, replayed: true }
     }
 

@@ -1,9 +1,9 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, time::Duration};
 
 use firstcome_core::{
     domain::{
-        Actor, ApiKey, CouponFault, DropMessage, ErrorCode, Kind, MAX_STOCK, Obstacle, RecordId, Refund, Refusal,
-        Resolution, Scope, Status, Webhook,
+        Actor, ApiKey, CouponFault, DropId, DropMessage, ErrorCode, Kind, MAX_STOCK, Obstacle, RecordId, Refund,
+        Refusal, Resolution, Scope, Status, Webhook,
     },
     input::{FieldError, FieldErrors},
     rules::{Conflict, Declined},
@@ -21,6 +21,10 @@ pub enum Error {
     /// Contains the kind of thing that is missing. A thing that the actor may not see is also reported as not found.
     NotFound(&'static str),
     Invalid(FieldErrors),
+    /// A product would be in two drops at the same time. Contains the errors of all such products, and the first other drop.
+    Overlap(FieldErrors, DropId),
+    /// The customer has sent too many wrong access codes. Contains the time until they may try again.
+    TooManyGuesses(Duration),
     Declined(Declined),
     Conflict(Conflict),
     /// The operation needs an idempotency key, and the caller sent none.
@@ -78,7 +82,11 @@ impl Error {
             Self::Forbidden => say(Forbidden, "This caller is not allowed to make this request."),
             Self::LacksScope(scope) => say(Forbidden, format!("This request needs a key with the scope `{scope}`.")),
             Self::NotFound(what) => say(NotFound, format!("There is no such {what}.")),
-            Self::Invalid(field_errors) => invalid(field_errors.0.clone()),
+            Self::Invalid(field_errors) | Self::Overlap(field_errors, _) => invalid(field_errors.0.clone()),
+            Self::TooManyGuesses(wait) => say(
+                RateLimited,
+                format!("Too many wrong access codes were sent. Try again in {} seconds.", wait.as_secs() + 1),
+            ),
             Self::Declined(declined) => explain_declined(declined),
             Self::Conflict(conflict) => explain_conflict(conflict),
             Self::KeyMissing => say(
@@ -201,6 +209,15 @@ fn explain_declined(declined: &Declined) -> Explanation {
         Declined::UnknownSku(sku) => say(UnknownSku, format!("There is no product with the SKU {sku}.")),
         Declined::UnknownCampaign => say(NotFound, "There is no such campaign."),
         Declined::UnknownDrop => say(NotFound, "There is no such drop."),
+        Declined::WrongAccessCode { drop } => {
+            say(ErrorCode::AccessCodeInvalid, format!("This is not the access code of the drop {drop}."))
+        }
+        Declined::MixedDrops(sku) => invalid_field(
+            "holds",
+            format!(
+                "has units of {sku} that are from another sale than the order's other units of it; order them separately"
+            ),
+        ),
         Declined::CodesNotReady => say(NotStarted, "The coupons are not ready yet. Please try again later."),
         Declined::NotInDrop { index } => invalid_field(format!("skus[{index}]"), "is not in this drop"),
         Declined::TooLargeEntry { most } => invalid_field("quantity", format!("must be at most {most} in this drop")),
@@ -227,6 +244,16 @@ fn explain_conflict(conflict: &Conflict) -> Explanation {
             say(InvalidState, format!("The order stays expired, because {}. Give the money back.", why.explanation()))
         }
         Conflict::CouponRedeemed => say(InvalidState, "The coupon has been redeemed."),
+        Conflict::RedeemedOtherwise => {
+            say(InvalidState, "The coupon was redeemed by an order, or with another reference.")
+        }
+        Conflict::NotTheOwner => say(ErrorCode::CouponInvalid, "The coupon belongs to another customer."),
+        Conflict::SoldOut => {
+            say(ErrorCode::SoldOut, "There are too few units left that no waiting entry has a claim on.")
+        }
+        Conflict::Exchanged => {
+            say(InvalidState, "The order's units were exchanged. Refund the order that replaced them.")
+        }
         Conflict::CouponInvalid => refused(Refusal::CouponInvalid),
         Conflict::AlreadyPaid => say(AlreadyPaid, "The order was already paid with a different payment reference."),
         Conflict::AlreadyRefunded => {
@@ -235,11 +262,14 @@ fn explain_conflict(conflict: &Conflict) -> Explanation {
         Conflict::InsufficientStock => say(InsufficientStock, "There are too few available units for this change."),
         Conflict::TooManyRefunds => say(
             LimitReached,
-            format!("The order already has {} refunds, so it can now only be refunded in full.", Refund::MAX_COUNT),
+            format!(
+                "The order already has {} refunds and exchanges, so it can now only be refunded in full.",
+                Refund::MAX_COUNT
+            ),
         ),
         Conflict::ReferenceReused => {
-            let detail = "Another refund of this order has this reference.";
-            taken("reference", "belongs to another refund of this order", detail)
+            let detail = "Another refund or exchange of this order has this reference.";
+            taken("reference", "belongs to another refund or exchange of this order", detail)
         }
         Conflict::WrongAmount { total } => invalid_field("amount", format!("must be the total, {total}")),
         Conflict::TooMuchMoney { left } => invalid_field("amount", format!("must be at most the {left} that is left")),

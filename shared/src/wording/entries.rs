@@ -45,7 +45,7 @@ impl Wording {
             for choice in &entry.choices {
                 let left = match products.iter().find(|product| product.stock.id == choice.stock).map(|it| &it.stock) {
                     Some(stock) if stock.terms.active => {
-                        let [left, out] = [stock.available, stock.held].map(|units| self.number(units).into());
+                        let [left, out] = [drop.available(stock), stock.held].map(|units| self.number(units).into());
                         // `held` excludes unpaid orders, so at zero the text does not claim that no units are reserved.
                         self.fill(
                             if stock.held > 0 { "units-left-and-held" } else { "units-left" },

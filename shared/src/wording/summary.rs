@@ -56,7 +56,7 @@ fn tone(display_status: DisplayStatus) -> Tone {
     match display_status {
         Waiting | InLine => Tone::Waiting,
         ToPay | Confirmed | Paid | Held | Coupon | Offered => Tone::Good,
-        Ordered | CouponUsed | Refunded | Released | Entered | OfferTaken | Left => Tone::Plain,
+        Ordered | CouponUsed | Refunded | Exchanged | Released | Entered | OfferTaken | Left => Tone::Plain,
         Rejected | Cancelled | OrderExpired | HoldExpired | CouponLapsed | Revoked | OfferLapsed | Lost => Tone::Bad,
     }
 }
@@ -130,6 +130,9 @@ impl Wording {
             }
             // There was no payment to return.
             DisplayStatus::Refunded if record.details.is_free() => Some(self.text("cancelled-text")),
+            DisplayStatus::Paid | DisplayStatus::Confirmed if record.details.exchange_of().is_some() => {
+                Some(self.text("exchange-text"))
+            }
             DisplayStatus::Confirmed if record.refunded_units() > 0 => Some(self.text("confirmed-rest-text")),
             DisplayStatus::ToPay => at("to-pay-by", record.state.deadline()),
             DisplayStatus::Held => at("held-text", record.state.deadline()),
@@ -157,17 +160,22 @@ impl Wording {
         for line in LineView::all(&situation.record) {
             let mut item = self.item(&line.name, line.quantity);
             // Once all units are refunded, the headline says so.
-            if line.refunded_quantity > 0 && situation.display_status() != DisplayStatus::Refunded {
-                let units = self.number(line.refunded_quantity);
-                item = self.fill("item-partly-refunded", [("item", item.into()), ("units", units.into())]);
+            let is_refunded = situation.display_status() == DisplayStatus::Refunded && line.exchanged_quantity == 0;
+            let refunded = if is_refunded { 0 } else { line.refunded_quantity - line.exchanged_quantity };
+            for (key, units) in [("item-partly-refunded", refunded), ("item-exchanged", line.exchanged_quantity)] {
+                if units > 0 {
+                    item = self.fill(key, [("item", item.into()), ("units", self.number(units).into())]);
+                }
             }
             rows.push((item, money(line.amount())));
         }
         if let Some(order) = order {
             rows.extend((order.discount > 0).then(|| (self.text("discount"), format!("−{}", money(order.discount)))));
             rows.push((self.text("total"), money(order.total())));
-            let refunded = situation.record.refunded_amount();
-            rows.extend((refunded > 0).then(|| (self.text("refunded-amount"), format!("−{}", money(refunded)))));
+            let Situation { record, .. } = situation;
+            let gone = [("refunded-amount", record.refunded_amount()), ("exchanged-amount", record.exchanged_amount())];
+            let gone = gone.into_iter().filter(|(_, amount)| *amount > 0);
+            rows.extend(gone.map(|(key, amount)| (self.text(key), format!("−{}", money(amount)))));
         }
         rows
     }

@@ -40,6 +40,7 @@ fn drop(status: DrawStatus) -> Arc<DropWithProducts> {
     let terms = DropTerms::between(at(DEADLINE), at(LATE));
     let (id, draw) = (DropId::first_at(at(NOW)), Draw { status, ..Draw::new([0; 32]) });
     let drop = ProductDrop {
+        item_terms: Default::default(),
         id,
         stock: StockId(2),
         name: "Runner".into(),
@@ -129,6 +130,13 @@ fn every_kind_and_status_has_words_in_every_language_and_promises_only_what_hold
             }
         }
     }
+    let mut exchanged = situation(Kind::Order, Status::Paid, 100, NOW, false);
+    let parts = vec![RefundPart { item: 0, quantity: 2, restocked: 2, amount: 200 }];
+    let exchange = Refund { reference: None, at: at(NOW), version: 3, parts, moved_to: Some(exchanged.record.id) };
+    exchanged.record.state.refunds = vec![exchange];
+    display_statuses.insert(exchanged.display_status());
+    let explanations = BTreeSet::from_iter(wordings().map(|wording| wording.record(&exchanged).explanation));
+    assert_eq!(explanations.len(), wordings().count());
     assert_eq!(Vec::from_iter(display_statuses), DisplayStatus::VARIANTS);
     for wording in wordings() {
         assert_eq!(

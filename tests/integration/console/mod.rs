@@ -4,6 +4,7 @@ mod access;
 mod activity;
 mod books;
 mod campaigns;
+mod deals;
 mod deleting;
 mod every_field;
 mod finding;

@@ -15,12 +15,14 @@ async fn each_planted_fault_of_a_drop_is_caught_and_mended_from_the_records() {
     let waiting = shop.customer("cem").enter(&drop, &["S"]).await;
     shop.admin().post(&left.action("leave"), json!({})).await.expect(200);
 
-    let end_hold = "UPDATE records SET status = 'ordered' WHERE kind = 'hold'; UPDATE entrants SET units = 0";
+    let end_hold = "UPDATE records SET status = 'ordered' WHERE kind = 'hold'; UPDATE entrants SET units = 0; \
+                    UPDATE drops SET tally = REPLACE(tally, '\"used\":{\"1\":1}', '\"used\":{}')";
     for (subject, fault) in [
         ("entries", r#"UPDATE drops SET tally = REPLACE(tally, '"waiting":1', '"waiting":5')"#),
         ("line", "DELETE FROM choices"),
         ("usage", "UPDATE entrants SET units = 0"),
         ("usage", r#"UPDATE drops SET tally = REPLACE(tally, '"early_units":0', '"early_units":3')"#),
+        ("caps", r#"UPDATE drops SET tally = REPLACE(tally, '"exchanged":0', '"exchanged":2')"#),
         ("offers", end_hold),
     ] {
         shop.sql(fault).await;

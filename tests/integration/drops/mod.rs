@@ -22,13 +22,13 @@ use firstcome_tests::{Client, Mail, MailServer, Reply, Shop, eventually, until};
 use serde_json::{Value, json};
 
 /// Waits until the entry has this status, and returns it.
-async fn once(shop: &Shop, entry: &Reply, status: &str) -> Value {
+pub async fn once(shop: &Shop, entry: &Reply, status: &str) -> Value {
     let read = async || Some(shop.admin().get(&entry.path()).await.json).filter(|now| now["status"] == status);
     eventually(&format!("an entry is {status}"), read).await
 }
 
 /// Enters for one unit, and does not wait for a worker.
-async fn leave_entry(customer: &Client, drop: &str, sku: &str) -> Reply {
+pub async fn leave_entry(customer: &Client, drop: &str, sku: &str) -> Reply {
     let entry = customer.post_until_final(&format!("{drop}/entries"), json!({ "skus": [sku] })).await;
     assert!(entry.status < 300, "{}", entry.text);
     entry
@@ -55,12 +55,12 @@ async fn await_mail(server: &MailServer, customer: &str, words: &str) {
     until(&format!("{customer} has a mail with `{words}`"), async || mails_with(server, customer, words) > 0).await;
 }
 
-async fn check_out(shop: &Shop, entry: &Value) -> Reply {
+pub async fn check_out(shop: &Shop, entry: &Value) -> Reply {
     let customer = shop.customer(entry["customer_id"].as_str().unwrap());
     customer.post_until_final("/v1/orders?wait=30", json!({ "holds": [entry["hold_id"]] })).await
 }
 
-async fn restock(shop: &Shop, sku: &str, units: i64) {
+pub async fn restock(shop: &Shop, sku: &str, units: i64) {
     shop.admin()
         .post_until_final(&format!("/v1/products/{sku}/adjustments"), json!({ "delta": units }))
         .await

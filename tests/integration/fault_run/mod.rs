@@ -9,6 +9,7 @@ mod checker;
 mod cluster;
 mod crowd;
 mod damage;
+mod deals;
 mod downtime;
 mod fans;
 mod faults;
@@ -48,6 +49,7 @@ struct Summary {
     mails: usize,
     /// The offers that the drop made.
     offers: usize,
+    exchanges: usize,
     redeliveries: usize,
     swept: usize,
     /// The requests that were stored although their caller got no answer.
@@ -65,6 +67,8 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
 
     let fans = fans::Fans::gather(shop).await;
 
+    let deals = deals::Deals::schedule(shop).await;
+
     let calm = CancellationToken::new();
     let storm = async {
         schedule::opening(&stage, &crowd).await;
@@ -79,7 +83,8 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
         storm,
         crowd.shop_until(&calm, seed),
         feed::follow(shop, &mut events, &calm),
-        fans.visit_until(shop, &calm, seed)
+        fans.visit_until(shop, &calm, seed),
+        deals.visit_until(shop, &calm, seed)
     );
 
     fans.go_home(shop).await;
@@ -98,7 +103,10 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
     let line = fans.history(shop).await;
     let mut breaches = checker::check(&evidence, &books);
     breaches.extend(line.breaches().into_iter().map(|how| (Promise::NeverOvertaken, how)));
+    let sold = deals.sales(shop).await;
+    breaches.extend(sold.breaches());
     checker::assert_none(breaches);
+    sold.assert_that_breaches_would_show();
     planted::are_all_caught(shop, &evidence).await;
 
     crate::sales::assert_agrees_with_orders(shop, "from=2020-01-01").await;
@@ -106,6 +114,7 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
     let summary = Summary {
         faults: stage.faults(),
         offers: fans.judge(shop, line).await,
+        exchanges: sold.exchanges(),
         calls: history.len(),
         records: books.records.len(),
         mails: evidence.letters.len(),
@@ -115,7 +124,8 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
         sold_out_answers: history.iter().filter(|call| call.refusal() == Some("sold_out")).count(),
         seconds_to_sell_out,
     };
-    let witnessed = [summary.redeliveries, summary.swept, summary.unknown_outcomes, summary.sold_out_answers];
+    let witnessed =
+        [summary.redeliveries, summary.swept, summary.unknown_outcomes, summary.sold_out_answers, summary.exchanges];
     assert!(!witnessed.contains(&0), "the run was too mild to prove anything: {summary}");
     stage.close().await;
     summary
@@ -123,12 +133,23 @@ async fn run(backend: Backend, seed: u64, rounds: u64) -> Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { calls, records, mails, offers, redeliveries, swept, unknown_outcomes, sold_out_answers, .. } = self;
+        let Self {
+            calls,
+            records,
+            mails,
+            offers,
+            exchanges,
+            redeliveries,
+            swept,
+            unknown_outcomes,
+            sold_out_answers,
+            ..
+        } = self;
         write!(
             f,
-            "{} faults, {calls} calls, {records} records, {mails} mails, {offers} offers, {redeliveries} redeliveries, \
-             {swept} swept, {unknown_outcomes} unknown outcomes, {sold_out_answers} sold-out answers, \
-             sold out {} s after the storm",
+            "{} faults, {calls} calls, {records} records, {mails} mails, {offers} offers, {exchanges} exchanges, \
+             {redeliveries} redeliveries, {swept} swept, {unknown_outcomes} unknown outcomes, \
+             {sold_out_answers} sold-out answers, sold out {} s after the storm",
             self.faults.len(),
             self.seconds_to_sell_out,
         )

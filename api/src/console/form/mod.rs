@@ -2,6 +2,7 @@
 
 mod changes;
 mod lists;
+mod table;
 mod typed;
 
 use std::fmt::Display;
@@ -13,7 +14,7 @@ use firstcome_core::input::{
     typed::{numbers, times},
 };
 
-pub use self::{changes::WAS, typed::Typed};
+pub use self::{changes::WAS, table::Table, typed::Typed};
 use crate::http::Problem;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +41,8 @@ pub struct Field {
     control: Control,
     is_required: bool,
     hint: &'static str,
+    /// The heading of the row of a table that the field is in, such as "Item 2".
+    group: Option<String>,
     /// The options to choose from, each as a value and its label.
     choices: Vec<(String, String)>,
 }
@@ -47,7 +50,7 @@ pub struct Field {
 impl Control {
     pub fn field(self, name: impl Into<String>, label: impl Into<String>) -> Field {
         let (name, label) = (name.into(), label.into());
-        Field { name, label, control: self, is_required: false, hint: "", choices: Vec::new() }
+        Field { name, label, control: self, is_required: false, hint: "", group: None, choices: Vec::new() }
     }
 }
 
@@ -58,6 +61,10 @@ impl Field {
 
     pub fn hint(self, hint: &'static str) -> Self {
         Self { hint, ..self }
+    }
+
+    pub fn in_group(self, heading: String) -> Self {
+        Self { group: Some(heading), ..self }
     }
 
     pub fn choices(self, choices: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
@@ -133,6 +140,10 @@ impl Form {
 
     pub fn editing(self, current: &Typed, may_change: bool) -> Self {
         Self { was: Some(current.to_string()), is_locked: !may_change, ..self }
+    }
+
+    fn groups(&self) -> impl Iterator<Item = &[Row]> {
+        self.rows.chunk_by(|one, other| one.field.group == other.field.group)
     }
 
     pub fn for_search(self) -> Self {

@@ -9,7 +9,8 @@ use aho_corasick::AhoCorasick;
 
 /// Stored rows depend on this table, so an entry must never change. No entry starts with the character that ends a
 /// number, so that a search for a number can include that character.
-const ABBREVIATIONS: [(u8, &str); 16] = [
+const ABBREVIATIONS: [(u8, &str); 17] = [
+    (0x0f, r#""drop_id":""#),
     (0x10, r#"{"v":2,"lines":["#),
     (0x11, r#"{"stock":"#),
     (0x12, r#""sku":""#),

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, slice};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CampaignId, Code, DropId, InvitationId, RecordId, Sku, StockId};
+use super::{Author, CampaignId, Caps, Code, DropId, InvitationId, ProductDrop, RecordId, Sku, StockId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Details {
@@ -25,6 +25,17 @@ pub struct OrderDetails {
     pub discount: i64,
     pub currency: String,
     pub metadata: BTreeMap<String, String>,
+    /// Set if staff placed the order for the customer.
+    pub by_staff: Option<StaffNote>,
+    /// If the order is an exchange, the order whose units it replaces.
+    pub exchange_of: Option<RecordId>,
+}
+
+/// Who placed an order for a customer, and why.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StaffNote {
+    pub author: Author,
+    pub note: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +104,14 @@ impl Details {
         self.as_hold()?.entry
     }
 
+    pub fn by_staff(&self) -> Option<&StaffNote> {
+        self.as_order()?.by_staff.as_ref()
+    }
+
+    pub fn exchange_of(&self) -> Option<RecordId> {
+        self.as_order()?.exchange_of
+    }
+
     /// Returns the holds that an order checks out.
     pub fn holds(&self) -> &[RecordId] {
         self.as_order().map_or(&[], |order| &order.holds)
@@ -157,8 +176,12 @@ pub struct OrderLine {
     pub limit: Option<i64>,
     /// The product's time to pay. In a hold, this is the product's hold time instead.
     pub seconds: Option<i64>,
-    /// The stock of the drop that the product was in.
+    /// The stock of the drop that sold the units.
     pub drop: Option<StockId>,
+    /// The id of that drop. An entry has it in [`EntryDetails`] instead.
+    pub drop_id: Option<DropId>,
+    #[serde(default, skip_serializing_if = "Caps::is_both")]
+    pub caps: Caps,
     /// Whether the request was accepted before the start of the product's drop.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub early: bool,
@@ -181,6 +204,12 @@ impl OrderLine {
     /// Returns an order line that has no price and no terms.
     pub fn of(stock: StockId, quantity: i64) -> Self {
         Self { stock, quantity, ..Self::default() }
+    }
+
+    /// Makes the order line part of this drop, at the drop's price.
+    pub fn in_drop(self, drop: &ProductDrop) -> Self {
+        let price = drop.item(self.stock).price.unwrap_or(self.price);
+        Self { price, drop: Some(drop.stock), drop_id: Some(drop.id), ..self }
     }
 
     /// Returns the number of units that do not come from holds. Only these units must still be won, because held units

@@ -34,6 +34,10 @@ words! {
         Line,
         /// The number of entries that still have an offer although the offer's hold has ended.
         Offers,
+        /// How many of the counts toward a drop's caps differ from the drop's live holds and orders.
+        Caps,
+        /// The number of a drop's caps that its live holds and orders exceed.
+        OverCap,
         /// Redis's copy of `available` differs from MySQL.
         GateCount,
         /// Redis's copy of the stock's version differs from MySQL.

@@ -1,11 +1,13 @@
 //! Products that are sold together, with one window, one limit and one line.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Draw, DrawStatus, DropId, DropMessage, Place, Product, Record, RecordId, Refusal, Sku, Status, StockId, Tally,
-    Timestamp,
+    AccessCode, Draw, DrawStatus, DropId, DropMessage, ItemTerms, Place, Product, Record, RecordId, Refusal, Sku,
+    Status, StockId, Tally, Timestamp,
 };
 
 /// The time to pay for a product in a drop, unless the product has its own `payment_seconds`.
@@ -20,6 +22,8 @@ pub struct ProductDrop {
     pub name: String,
     /// The stocks of the drop's products.
     pub members: Vec<StockId>,
+    /// The terms of the products that have a price or a cap in this drop.
+    pub item_terms: BTreeMap<StockId, ItemTerms>,
     pub terms: DropTerms,
     pub draw: Draw,
     pub tally: Tally,
@@ -41,8 +45,28 @@ pub struct DropWithProducts {
 #[derive(Clone, PartialEq)]
 pub struct DropSettings {
     pub name: String,
-    pub skus: Vec<Sku>,
+    pub items: Vec<DropItem>,
     pub terms: DropTerms,
+}
+
+/// One product of a drop, with the drop's terms for it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct DropItem {
+    pub sku: Sku,
+    pub price: Option<i64>,
+    pub units: Option<i64>,
+}
+
+impl DropSettings {
+    pub const MAX_ITEMS: usize = 200;
+
+    pub fn skus(&self) -> Vec<&Sku> {
+        self.items.iter().map(|item| &item.sku).collect()
+    }
+
+    pub fn item(&self, sku: &Sku) -> Option<&DropItem> {
+        self.items.iter().find(|item| item.sku == *sku)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,6 +74,13 @@ pub struct DropTerms {
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub limit_per_customer: Option<i64>,
+    /// The most units that may be held and sold, over all products.
+    pub capacity: Option<i64>,
+    /// Until this time, customers cannot see the drop.
+    pub visible_from: Option<Timestamp>,
+    /// Whether an entry that needs more units than are free keeps the entries behind it from that product.
+    pub strict_order: bool,
+    pub offers_per_second: Option<i64>,
     /// `None` means that entries open when the drop starts.
     pub entries_open_at: Option<Timestamp>,
     pub offer_seconds: i64,
@@ -68,13 +99,16 @@ pub struct CallOff {
     pub message: Option<String>,
 }
 
-/// Lets a group of customers order and hold before the start.
+/// Lets some customers order and hold before the start. It has either a `group` or a `code`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct EarlyAccess {
     /// The group that the `groups` claim of the customer's token must contain.
-    pub group: String,
+    pub group: Option<String>,
+    /// The code that the customer must send as `access_code`. Only the scope `catalogue` can read it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<AccessCode>,
     pub starts_at: Timestamp,
-    /// The maximum number of units that the whole group may hold and buy early, across all products of the drop.
+    /// The maximum number of units that all of these customers together may hold and buy early, across all products of the drop.
     pub units: i64,
 }
 
@@ -93,9 +127,32 @@ impl DropTerms {
         self.limit_per_customer.unwrap_or(1)
     }
 
-    pub fn lets_in_early(&self, groups: &[String], at: Timestamp) -> bool {
-        let early = self.early_access.as_ref();
-        early.is_some_and(|early| (early.starts_at..self.starts_at).contains(&at) && groups.contains(&early.group))
+    /// The start of the selling period, which includes early access.
+    pub fn sells_from(&self) -> Timestamp {
+        self.early_access.as_ref().map_or(self.starts_at, |early| early.starts_at.min(self.starts_at))
+    }
+
+    pub fn sells_at(&self, at: Timestamp) -> bool {
+        (self.sells_from()..self.ends_at).contains(&at) && self.called_off.is_none()
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.sells_from() < other.ends_at && other.sells_from() < self.ends_at
+    }
+
+    pub fn is_visible(&self, at: Timestamp) -> bool {
+        self.visible_from.is_none_or(|start| start <= at)
+    }
+
+    /// Returns the terms of early access, if `at` is within its period.
+    pub fn early_access_at(&self, at: Timestamp) -> Option<&EarlyAccess> {
+        self.early_access.as_ref().filter(|early| (early.starts_at..self.starts_at).contains(&at))
+    }
+
+    /// Returns the terms without the access code, for those who may not know it.
+    pub fn without_code(mut self) -> Self {
+        self.early_access.iter_mut().for_each(|early| early.code = None);
+        self
     }
 }
 
@@ -106,12 +163,33 @@ impl DropWithProducts {
     }
 
     pub fn settings(&self) -> DropSettings {
-        let skus = self.products.iter().map(|product| product.sku.clone()).collect();
-        DropSettings { name: self.drop.name.clone(), skus, terms: self.drop.terms.clone() }
+        let item = |product: &Product| {
+            let ItemTerms { price, units } = self.drop.item(product.stock.id);
+            DropItem { sku: product.sku.clone(), price, units }
+        };
+        DropSettings {
+            name: self.drop.name.clone(),
+            items: self.products.iter().map(item).collect(),
+            terms: self.drop.terms.clone(),
+        }
     }
 }
 
 impl ProductDrop {
+    /// Returns a drop that has no products yet.
+    pub fn new(id: DropId, stock: StockId, name: String, terms: DropTerms, draw: Draw) -> Self {
+        let (members, item_terms, tally) = Default::default();
+        Self { id, stock, name, members, item_terms, terms, draw, tally }
+    }
+
+    /// Returns a period that contains the acceptance of all the drop's orders and holds, so that a search can skip the
+    /// sales of other days. The extra day covers the checkouts that no worker has settled.
+    pub fn period_of_records(&self) -> std::ops::Range<Timestamp> {
+        let (from, until) = (self.terms.sells_from().max(self.id.time()), self.terms.ends_at);
+        let (first, last) = self.tally.accepted.unwrap_or((from, until));
+        first.min(from)..last.max(until).plus_seconds(24 * 3_600).min(Timestamp::END)
+    }
+
     /// Whether some entries may still be waiting for the draw to give them a place. Nothing may be sold until then.
     pub fn awaits_draw(&self) -> bool {
         self.draw.status != DrawStatus::Drawn && self.terms.entries_open_at() < self.terms.starts_at

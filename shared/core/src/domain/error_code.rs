@@ -21,6 +21,7 @@ words! {
         InvitationInvalid,
         CouponInvalid,
         HoldInvalid,
+        AccessCodeInvalid,
         InvalidState,
         AlreadyPaid,
         AlreadyRefunded,

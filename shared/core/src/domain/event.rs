@@ -20,6 +20,8 @@ pub enum ChangeType {
     /// A free order got its payment reference. This is not `order.paid`, which would make a shop ship the order again.
     #[strum(serialize = "order.made_final")]
     OrderMadeFinal,
+    #[strum(serialize = "order.placed_by_staff")]
+    OrderPlacedByStaff,
     #[strum(serialize = "hold.extended")]
     HoldExtended,
     #[strum(serialize = "entry.extended")]
@@ -70,6 +72,8 @@ pub enum ChangeType {
     InvitationWithdrawn,
     #[strum(serialize = "coupon.redeemed")]
     CouponRedeemed,
+    #[strum(serialize = "coupon.released")]
+    CouponReleased,
     #[strum(serialize = "customer.created")]
     CustomerCreated,
     #[strum(serialize = "customer.updated")]
@@ -116,7 +120,7 @@ impl Topic {
     }
 
     /// Returns the topic for a record that has just left the state `from`. The status stays the same only for an
-    /// extension, for a refund, and when a free order is made final.
+    /// extension, for a refund, for an exchange, and when a free order is made final.
     pub fn of(from: &State, record: &Record) -> Self {
         match record.state.status {
             status if status != from.status => Self::Outcome(EventType::Record(record.kind, status)),
@@ -124,6 +128,9 @@ impl Topic {
             Status::Held => Self::Change(ChangeType::HoldExtended),
             Status::Offered => Self::Change(ChangeType::OfferExtended),
             _ if record.state.payment_reference != from.payment_reference => Self::Change(ChangeType::OrderMadeFinal),
+            _ if record.state.refunds.last().is_some_and(|it| it.moved_to.is_some()) => {
+                Self::Outcome(EventType::Exchanged)
+            }
             _ => Self::Outcome(EventType::PartlyRefunded),
         }
     }
@@ -135,7 +142,8 @@ impl Topic {
             Self::Change(ChangeType::OrderExtended) => Some(Status::Confirmed),
             Self::Change(ChangeType::HoldExtended) => Some(Status::Held),
             Self::Change(ChangeType::OfferExtended) => Some(Status::Offered),
-            Self::Change(ChangeType::OrderMadeFinal) | Self::Outcome(EventType::PartlyRefunded) => Some(Status::Paid),
+            Self::Change(ChangeType::OrderMadeFinal)
+            | Self::Outcome(EventType::PartlyRefunded | EventType::Exchanged) => Some(Status::Paid),
             _ => None,
         }
     }

@@ -32,7 +32,7 @@ impl FromStr for RequestKey {
 }
 
 /// A hash of a request's content. It distinguishes a retry from a different request with the same idempotency key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint(pub [u8; 16]);
 
 impl Fingerprint {

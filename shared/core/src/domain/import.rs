@@ -1,4 +1,4 @@
-//! The state and the results of importing a file of products, customers or codes.
+//! The state and the results of importing a file of products, customers, codes or drops.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -10,10 +10,16 @@ words! {
         Products,
         Customers,
         Codes,
+        Drops,
     }
 }
 
 impl ImportKind {
+    /// A calendar of drops is smaller than other files, because its check keeps every row's period in memory.
+    pub fn max_rows(self) -> usize {
+        if self == Self::Drops { 100_000 } else { Import::MAX_ROWS }
+    }
+
     pub fn scope(self) -> Scope {
         if self == Self::Customers { Scope::Customers } else { Scope::Catalogue }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{DropId, EntryDetails, Record, RecordId, Status, Stock, StockId};
+use super::{CapCounts, DropId, EntryDetails, Record, RecordId, Status, StockId, Timestamp};
 
 /// An entry's sort key in the line. The ranks of the draw come first, and then later entries in their order of arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,6 +72,11 @@ pub struct Tally {
     pub arrivals: i64,
     /// Units that are held or sold through early access.
     pub early_units: i64,
+    pub caps: CapCounts,
+    /// When the first and the last of the drop's settled requests were accepted.
+    pub accepted: Option<(Timestamp, Timestamp)>,
+    /// If the offers are paced, the earliest time for the next offer, in microseconds.
+    pub next_offer_micros: Option<i64>,
     /// Whether the entries that still wait are being marked as lost. No entry gets an offer from then on.
     pub is_closed: bool,
     /// The number of entries that have left each segment of the line. The key is the segment's last ordinal.
@@ -94,15 +99,10 @@ impl Tally {
         self.demand.get(&stock).map_or(0, |by_quantity| by_quantity.values().sum())
     }
 
-    /// Returns each quantity that waiting entries want and the stock can supply now, with the number of entries.
-    pub fn servable(&self, stock: &Stock) -> impl Iterator<Item = (i64, i64)> + use<'_> {
-        let (by_quantity, available) = (self.demand.get(&stock.id).into_iter(), stock.available);
-        by_quantity.flat_map(move |counts| counts.range(..=available)).map(|(quantity, count)| (*quantity, *count))
-    }
-
-    /// Returns the number of available units that waiting entries could get. No other request may take those units.
-    pub fn units_owed_to_line(&self, stock: &Stock) -> i64 {
-        self.servable(stock).map(|(quantity, count)| quantity * count).sum::<i64>().min(stock.available)
+    /// Returns each quantity up to `most` that waiting entries want of the stock, with the number of entries.
+    pub fn demand_up_to(&self, stock: StockId, most: i64) -> impl Iterator<Item = (i64, i64)> + use<'_> {
+        let by_quantity = self.demand.get(&stock).into_iter();
+        by_quantity.flat_map(move |counts| counts.range(..=most)).map(|(quantity, count)| (*quantity, *count))
     }
 
     /// Adds `entries` entries with these details and this status to the counts. A negative number subtracts entries.

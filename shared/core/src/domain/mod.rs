@@ -61,11 +61,13 @@ macro_rules! string_newtype {
 }
 
 mod abbreviations;
+mod access_code;
 mod action;
 mod actor;
 mod address;
 mod api_key;
 mod campaign;
+mod caps;
 mod code;
 mod column_mapping;
 mod coupon;
@@ -78,6 +80,7 @@ mod drop;
 mod email;
 mod error_code;
 mod event;
+mod exchange;
 mod idempotency;
 mod ids;
 mod import;
@@ -104,11 +107,11 @@ mod time;
 mod uptime;
 
 pub use self::{
-    action::*, actor::*, address::*, api_key::*, campaign::*, code::*, column_mapping::*, coupon::*, customer::*,
-    delivery::*, details::*, discrepancy::*, draw::*, drop::*, email::*, error_code::*, event::*, idempotency::*,
-    ids::*, import::*, invitation::*, line::*, locale::*, message::*, money::*, notification::*, percent::*,
-    product::*, record::*, record_view::*, refund::*, replica::*, request::*, run::*, sales::*, situation::*, stock::*,
-    stored_details::*, task::*, time::*, uptime::*,
+    access_code::*, action::*, actor::*, address::*, api_key::*, campaign::*, caps::*, code::*, column_mapping::*,
+    coupon::*, customer::*, delivery::*, details::*, discrepancy::*, draw::*, drop::*, email::*, error_code::*,
+    event::*, exchange::*, idempotency::*, ids::*, import::*, invitation::*, line::*, locale::*, message::*, money::*,
+    notification::*, percent::*, product::*, record::*, record_view::*, refund::*, replica::*, request::*, run::*,
+    sales::*, situation::*, stock::*, stored_details::*, task::*, time::*, uptime::*,
 };
 
 /// The reason why a text cannot be parsed. The message is worded to follow the field's name, as in "must be a ULID".

@@ -14,6 +14,8 @@ pub enum EventType {
     Record(Kind, Status),
     /// A refund that did not include the order's last unit.
     PartlyRefunded,
+    /// Units of an order were exchanged. The order that replaces them has its own `order.paid` event.
+    Exchanged,
     DiscrepancyFound,
 }
 
@@ -23,7 +25,7 @@ impl EventType {
             let outcomes = kind.statuses().iter().filter(|&&status| status != Status::Pending);
             outcomes.map(move |&status| Self::Record(kind, status))
         };
-        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::PartlyRefunded, Self::DiscrepancyFound])
+        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::PartlyRefunded, Self::Exchanged, Self::DiscrepancyFound])
     }
 }
 
@@ -32,6 +34,7 @@ impl fmt::Display for EventType {
         match self {
             Self::Record(kind, status) => write!(f, "{kind}.{status}"),
             Self::PartlyRefunded => f.write_str("order.partly_refunded"),
+            Self::Exchanged => f.write_str("order.exchanged"),
             Self::DiscrepancyFound => f.write_str("discrepancy.found"),
         }
     }
@@ -43,7 +46,7 @@ impl FromStr for EventType {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         Self::all().find(|event| event.to_string().eq_ignore_ascii_case(text.trim())).ok_or(Invalid(
             "must be order.<status>, hold.<status>, claim.<status> or entry.<status> for a status other than pending, \
-             order.partly_refunded, or discrepancy.found",
+             order.partly_refunded, order.exchanged, or discrepancy.found",
         ))
     }
 }

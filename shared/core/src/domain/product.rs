@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{DROP_PAYMENT_SECONDS, DropId, Invalid, OrderLine, Stock, Timestamp};
+use super::{DROP_PAYMENT_SECONDS, Invalid, OrderLine, ProductDrop, Stock, Terms, Timestamp};
 
 /// The identifier of a product in the API. A SKU keeps its spelling, but comparisons ignore case.
 #[derive(Clone, Debug)]
@@ -76,12 +76,35 @@ pub struct Product {
     pub created_at: Timestamp,
     /// An archived product is paused, and lists leave it out.
     pub archived: bool,
-    /// The drop that the product is in. Such a product uses the drop's sale window.
-    pub drop: Option<DropId>,
+    /// Whether the product sells on its own terms while none of its drops is selling.
+    pub sold_between_drops: bool,
+    /// The product's current drop: the first of its drops that had not ended when the product was read, or else the last.
+    pub drop: Option<Arc<ProductDrop>>,
     pub stock: Stock,
 }
 
 impl Product {
+    /// Returns the drop that decides how the product sells at this time, or `None` if the product's own terms apply.
+    pub fn drop_in_force(&self, at: Timestamp) -> Option<&ProductDrop> {
+        self.drop.as_deref().filter(|drop| !self.sold_between_drops || drop.terms.sells_at(at))
+    }
+
+    /// Returns the product's terms, with the window of this drop in place of its own.
+    pub fn terms_in(&self, drop: Option<&ProductDrop>) -> Terms {
+        let own = self.stock.terms;
+        drop.map_or(own, |it| Terms { starts_at: Some(it.terms.starts_at), ends_at: Some(it.terms.ends_at), ..own })
+    }
+
+    /// Returns the current drop if the product sells only in drops. Its own window then has no effect.
+    pub fn binding_drop(&self) -> Option<&ProductDrop> {
+        self.drop.as_deref().filter(|_| !self.sold_between_drops)
+    }
+
+    /// Returns the terms that staff see among the product's settings.
+    pub fn shown_terms(&self) -> Terms {
+        self.terms_in(self.binding_drop())
+    }
+
     /// Returns the seconds allowed for payment. A drop always has a limit, so that unpaid units return to the line.
     pub fn time_to_pay(&self, is_in_drop: bool) -> Option<i64> {
         self.payment_seconds.or(is_in_drop.then_some(DROP_PAYMENT_SECONDS))

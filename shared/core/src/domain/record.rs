@@ -163,11 +163,13 @@ impl Record {
         self.state.paid_at.is_some() && self.state.payment_reference.is_none() && self.details.is_free()
     }
 
-    /// A paid order can be cancelled only if it is free, has not been made final, and has had no refund.
+    /// A paid order can be cancelled only if it is free, has not been made final, and is part of no refund or exchange.
     pub fn can_be_cancelled(&self) -> bool {
         match self.state.status {
             Status::Pending | Status::Confirmed => self.kind == Kind::Order,
-            Status::Paid => self.was_paid_by_itself() && self.state.refunds.is_empty(),
+            Status::Paid => {
+                self.was_paid_by_itself() && self.state.refunds.is_empty() && self.details.exchange_of().is_none()
+            }
             _ => false,
         }
     }

@@ -89,6 +89,13 @@ record_view!(OrderView as Order {
     refunded_at: Option<Timestamp>,
     refunded_amount: i64,
     refunds: Vec<RefundView>,
+    /// Whether staff placed the order for the customer.
+    placed_by_staff: bool,
+    /// If the order is an exchange, the order whose units it replaces.
+    exchange_of: Option<RecordId>,
+    /// The money that has moved to the orders in `exchanges`.
+    exchanged_amount: i64,
+    exchanges: Vec<ExchangeView>,
 });
 
 record_view!(HoldView as Hold {
@@ -97,6 +104,8 @@ record_view!(HoldView as Hold {
     /// The most that a unit costs at checkout.
     unit_price: Option<i64>,
     currency: Option<String>,
+    /// The drop that the units are held in.
+    drop_id: Option<DropId>,
     expires_at: Option<Timestamp>,
 });
 
@@ -143,16 +152,29 @@ pub struct LineView {
     pub unit_price: i64,
     /// This order line's share of the order's discount.
     pub discount: i64,
-    /// The number of refunded units. Do not ship these units.
+    /// The number of refunded and exchanged units. Do not ship these units.
     pub refunded_quantity: i64,
+    /// How many of `refunded_quantity` were exchanged.
+    pub exchanged_quantity: i64,
+    /// The drop that sold the units.
+    #[schema(required)]
+    pub drop_id: Option<DropId>,
 }
 
 impl LineView {
     /// Returns one view for each SKU and price.
     pub fn all(record: &Record) -> Vec<Self> {
-        let view = |Item { line, quantity, price, discount, refunded }: Item| {
-            let (sku, name) = (line.sku.clone()?, line.name.clone().unwrap_or_default());
-            Some(Self { sku, name, quantity, unit_price: price, discount, refunded_quantity: refunded.quantity })
+        let view = |Item { line, quantity, price, discount, refunded, exchanged }: Item| {
+            Some(Self {
+                sku: line.sku.clone()?,
+                name: line.name.clone().unwrap_or_default(),
+                quantity,
+                unit_price: price,
+                discount,
+                refunded_quantity: refunded.quantity,
+                exchanged_quantity: exchanged.quantity,
+                drop_id: line.drop_id,
+            })
         };
         record.items().into_iter().filter_map(view).collect()
     }
@@ -191,7 +213,40 @@ impl RefundView {
             let reference = refund.reference.clone().map(|(reference, _)| reference);
             Self { reference, lines, amount: refund.amount(), created_at: refund.at }
         };
-        order.state.refunds.iter().map(view).collect()
+        order.refunds().map(view).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = OrderExchange)]
+pub struct ExchangeView {
+    pub reference: String,
+    /// The order that has the units which the customer gets instead.
+    pub order_id: RecordId,
+    /// The SKU of the units that the customer gave up.
+    pub from: Sku,
+    pub quantity: i64,
+    pub restock: bool,
+    pub amount: i64,
+    pub created_at: Timestamp,
+}
+
+impl ExchangeView {
+    /// Returns the order's exchanges, oldest first.
+    pub fn all(order: &Record) -> Vec<Self> {
+        let view = |(exchange, order_id): (&Refund, RecordId)| {
+            let first = exchange.parts.first()?;
+            Some(Self {
+                reference: exchange.reference.clone()?.0,
+                order_id,
+                from: order.items_as_bought().get(first.item)?.line.sku.clone()?,
+                quantity: exchange.units(),
+                restock: first.restocked > 0,
+                amount: exchange.amount(),
+                created_at: exchange.at,
+            })
+        };
+        order.exchanges().filter_map(view).collect()
     }
 }
 
@@ -216,6 +271,10 @@ impl RecordView {
                     refunded_at: record.refunded_at(),
                     refunded_amount: record.refunded_amount(),
                     refunds: RefundView::all(record),
+                    placed_by_staff: order.by_staff.is_some(),
+                    exchange_of: order.exchange_of,
+                    exchanged_amount: record.exchanged_amount(),
+                    exchanges: ExchangeView::all(record),
                     ..OrderView::common(record, status_url)
                 })
             }
@@ -226,6 +285,7 @@ impl RecordView {
                     quantity: hold.map_or(0, |hold| hold.line.quantity),
                     unit_price: hold.map(|hold| hold.line.price),
                     currency: hold.map(|hold| hold.currency.clone()),
+                    drop_id: hold.and_then(|hold| hold.line.drop_id),
                     expires_at: state.expires_at,
                     ..HoldView::common(record, status_url)
                 })

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fingerprint, OrderLine, Record, Sku, Status, StockId, Timestamp};
+use super::{Fingerprint, OrderLine, Portion, Record, RecordId, Sku, Status, StockId, Timestamp};
 
 /// A request for a partial refund.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,6 +26,7 @@ impl RefundRequest {
     }
 }
 
+/// Units and money that have left an order. They went back to the customer, or else to the order of an exchange.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Refund {
     /// The shop's reference and the request's fingerprint. Only a refund of the whole rest of the order can omit them.
@@ -34,6 +35,9 @@ pub struct Refund {
     /// The order's version after this refund.
     pub version: i64,
     pub parts: Vec<RefundPart>,
+    /// If this is an exchange, the order that got the money.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_to: Option<RecordId>,
 }
 
 /// The units and the money that a refund gives back for one item of the order.
@@ -59,8 +63,12 @@ impl Refund {
         self.parts.iter().map(|part| part.amount).sum()
     }
 
+    pub fn units(&self) -> i64 {
+        self.parts.iter().map(|part| part.quantity).sum()
+    }
+
     pub fn has_units(&self) -> bool {
-        self.parts.iter().any(|part| part.quantity > 0)
+        self.units() > 0
     }
 }
 
@@ -71,8 +79,10 @@ pub struct Item<'a> {
     pub quantity: i64,
     pub price: i64,
     pub discount: i64,
-    /// The totals of all refunds of this item.
+    /// The totals of all refunds and exchanges of this item.
     pub refunded: RefundPart,
+    /// The part of `refunded` that belongs to exchanges.
+    pub exchanged: RefundPart,
 }
 
 impl Item<'_> {
@@ -125,7 +135,8 @@ impl Record {
             let amounts = Vec::from_iter(line.portions().map(|portion| portion.amount()));
             for (portion, discount) in line.portions().zip(spread(line.discount, &amounts)) {
                 let refunded = RefundPart { item: items.len(), ..RefundPart::default() };
-                items.push(Item { line, quantity: portion.quantity, price: portion.price, discount, refunded });
+                let Portion { quantity, price } = portion;
+                items.push(Item { line, quantity, price, discount, refunded, exchanged: refunded });
             }
         }
         items
@@ -133,22 +144,35 @@ impl Record {
 
     pub fn items(&self) -> Vec<Item<'_>> {
         let mut items = self.items_as_bought();
-        for part in self.state.refunds.iter().flat_map(|refund| &refund.parts) {
-            if let Some(Item { refunded, .. }) = items.get_mut(part.item) {
-                refunded.quantity += part.quantity;
-                refunded.restocked += part.restocked;
-                refunded.amount += part.amount;
+        for Refund { parts, moved_to, .. } in &self.state.refunds {
+            for part in parts {
+                let Some(Item { refunded, exchanged, .. }) = items.get_mut(part.item) else { continue };
+                for total in [refunded].into_iter().chain(moved_to.map(|_| exchanged)) {
+                    total.quantity += part.quantity;
+                    total.restocked += part.restocked;
+                    total.amount += part.amount;
+                }
             }
         }
         items
     }
 
+    /// Returns the order's refunds without its exchanges.
+    pub fn refunds(&self) -> impl Iterator<Item = &Refund> {
+        self.state.refunds.iter().filter(|refund| refund.moved_to.is_none())
+    }
+
+    /// Returns the money that has been neither refunded nor moved to an exchange.
+    pub fn money_left(&self) -> i64 {
+        self.details.total() - self.refunded_amount() - self.exchanged_amount()
+    }
+
     pub fn refunded_amount(&self) -> i64 {
-        self.state.refunds.iter().map(Refund::amount).sum()
+        self.refunds().map(Refund::amount).sum()
     }
 
     pub fn refunded_units(&self) -> i64 {
-        self.state.refunds.iter().flat_map(|refund| &refund.parts).map(|part| part.quantity).sum()
+        self.refunds().map(Refund::units).sum()
     }
 
     /// Returns when the order's last unit was refunded.

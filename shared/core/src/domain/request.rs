@@ -2,7 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use super::{CampaignId, Code, CustomerId, DropId, Fingerprint, InvitationId, Kind, RecordId, RequestKey, Sku};
+use super::{
+    AccessCode, Author, CampaignId, Code, CustomerId, DropId, Fingerprint, InvitationId, Kind, RecordId, RequestKey,
+    Sku,
+};
 
 /// What a customer asks for, normalized so that equivalent requests are identical.
 ///
@@ -30,6 +33,22 @@ pub enum Ask {
         skus: Vec<Sku>,
         quantity: i64,
     },
+    /// An order that staff place for the customer.
+    StaffOrder {
+        lines: BTreeMap<Sku, StaffLine>,
+        metadata: BTreeMap<String, String>,
+        note: String,
+        /// A retry may come from another key, so the author is not part of the fingerprint.
+        #[serde(skip)]
+        author: Author,
+    },
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct StaffLine {
+    pub quantity: i64,
+    /// Replaces the product's price.
+    pub price: Option<i64>,
 }
 
 /// An optional code or token that a customer typed. A malformed value is refused in the same way as an unknown value.
@@ -65,26 +84,29 @@ impl<T> Given<T> {
 impl Ask {
     /// Returns the products whose units the request must win. For an entry, these are its choices.
     pub fn skus(&self) -> impl Iterator<Item = &Sku> {
-        let (lines, others): (_, &[Sku]) = match self {
-            Self::Order { lines, .. } => (Some(lines), &[]),
-            Self::Hold { sku, .. } => (None, std::slice::from_ref(sku)),
-            Self::Claim { .. } => (None, &[]),
-            Self::Entry { skus, .. } => (None, skus),
+        let (lines, staff_lines, others): (_, _, &[Sku]) = match self {
+            Self::Order { lines, .. } => (Some(lines), None, &[]),
+            Self::StaffOrder { lines, .. } => (None, Some(lines), &[]),
+            Self::Hold { sku, .. } => (None, None, std::slice::from_ref(sku)),
+            Self::Claim { .. } => (None, None, &[]),
+            Self::Entry { skus, .. } => (None, None, skus),
         };
-        lines.into_iter().flat_map(BTreeMap::keys).chain(others)
+        let staff_skus = staff_lines.into_iter().flat_map(BTreeMap::keys);
+        lines.into_iter().flat_map(BTreeMap::keys).chain(staff_skus).chain(others)
     }
 
     /// Returns the maximum number of order lines that the request's record can have.
     pub fn lines(&self) -> usize {
         match self {
             Self::Order { lines, holds, .. } => lines.len() + holds.len(),
+            Self::StaffOrder { lines, .. } => lines.len(),
             Self::Hold { .. } | Self::Claim { .. } | Self::Entry { .. } => 1,
         }
     }
 
     pub fn kind(&self) -> Kind {
         match self {
-            Self::Order { .. } => Kind::Order,
+            Self::Order { .. } | Self::StaffOrder { .. } => Kind::Order,
             Self::Hold { .. } => Kind::Hold,
             Self::Claim { .. } => Kind::Claim,
             Self::Entry { .. } => Kind::Entry,
@@ -99,13 +121,26 @@ pub struct Request {
     pub key: RequestKey,
     pub fingerprint: Fingerprint,
     pub ask: Ask,
+    pub pass: Pass,
+}
+
+/// What a customer presents to get early access. It is not part of a request's fingerprint.
+#[derive(Clone, Default)]
+pub struct Pass {
     /// The groups that the customer's token names.
     pub groups: Vec<String>,
+    pub code: Option<AccessCode>,
+}
+
+impl Pass {
+    pub fn is_empty(&self) -> bool {
+        self.groups.is_empty() && self.code.is_none()
+    }
 }
 
 impl Request {
     pub fn new(customer: CustomerId, idempotency_key: &str, ask: Ask) -> Self {
         let (key, fingerprint) = (RequestKey::new(&customer, idempotency_key), Fingerprint::of(&ask));
-        Self { key, fingerprint, customer, ask, groups: Vec::new() }
+        Self { key, fingerprint, customer, ask, pass: Pass::default() }
     }
 }

@@ -1,11 +1,11 @@
 //! The sales totals that payments and refunds add up to.
 
-use std::{collections::BTreeMap, ops::AddAssign};
+use std::ops::AddAssign;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Record, Refund, StockId};
+use super::{OrderLine, Record, Refund};
 
 /// Sales totals. Amounts are in minor units, and can exceed an order's maximum because they add up many orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
@@ -26,30 +26,33 @@ impl Sales {
         self.gross - self.discount - self.refunded
     }
 
-    /// Adds an order's payment to the sums of its products.
-    pub fn add_payment(sums: &mut BTreeMap<StockId, Self>, order: &Record) {
-        Self::add_items(sums, order, 1);
+    /// Returns what an order's payment adds to the sums, for each of its items.
+    pub fn of_payment(order: &Record) -> Vec<(&OrderLine, Self)> {
+        let items = order.items_as_bought().into_iter();
+        items.map(|item| (item.line, Self::paid(item.quantity, item.gross(), item.discount))).collect()
     }
 
-    /// Subtracts a cancelled free order. This does not count as a refund, because the order's coupon can be used again.
-    pub fn reverse_payment(sums: &mut BTreeMap<StockId, Self>, order: &Record) {
-        Self::add_items(sums, order, -1);
+    /// Takes a free order's payment back. This does not count as a refund, because the coupon can be used again.
+    pub fn of_cancellation(order: &Record) -> Vec<(&OrderLine, Self)> {
+        let items = order.items_as_bought().into_iter();
+        items.map(|item| (item.line, Self::paid(-item.quantity, -item.gross(), -item.discount))).collect()
     }
 
-    fn add_items(sums: &mut BTreeMap<StockId, Self>, order: &Record, sign: i64) {
-        for item in order.items_as_bought() {
-            let (units_paid, gross, discount) =
-                (sign * item.quantity, (sign * item.gross()).into(), (sign * item.discount).into());
-            *sums.entry(item.line.stock).or_default() += Self { units_paid, gross, discount, ..Self::default() };
-        }
-    }
-
-    pub fn add_refund(sums: &mut BTreeMap<StockId, Self>, order: &Record, refund: &Refund) {
+    /// An exchange is not a refund. It takes back the payment for its units, and the new order's payment adds it again.
+    pub fn of_refund<'a>(order: &'a Record, refund: &Refund) -> Vec<(&'a OrderLine, Self)> {
         let items = order.items_as_bought();
-        for part in &refund.parts {
-            let refunded = Self { units_refunded: part.quantity, refunded: part.amount.into(), ..Self::default() };
-            *sums.entry(items[part.item].line.stock).or_default() += refunded;
-        }
+        let parts = refund.parts.iter().map(|part| (part, items[part.item]));
+        let sales = parts.map(|(part, item)| match (refund.moved_to, item.price * part.quantity) {
+            (Some(_), gross) => (item.line, Self::paid(-part.quantity, -gross, part.amount - gross)),
+            (None, _) => {
+                (item.line, Self { units_refunded: part.quantity, refunded: part.amount.into(), ..Self::default() })
+            }
+        });
+        sales.collect()
+    }
+
+    fn paid(units_paid: i64, gross: i64, discount: i64) -> Self {
+        Self { units_paid, gross: gross.into(), discount: discount.into(), ..Self::default() }
     }
 }
 

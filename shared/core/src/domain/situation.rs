@@ -14,6 +14,8 @@ words! {
         Confirmed,
         Paid,
         Refunded,
+        /// An order whose last units were exchanged.
+        Exchanged,
         Cancelled,
         OrderExpired,
         Held,
@@ -78,6 +80,7 @@ impl Situation {
             Status::Rejected => DisplayStatus::Rejected,
             Status::Confirmed if details.total() > 0 => DisplayStatus::ToPay,
             Status::Confirmed => DisplayStatus::Confirmed,
+            Status::Paid if self.record.is_wholly_exchanged() => DisplayStatus::Exchanged,
             Status::Paid if details.is_free() => DisplayStatus::Confirmed,
             Status::Paid => DisplayStatus::Paid,
             Status::Refunded => DisplayStatus::Refunded,
@@ -121,7 +124,7 @@ impl Situation {
             DisplayStatus::Coupon => valid_until.or(Some(self.record.updated_at().plus_seconds(90 * 24 * 3_600))),
             DisplayStatus::CouponUsed => coupon.and_then(|(coupon, _)| coupon.redeemed_at),
             DisplayStatus::CouponLapsed => valid_until,
-            DisplayStatus::Confirmed | DisplayStatus::Paid => Some(self.record.updated_at()),
+            DisplayStatus::Confirmed | DisplayStatus::Paid | DisplayStatus::Exchanged => Some(self.record.updated_at()),
             _ => self.record.state.status.is_last().then(|| self.record.updated_at()),
         }
     }

@@ -45,6 +45,13 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// Returns the change of `available` that brings the total as close as possible to `supply`, and the shortfall: how
+    /// many more units are held and sold than `supply`.
+    pub fn change_to_supply(&self, supply: i64) -> (i64, i64) {
+        let left = supply - self.held - self.sold;
+        (left.max(0) - self.available, (-left).max(0))
+    }
+
     pub fn total(&self) -> i64 {
         self.available.saturating_add(self.held).saturating_add(self.sold)
     }
@@ -88,6 +95,7 @@ words! {
         Correction,
         Claim,
         Revoke,
+        Exchange,
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CampaignId, ChosenProduct, ClaimDetails, Code, Details, DropId, EntryDetails, HoldDetails, InvitationId, Kind,
-    OrderDetails, OrderLine, RecordId, StockId,
+    OrderDetails, OrderLine, RecordId, StaffNote, StockId,
     abbreviations::{abbreviate, expand},
     details::is_zero,
 };
@@ -32,6 +32,8 @@ struct Stored {
     currency: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     metadata: BTreeMap<String, String>,
+    by_staff: Option<StaffNote>,
+    exchange_of: Option<RecordId>,
     campaign: Option<CampaignId>,
     invitation: Option<InvitationId>,
     entry: Option<RecordId>,
@@ -51,8 +53,18 @@ impl Details {
     pub fn encode(&self) -> Vec<u8> {
         let base = Stored { v: Some(VERSION), ..Stored::default() };
         let stored = match self.clone() {
-            Self::Order(OrderDetails { lines, holds, coupon, discount, currency, metadata }) => {
-                Stored { lines, holds, coupon, discount, currency: Some(currency), metadata, ..base }
+            Self::Order(OrderDetails { lines, holds, coupon, discount, currency, metadata, by_staff, exchange_of }) => {
+                Stored {
+                    lines,
+                    holds,
+                    coupon,
+                    discount,
+                    currency: Some(currency),
+                    metadata,
+                    by_staff,
+                    exchange_of,
+                    ..base
+                }
             }
             Self::Hold(HoldDetails { line, currency, entry }) => {
                 Stored { lines: vec![line], currency: Some(currency), entry, ..base }
@@ -106,7 +118,17 @@ impl Stored {
         }
         Some(match (kind, lines.as_slice()) {
             (Kind::Order, [_, ..]) => {
-                Details::Order(OrderDetails { lines, holds, coupon, discount, currency: currency?, metadata })
+                let (currency, by_staff, exchange_of) = (currency?, self.by_staff, self.exchange_of);
+                Details::Order(OrderDetails {
+                    lines,
+                    holds,
+                    coupon,
+                    discount,
+                    currency,
+                    metadata,
+                    by_staff,
+                    exchange_of,
+                })
             }
             (Kind::Hold, [OrderLine { held: 0, seconds: Some(_), .. }]) => {
                 Details::Hold(HoldDetails { line: lines.pop()?, currency: currency?, entry })

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     FieldError, FieldErrors,
-    fields::{DiscountAmount, Name, Object, Quota, Reference, activity, count_error, window_error},
+    fields::{DiscountAmount, GivenCustomerId, Name, Object, Quota, Reference, activity, count_error, window_error},
 };
 use crate::domain::{
     Campaign, CampaignId, CodeFormat, Discount, Percent, PoolStatus, Sku, Stock, StockId, Terms, Timestamp,
@@ -207,5 +207,15 @@ fn pool_error(
 #[schema(examples(json!({"reference": "till-7-receipt-1042"})))]
 pub struct Redemption {
     /// The id of the checkout in the outside system. A retry with the same reference is idempotent.
+    pub reference: Reference,
+    /// If a customer is given, the coupon must be theirs.
+    pub customer_id: Option<GivenCustomerId>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reference": "till-7-receipt-1042"})))]
+pub struct CouponRelease {
+    /// The reference with which the coupon was redeemed.
     pub reference: Reference,
 }

@@ -1,3 +1,5 @@
+//! The settings of a drop.
+
 use std::collections::HashSet;
 
 use serde::Deserialize;
@@ -7,17 +9,10 @@ use utoipa::ToSchema;
 use super::{
     FieldError, FieldErrors,
     fields::{
-        CustomerLimit, GivenCustomerId, MessageText, Name, Note, Object, PublicText, PublicValue, Quantity, Seconds,
-        Units, count_error, window_error,
+        CustomerLimit, Name, Object, OfferRate, Price, PublicText, Seconds, TypedCode, Units, count_error, window_error,
     },
 };
-use crate::domain::{
-    Ask, DEFAULT_OFFER_SECONDS, DropId, DropMessage, DropSettings, DropTerms, EarlyAccess, Kind, MessageContent,
-    MessageId, Sku, Status, Timestamp,
-};
-
-const MAX_SKUS: usize = 200;
-const MAX_CHOICES: usize = 5;
+use crate::domain::{AccessCode, DropItem, DropSettings, DropTerms, EarlyAccess, Sku, Timestamp};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,12 +22,24 @@ const MAX_CHOICES: usize = 5;
 })))]
 pub struct NewDrop {
     name: Name,
+    /// The drop's products, each with an optional price and cap. Send either this or `skus`.
+    #[schema(value_type = Option<Vec<NewItem>>, min_items = 1, max_items = 200)]
+    items: Option<Vec<Object<NewItem>>>,
+    /// The short form of `items`, for products without a price or a cap of their own.
     #[schema(min_items = 1, max_items = 200)]
-    skus: Vec<Sku>,
+    skus: Option<Vec<Sku>>,
     starts_at: Timestamp,
     ends_at: Timestamp,
     /// The most units that one customer may have, counted over all products of the drop.
     limit_per_customer: Option<CustomerLimit>,
+    /// The most units that may be held and sold, counted over all products of the drop.
+    capacity: Option<Units>,
+    /// Until this time, customers get 404 for the drop, and cannot see its prices.
+    visible_from: Option<Timestamp>,
+    /// With `true`, a waiting entry that needs more units than are free keeps the entries behind it from that product.
+    strict_order: Option<bool>,
+    /// The rate at which offers are made.
+    offers_per_second: Option<OfferRate>,
     /// When the drop begins to take entries. The default is `starts_at`. Entries that arrive before the start are put
     /// in order by a draw.
     entries_open_at: Option<Timestamp>,
@@ -44,70 +51,147 @@ pub struct NewDrop {
     public_source: Option<PublicText>,
 }
 
-#[derive(Deserialize, ToSchema)]
+/// In a patch, a field that is left out keeps its value, and `null` clears it.
+#[serde_with::apply(Option<Option<_>> => #[serde(default, with = "double_option")])]
+#[derive(Clone, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewItem {
+    pub sku: Sku,
+    /// Replaces the product's price.
+    pub price: Option<Option<Price>>,
+    /// The most units of this product that may be held and sold through the drop. The rest of the stock is kept back.
+    pub units: Option<Option<Units>>,
+}
+
+impl NewItem {
+    pub fn unchanged(sku: Sku) -> Self {
+        Self { sku, price: None, units: None }
+    }
+
+    fn apply(self, old: Option<&DropItem>) -> DropItem {
+        let price = self.price.map_or(old.and_then(|old| old.price), |it| it.map(|price| price.0));
+        let units = self.units.map_or(old.and_then(|old| old.units), |it| it.map(|units| units.0));
+        DropItem { sku: old.map_or(self.sku, |old| old.sku.clone()), price, units }
+    }
+}
+
+/// Send either `group` or `code`.
+#[derive(Clone, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewEarlyAccess {
-    group: Name,
+    group: Option<Name>,
+    /// Customers send this code as `access_code`. Letter case, spaces and dashes make no difference.
+    code: Option<TypedCode>,
     starts_at: Timestamp,
     units: Units,
 }
 
 impl From<Object<NewEarlyAccess>> for EarlyAccess {
-    fn from(Object(NewEarlyAccess { group, starts_at, units }): Object<NewEarlyAccess>) -> Self {
-        Self { group: group.0, starts_at, units: units.0 }
+    fn from(Object(NewEarlyAccess { group, code, starts_at, units }): Object<NewEarlyAccess>) -> Self {
+        Self { group: group.map(|it| it.0), code: code.map(|it| AccessCode(it.0)), starts_at, units: units.0 }
     }
 }
 
 impl NewDrop {
-    pub fn check(self) -> Result<DropSettings, FieldErrors> {
-        let terms = DropTerms {
-            limit_per_customer: self.limit_per_customer.map(|limit| limit.0),
-            entries_open_at: self.entries_open_at,
-            offer_seconds: self.offer_seconds.map_or(DEFAULT_OFFER_SECONDS, |seconds| seconds.0),
-            early_access: self.early_access.map(EarlyAccess::from),
-            public_source: self.public_source.map(|source| source.0),
-            ..DropTerms::between(self.starts_at, self.ends_at)
+    /// Returns settings that have only a name and a window, and the patch that adds the rest.
+    pub fn into_parts(self) -> (DropSettings, DropPatch) {
+        let terms = DropTerms::between(self.starts_at, self.ends_at);
+        let patch = DropPatch {
+            items: self.items,
+            skus: self.skus,
+            limit_per_customer: Some(self.limit_per_customer),
+            capacity: Some(self.capacity),
+            visible_from: Some(self.visible_from),
+            strict_order: self.strict_order,
+            offers_per_second: Some(self.offers_per_second),
+            entries_open_at: Some(self.entries_open_at),
+            offer_seconds: self.offer_seconds,
+            early_access: Some(self.early_access),
+            public_source: Some(self.public_source),
+            ..DropPatch::default()
         };
-        let settings = DropSettings { name: self.name.0, skus: self.skus, terms };
-        FieldErrors::check(settings.field_errors()).map(|()| settings)
+        (DropSettings { name: self.name.0, items: Vec::new(), terms }, patch)
     }
 }
 
 impl DropSettings {
     fn field_errors(&self) -> Vec<FieldError> {
         let DropTerms { starts_at, ends_at, early_access, .. } = &self.terms;
-        let opens_late = self.terms.entries_open_at() >= *ends_at && starts_at < ends_at;
-        let is_early_late = early_access.as_ref().is_some_and(|early| early.starts_at >= *starts_at);
-        let field_errors = [
-            list_error(&self.skus, MAX_SKUS),
-            window_error(Some(*starts_at), Some(*ends_at)),
-            opens_late.then(|| FieldError::new("entries_open_at", "must be before the end")),
-            is_early_late.then(|| FieldError::new("early_access.starts_at", "must be before the drop's start")),
+        let early = |is_wrong: &dyn Fn(&EarlyAccess) -> bool| early_access.as_ref().is_some_and(is_wrong);
+        let is_short = |code: &AccessCode| code.characters().len() < AccessCode::MIN_CHARACTERS;
+        let rules = [
+            (
+                "entries_open_at",
+                self.terms.entries_open_at() >= *ends_at && starts_at < ends_at,
+                "must be before the end",
+            ),
+            (
+                "visible_from",
+                !self.terms.is_visible(self.terms.sells_from()),
+                "must not be after the start or after early access begins",
+            ),
+            ("early_access.starts_at", early(&|it| it.starts_at >= *starts_at), "must be before the drop's start"),
+            (
+                "early_access.group",
+                early(&|it| it.group.is_some() == it.code.is_some()),
+                "or else `code` must be given, not both",
+            ),
+            (
+                "early_access.code",
+                early(&|it| it.code.as_ref().is_some_and(is_short)),
+                "must have at least 4 characters besides spaces and dashes",
+            ),
         ];
-        field_errors.into_iter().flatten().collect()
+        let broken = rules
+            .into_iter()
+            .filter(|(_, is_broken, _)| *is_broken)
+            .map(|(field, _, rule)| FieldError::new(field, rule));
+        let others =
+            [list_error("items", &self.skus(), Self::MAX_ITEMS), window_error(Some(*starts_at), Some(*ends_at))];
+        others.into_iter().flatten().chain(broken).collect()
     }
 }
 
-fn list_error(skus: &[Sku], most: usize) -> Option<FieldError> {
+pub(super) fn list_error(field: &str, skus: &[&Sku], most: usize) -> Option<FieldError> {
     let mut seen = HashSet::new();
     let repeat = skus.iter().position(|sku| !seen.insert(sku));
-    count_error("skus", skus.len(), most)
-        .or(repeat.map(|at| FieldError::new(format!("skus[{at}]"), "repeats an earlier SKU")))
+    let member = if field == "items" { ".sku" } else { "" };
+    count_error(field, skus.len(), most)
+        .or(repeat.map(|at| FieldError::new(format!("{field}[{at}]{member}"), "repeats an earlier SKU")))
+}
+
+impl FieldErrors {
+    /// Renames the errors about `items`, for a caller who has sent the short form `skus`.
+    pub fn about_skus(&mut self) {
+        for FieldError { field, .. } in &mut self.0 {
+            if let Some(rest) = field.strip_prefix("items") {
+                *field = format!("skus{}", rest.trim_end_matches(".sku"));
+            }
+        }
+    }
 }
 
 /// A field that is left out keeps its value. `null` clears an optional field.
 #[serde_with::apply(Option<Option<_>> => #[serde(default, with = "double_option")])]
-#[derive(Default, Deserialize, ToSchema)]
+#[derive(Clone, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"offer_seconds": 300})))]
 pub struct DropPatch {
     pub name: Option<Name>,
+    /// All of the drop's products. A cap can be lowered to what is held and sold.
+    #[schema(value_type = Option<Vec<NewItem>>, min_items = 1, max_items = 200)]
+    pub items: Option<Vec<Object<NewItem>>>,
+    /// The short form of `items`. The products that stay keep their prices and caps.
     #[schema(min_items = 1, max_items = 200)]
     pub skus: Option<Vec<Sku>>,
     /// The start can be postponed until the draw's list has closed. Entrants are then mailed the new time.
     pub starts_at: Option<Timestamp>,
     pub ends_at: Option<Timestamp>,
     pub limit_per_customer: Option<Option<CustomerLimit>>,
+    pub capacity: Option<Option<Units>>,
+    pub visible_from: Option<Option<Timestamp>>,
+    pub strict_order: Option<bool>,
+    pub offers_per_second: Option<Option<OfferRate>>,
     pub entries_open_at: Option<Option<Timestamp>>,
     pub offer_seconds: Option<Seconds>,
     #[schema(value_type = Option<NewEarlyAccess>)]
@@ -127,6 +211,10 @@ impl DropPatch {
             starts_at: self.starts_at.unwrap_or(was.starts_at),
             ends_at: self.ends_at.unwrap_or(was.ends_at),
             limit_per_customer: self.limit_per_customer.map_or(was.limit_per_customer, |it| it.map(|limit| limit.0)),
+            capacity: self.capacity.map_or(was.capacity, |it| it.map(|units| units.0)),
+            visible_from: self.visible_from.unwrap_or(was.visible_from),
+            strict_order: self.strict_order.unwrap_or(was.strict_order),
+            offers_per_second: self.offers_per_second.map_or(was.offers_per_second, |it| it.map(|rate| rate.0)),
             entries_open_at: self.entries_open_at.unwrap_or(was.entries_open_at),
             offer_seconds: self.offer_seconds.map_or(was.offer_seconds, |seconds| seconds.0),
             early_access: self.early_access.map_or(was.early_access, |early| early.map(EarlyAccess::from)),
@@ -136,91 +224,17 @@ impl DropPatch {
             archived: self.archived.unwrap_or(was.archived),
         };
         let name = self.name.map_or(old.name.clone(), |name| name.0);
-        let new = DropSettings { name, skus: self.skus.unwrap_or(old.skus.clone()), terms };
-        let field_errors = new.field_errors();
+        let both = (self.items.is_some() && self.skus.is_some())
+            .then(|| FieldError::new("skus", "cannot be given together with `items`"));
+        let given = self.items.map(|items| Vec::from_iter(items.into_iter().map(|Object(item)| item)));
+        let given = given.or(self.skus.map(|skus| skus.into_iter().map(NewItem::unchanged).collect()));
+        let apply = |item: NewItem| item.clone().apply(old.item(&item.sku));
+        let new = DropSettings {
+            name,
+            items: given.map_or(old.items.clone(), |it| it.into_iter().map(apply).collect()),
+            terms,
+        };
+        let field_errors = new.field_errors().into_iter().chain(both).collect();
         (new, field_errors)
-    }
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"message": "The shipment was damaged. We are sorry."})))]
-pub struct Cancellation {
-    /// A message that customers see on their pages and in their mails.
-    pub message: Option<MessageText>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"text": "More pairs come at noon.", "statuses": ["waiting"]})))]
-pub struct NewMessage {
-    text: MessageText,
-    /// The message goes to the entries that have one of these statuses. The default is every status except `rejected`.
-    statuses: Option<Vec<Status>>,
-}
-
-impl NewMessage {
-    pub fn check(self, id: MessageId) -> Result<DropMessage, FieldErrors> {
-        let all = Kind::Entry.statuses();
-        let given = self.statuses.unwrap_or_else(|| all.iter().copied().filter(|it| *it != Status::Rejected).collect());
-        let foreign = given.iter().position(|status| !all.contains(status));
-        let foreign = foreign.map(|at| FieldError::new(format!("statuses[{at}]"), "is not a status of an entry"));
-        let statuses = Vec::from_iter(all.iter().copied().filter(|status| given.contains(status)));
-        FieldErrors::check(foreign.or(count_error("statuses", statuses.len(), all.len())))?;
-        Ok(DropMessage { id, news: MessageContent::Text(self.text.0), statuses })
-    }
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"note": "One person with many accounts"})))]
-pub struct Disqualification {
-    /// The reason for the disqualification. It is stored in the event, and the customer does not see it.
-    pub note: Note,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"customer_id": "ada"})))]
-pub struct StrikeClearing {
-    pub customer_id: GivenCustomerId,
-    /// With `true`, the customer's disqualification is lifted too. An entry that they have lost is not restored.
-    pub requalify: Option<bool>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"skus": ["CAP"]})))]
-pub struct NewEntry {
-    /// The products that the customer wants, in order of preference.
-    #[schema(min_items = 1, max_items = 5)]
-    skus: Vec<Sku>,
-    /// The number of units, which will all be of one SKU. The default is 1, and the maximum is the drop's limit.
-    quantity: Option<Quantity>,
-}
-
-impl NewEntry {
-    pub fn into_ask(self, drop: DropId) -> Result<Ask, FieldErrors> {
-        FieldErrors::check(list_error(&self.skus, MAX_CHOICES))?;
-        let skus = self.skus.iter().map(Sku::normalised).collect();
-        Ok(Ask::Entry { drop, skus, quantity: self.quantity.map_or(1, |quantity| quantity.0) })
-    }
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"public_value": "8f1c07"})))]
-pub struct DrawValue {
-    /// The value that the drop's `public_source` has published. Send only its digits and letters, in lower case.
-    pub public_value: PublicValue,
-}
-
-impl DrawValue {
-    /// Normalizes a pasted value: makes it lower case, and removes spaces, punctuation and invisible characters. A
-    /// letter or digit of another script is kept and later refused, because removing it would change the value.
-    pub fn normalise(pasted: &str) -> String {
-        let plain = icu_normalizer::ComposingNormalizer::new_nfkc().normalize(pasted).to_lowercase();
-        let digits_and_letters = plain.trim().strip_prefix("0x").unwrap_or(&plain).chars();
-        digits_and_letters.filter(|character| character.is_alphanumeric()).collect()
     }
 }

@@ -64,6 +64,7 @@ whole_numbers! {
 
     Quota: 1, MAX_QUOTA;
     Seconds: 1, YEAR_SECONDS;
+    OfferRate: 1, 10_000;
     PageLimit: 1, 1_000;
     WaitSeconds: 0, 30;
 }
@@ -92,6 +93,7 @@ macro_rules! texts {
 
 texts! {
     Name: 200, |c| !c.is_control(), "must be one line, without control characters";
+    TypedCode: 64, |c| !c.is_control(), "must be one line, without control characters";
     KeyName: 60, |c| !c.is_control(), "must be one line, without control characters";
     Reference: 255, |c| !c.is_control(), "must be one line, without control characters";
     PublicText: 500, |c| !c.is_control(), "must be one line, without control characters";

@@ -1,9 +1,18 @@
-//! Plans how a row of an import changes a product, and refuses the changes that a row must not make to a customer.
+//! Plans how a row of an import changes a product or a drop, and refuses the changes that a row must not make to a customer.
 
+use serde::Deserialize;
 use serde_json::{Map, Value};
+use utoipa::ToSchema;
 
-use super::{FieldErrors, NewProduct, ProductPatch, fields::Units, sheet::Row};
-use crate::domain::{Counts, Customer, CustomerId, CustomerStatus, ImportOptions, Product, Sku};
+use super::{
+    DropPatch, FieldError, FieldErrors, NewItem, NewProduct, ProductPatch,
+    fields::{Name, Object, Price, Units},
+    reading::REQUIRED,
+    sheet::Row,
+};
+use crate::domain::{
+    Counts, Customer, CustomerId, CustomerStatus, DropSettings, DropTerms, ImportOptions, Product, Sku, Timestamp,
+};
 
 /// Returns the product after the row is applied, and the change in its number of units.
 pub fn plan_product(row: &mut Row, sku: &Sku, old: Option<&Product>, allow_decrease: bool) -> Option<(Product, i64)> {
@@ -19,6 +28,53 @@ pub fn plan_product(row: &mut Row, sku: &Sku, old: Option<&Product>, allow_decre
     let supply = row.fields.remove("stock").map(|supply| change_of_stock(supply, old.stock.counts(), allow_decrease));
     let (delta, patch) = (row.keep_errors(supply.unwrap_or(Ok(0))), row.input::<ProductPatch>()?);
     Some((row.keep_errors(patch.apply(old.clone()))?, delta?))
+}
+
+/// The cells of a row that identify its drop, and the terms of its item. The row's other cells are settings of the drop.
+#[derive(Deserialize, ToSchema)]
+pub struct RowOfDrop {
+    pub name: Name,
+    pub starts_at: Timestamp,
+    price: Option<Price>,
+    units: Option<Units>,
+}
+
+impl RowOfDrop {
+    /// Takes these cells out of the row.
+    pub fn take_from(row: &mut Row) -> Option<Self> {
+        let own = ["name", "starts_at", "price", "units"].into_iter().filter_map(|name| row.fields.remove_entry(name));
+        let own = super::from_fields(Map::from_iter(own));
+        row.keep_errors(own)
+    }
+
+    /// Returns the drop's settings after the row is applied. `old` is `None` for the first row of a new drop.
+    pub fn apply(self, row: &mut Row, sku: &Sku, old: Option<&DropSettings>) -> Option<DropSettings> {
+        let mut patch = row.input::<DropPatch>()?;
+        if old.is_none() && patch.ends_at.is_none() {
+            row.refuse("ends_at", REQUIRED);
+            return None;
+        }
+        let terms = DropTerms::between(self.starts_at, self.starts_at);
+        let old = old.cloned().unwrap_or(DropSettings { name: self.name.0, items: Vec::new(), terms });
+        let own = NewItem { sku: sku.clone(), price: self.price.map(Some), units: self.units.map(Some) };
+        let mut items = Vec::from_iter(old.items.iter().map(|item| NewItem::unchanged(item.sku.clone())));
+        match items.iter_mut().find(|item| item.sku == *sku) {
+            Some(item) => *item = own,
+            None => items.push(own),
+        }
+        patch.items = Some(items.into_iter().map(Object).collect());
+        let (new, field_errors) = patch.apply(&old);
+        row.keep_errors(FieldErrors::check(field_errors.into_iter().map(Self::at_column))).map(|()| new)
+    }
+
+    /// Renames an error about the drop's `items` after the column that it concerns.
+    pub fn at_column(FieldError { field, message }: FieldError) -> FieldError {
+        match field.strip_prefix("items") {
+            Some("") => FieldError::new("sku", format!("cannot be added, because the drop's items {message}")),
+            Some(member) => FieldError::new(member.rsplit('.').next().unwrap_or_default(), message),
+            None => FieldError { field, message },
+        }
+    }
 }
 
 /// A file is often older than an opt-out or a block, so a row lifts neither unless an option of the import allows it.

@@ -4,6 +4,7 @@
 mod books;
 mod campaigns;
 mod customers;
+mod drop_course;
 mod drops;
 pub mod fields;
 mod imports;
@@ -20,8 +21,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use utoipa::{PartialSchema, ToSchema};
 
 pub use self::{
-    books::*, campaigns::*, customers::*, drops::*, imports::*, invitations::*, keys::*, products::*, reading::*,
-    records::*, webhooks::*,
+    books::*, campaigns::*, customers::*, drop_course::*, drops::*, imports::*, invitations::*, keys::*, products::*,
+    reading::*, records::*, webhooks::*,
 };
 
 /// The fields of a request body or a form. The types of the fields do most of the validation.

@@ -29,6 +29,8 @@ pub struct NewProduct {
     hold_seconds: Option<Seconds>,
     /// The time to pay for a confirmed order. Without this field, a confirmed order never expires.
     payment_seconds: Option<Seconds>,
+    /// With `true`, a product that has drops sells on its own terms while none of them is selling.
+    sold_between_drops: Option<bool>,
 }
 
 impl NewProduct {
@@ -51,6 +53,7 @@ impl NewProduct {
             hold_seconds: self.hold_seconds.map_or(DEFAULT_HOLD_SECONDS, |seconds| seconds.0),
             payment_seconds: self.payment_seconds.map(|seconds| seconds.0),
             created_at: Timestamp::default(),
+            sold_between_drops: self.sold_between_drops.unwrap_or(false),
             drop: None,
             archived: false,
             stock: Stock::empty(StockId(0), terms),
@@ -76,6 +79,7 @@ pub struct ProductPatch {
     pub archived: Option<bool>,
     pub hold_seconds: Option<Seconds>,
     pub payment_seconds: Option<Option<Seconds>>,
+    pub sold_between_drops: Option<bool>,
 }
 
 impl ProductPatch {
@@ -96,27 +100,33 @@ impl ProductPatch {
             archived,
             hold_seconds,
             payment_seconds,
+            sold_between_drops,
         } = self;
         let old_terms = old.stock.terms;
         let (active, archived) = activity((active, archived), (old_terms.active, old.archived))?;
+        let sold_between_drops = sold_between_drops.unwrap_or(old.sold_between_drops);
+        let (shown, is_bound) = (old.shown_terms(), old.drop.is_some() && !sold_between_drops);
+        // A time that is sent back as it was read is no change, although it may be the drop's and not the product's.
+        let [starts_at, ends_at] =
+            [(starts_at, shown.starts_at), (ends_at, shown.ends_at)].map(|(new, old)| new.filter(|new| *new != old));
+        let moved =
+            [("starts_at", starts_at), ("ends_at", ends_at)].into_iter().filter(|(_, new)| new.is_some() && is_bound);
+        FieldErrors::check(
+            moved.map(|(field, _)| FieldError::new(field, "is set by the product's drop; change it there")),
+        )?;
         let terms = Terms {
             active,
             starts_at: starts_at.unwrap_or(old_terms.starts_at),
             ends_at: ends_at.unwrap_or(old_terms.ends_at),
             limit: limit_per_customer.map_or(old_terms.limit, |limit| limit.map(|limit| limit.0)),
         };
-        let moved =
-            [("starts_at", terms.starts_at != old_terms.starts_at), ("ends_at", terms.ends_at != old_terms.ends_at)];
-        let moved = moved.into_iter().filter(|(_, is_moved)| *is_moved && old.drop.is_some());
-        FieldErrors::check(
-            moved.map(|(field, _)| FieldError::new(field, "is set by the product's drop; change it there")),
-        )?;
         FieldErrors::check(window_error(terms.starts_at, terms.ends_at))?;
         Ok(Product {
             name: name.map_or(old.name, |name| name.0),
             price: price.map_or(old.price, |price| price.0),
             hold_seconds: hold_seconds.map_or(old.hold_seconds, |seconds| seconds.0),
             payment_seconds: payment_seconds.map_or(old.payment_seconds, |it| it.map(|seconds| seconds.0)),
+            sold_between_drops,
             archived,
             stock: Stock { terms, ..old.stock },
             sku: old.sku,
@@ -126,7 +136,7 @@ impl ProductPatch {
     }
 }
 
-/// Send either `delta` with an `Idempotency-Key`, or `available` with the stock's `version` at the time of counting.
+/// Send `delta` with an `Idempotency-Key`, or `available` with the stock's `version` at the time of counting, or `stock`.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"delta": 50, "note": "Second delivery"})))]
@@ -134,6 +144,8 @@ pub struct Adjustment {
     delta: Option<Delta>,
     available: Option<Units>,
     version: Option<i64>,
+    /// The supply: the available, held and sold units together. It never takes away units that are held or sold.
+    stock: Option<Units>,
     pub note: Option<Note>,
 }
 
@@ -141,16 +153,25 @@ pub struct Adjustment {
 pub enum StockChange {
     By { delta: i64 },
     To { available: i64, version: i64 },
+    Supply(i64),
 }
 
 impl Adjustment {
     pub fn change(&self) -> Result<StockChange, FieldErrors> {
+        if let Some(Units(supply)) = self.stock {
+            let is_alone = self.delta.is_none() && self.available.is_none() && self.version.is_none();
+            let rule = "cannot be given together with `delta`, `available` or `version`";
+            return if is_alone { Ok(StockChange::Supply(supply)) } else { Err(FieldErrors::on("stock", rule)) };
+        }
         match (self.delta, self.available, self.version) {
             (Some(Delta(0)), ..) => Err(FieldErrors::on("delta", "must not be 0")),
             (Some(Delta(delta)), None, None) => Ok(StockChange::By { delta }),
             (None, Some(Units(available)), Some(version)) => Ok(StockChange::To { available, version }),
             (None, Some(_), None) => Err(FieldErrors::on("version", "is required with `available`")),
-            _ => Err(FieldErrors::on("delta", "or else `available` and `version` must be given, not both")),
+            _ => Err(FieldErrors::on(
+                "delta",
+                "or else `stock`, or `available` and `version`, must be given, not several",
+            )),
         }
     }
 }

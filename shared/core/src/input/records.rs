@@ -5,9 +5,12 @@ use utoipa::ToSchema;
 
 use super::{
     FieldErrors,
-    fields::{Amount, Metadata, Object, OrderUnits, Quantity, Reference, Seconds},
+    fields::{Amount, Metadata, Note, Object, OrderUnits, Price, Quantity, Reference, Seconds, count_error},
 };
-use crate::domain::{Action, Ask, Code, Given, RecordId, RefundRequest, RefundedUnits, Sku};
+use crate::domain::{
+    AccessCode, Action, Ask, Author, Code, ExchangeRequest, Given, RecordId, RefundRequest, RefundedUnits, Sku,
+    StaffLine,
+};
 
 const MAX_LINES: usize = 50;
 
@@ -24,9 +27,22 @@ pub struct NewOrder {
     holds: Option<Vec<RecordId>>,
     coupon_code: Option<String>,
     metadata: Option<Metadata>,
+    /// The code for a drop's early access.
+    #[schema(max_length = 256)]
+    access_code: Option<String>,
+}
+
+/// A blank code counts as none, because a shop's form sends the field even if the customer leaves it empty. A long text
+/// is cut, because it is wrong anyway.
+fn access_code(typed: Option<&str>) -> Option<AccessCode> {
+    typed.map(str::trim).filter(|text| !text.is_empty()).map(|text| AccessCode(text.chars().take(256).collect()))
 }
 
 impl NewOrder {
+    pub fn access_code(&self) -> Option<AccessCode> {
+        access_code(self.access_code.as_deref())
+    }
+
     pub fn into_ask(self) -> Result<Ask, FieldErrors> {
         let (given_lines, given_holds) = (self.lines.unwrap_or_default(), self.holds.unwrap_or_default());
         if !(1..=MAX_LINES).contains(&(given_lines.len() + given_holds.len())) {
@@ -47,15 +63,90 @@ impl NewOrder {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"sku": "SNEAKER-42", "quantity": 1})))]
 pub struct NewLine {
     sku: Sku,
     quantity: Quantity,
 }
 
-impl NewLine {
-    pub fn into_hold(self) -> Ask {
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"sku": "SNEAKER-42", "quantity": 1})))]
+pub struct NewHold {
+    sku: Sku,
+    quantity: Quantity,
+    /// The code for a drop's early access.
+    #[schema(max_length = 256)]
+    access_code: Option<String>,
+}
+
+impl NewHold {
+    pub fn access_code(&self) -> Option<AccessCode> {
+        access_code(self.access_code.as_deref())
+    }
+
+    pub fn into_ask(self) -> Ask {
         Ask::Hold { sku: self.sku.normalised(), quantity: self.quantity.0 }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"lines": [{"sku": "SNEAKER-42", "quantity": 1, "price": 0}], "note": "For a guest"})))]
+pub struct NewStaffOrder {
+    /// If a SKU is repeated, its quantities are added up. It must then have the same price each time.
+    #[schema(value_type = Vec<NewStaffLine>, min_items = 1, max_items = 50)]
+    lines: Vec<Object<NewStaffLine>>,
+    /// The reason for the order. It is stored in the event, and the customer does not see it.
+    note: Note,
+    metadata: Option<Metadata>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewStaffLine {
+    sku: Sku,
+    quantity: Quantity,
+    /// The price of one unit. The default is the product's own price, whatever drop the product is in.
+    price: Option<Price>,
+}
+
+impl NewStaffOrder {
+    pub fn into_ask(self, author: Author) -> Result<Ask, FieldErrors> {
+        FieldErrors::check(count_error("lines", self.lines.len(), MAX_LINES))?;
+        let mut lines = BTreeMap::new();
+        for (index, Object(given)) in self.lines.into_iter().enumerate() {
+            let price = given.price.map(|price| price.0);
+            let line = lines.entry(given.sku.normalised()).or_insert(StaffLine { quantity: 0, price });
+            if line.price != price {
+                return Err(FieldErrors::on(
+                    format!("lines[{index}].price"),
+                    "differs from an earlier price of this SKU",
+                ));
+            }
+            line.quantity += given.quantity.0;
+        }
+        Ok(Ask::StaffOrder { lines, metadata: self.metadata.unwrap_or_default().0, note: self.note.0, author })
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"reference": "swap-1", "from": "SNEAKER-42", "to": "SNEAKER-43", "quantity": 1, "restock": true})))]
+pub struct NewExchange {
+    /// Your id of the exchange. A retry with the same reference and the same body is idempotent.
+    reference: Reference,
+    /// The SKU that the customer gives up.
+    from: Sku,
+    /// The SKU that the customer gets instead. It may equal `from`, to replace a faulty unit.
+    to: Sku,
+    quantity: OrderUnits,
+    /// Whether the units that the customer gives up go back on sale.
+    restock: bool,
+}
+
+impl From<NewExchange> for ExchangeRequest {
+    fn from(NewExchange { reference, from, to, quantity, restock }: NewExchange) -> Self {
+        Self { reference: reference.0, from: from.normalised(), to: to.normalised(), quantity: quantity.0, restock }
     }
 }
 

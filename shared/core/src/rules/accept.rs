@@ -10,8 +10,8 @@ use std::{
 use super::Books;
 use crate::domain::{
     Ask, Campaign, CampaignId, ClaimDetails, Coupon, CouponFault, CouponStatus, Currency, CustomerId, Details, DropId,
-    Given, HoldDetails, InvitationId, OrderDetails, OrderLine, Portion, Product, ProductDrop, Record, RecordId,
-    Refusal, Request, Sku, State,
+    Given, HoldDetails, InvitationId, OrderDetails, OrderLine, Pass, Portion, Product, ProductDrop, Record, RecordId,
+    Refusal, Request, Sku, StaffLine, StaffNote, State,
 };
 
 /// The products, campaigns and customers that a batch of requests names.
@@ -42,6 +42,11 @@ pub enum Declined {
         drop: Option<DropId>,
     },
     UnknownDrop,
+    WrongAccessCode {
+        drop: DropId,
+    },
+    /// The order's units of this product come from different drops, or from a drop and from the product's own sale.
+    MixedDrops(Sku),
     /// The entry's SKU at this index is not in the drop.
     NotInDrop {
         index: usize,
@@ -63,7 +68,7 @@ impl From<Refusal> for Declined {
 impl Books {
     /// Returns the pending record that the request becomes, with `id` as its id.
     pub fn accept(&self, catalogue: &Catalogue, request: &Request, id: RecordId) -> Result<Record, Declined> {
-        let Request { customer, key, fingerprint, ask, groups } = request;
+        let Request { customer, key, fingerprint, ask, pass } = request;
         if catalogue.blocked.contains(customer) {
             return Err(Refusal::CustomerBlocked.into());
         }
@@ -73,14 +78,21 @@ impl Books {
                 lines: self.order_lines(catalogue, request, lines, holds)?,
                 holds: holds.iter().copied().collect(),
                 coupon: coupon.or_refuse(Refusal::CouponInvalid)?,
-                discount: 0,
                 currency,
                 metadata: metadata.clone(),
+                ..OrderDetails::default()
+            }),
+            Ask::StaffOrder { lines, metadata, note, author } => Details::Order(OrderDetails {
+                lines: lines.iter().map(|(sku, line)| catalogue.staff_line(sku, *line)).collect::<Result<_, _>>()?,
+                currency,
+                metadata: metadata.clone(),
+                by_staff: Some(StaffNote { author: author.clone(), note: note.clone() }),
+                ..OrderDetails::default()
             }),
             Ask::Hold { sku, quantity } => {
                 let product = catalogue.product(sku)?;
                 let line =
-                    OrderLine { seconds: Some(product.hold_seconds), ..self.line(product, *quantity, &[], groups)? };
+                    OrderLine { seconds: Some(product.hold_seconds), ..self.line(product, *quantity, &[], pass)? };
                 Details::Hold(HoldDetails { line, currency, entry: None })
             }
             Ask::Claim { campaign, invitation } => {
@@ -131,7 +143,7 @@ impl Books {
     fn order_lines(
         &self,
         catalogue: &Catalogue,
-        Request { customer, groups, .. }: &Request,
+        Request { customer, pass, .. }: &Request,
         plain: &BTreeMap<Sku, i64>,
         holds: &BTreeSet<RecordId>,
     ) -> Result<Vec<OrderLine>, Declined> {
@@ -145,46 +157,47 @@ impl Books {
         // An unknown SKU is reported first, even if the sale window of another product is closed.
         let products: Vec<_> = units.keys().map(|sku| catalogue.product(sku)).collect::<Result<_, _>>()?;
         let lines = products.into_iter().zip(units.values());
-        lines.map(|(product, (wanted, holds))| Ok(self.line(product, *wanted, holds, groups)?)).collect()
+        lines.map(|(product, (wanted, holds))| self.line(product, *wanted, holds, pass)).collect()
     }
 
-    fn line(
-        &self,
-        product: &Product,
-        wanted: i64,
-        holds: &[&HoldDetails],
-        groups: &[String],
-    ) -> Result<OrderLine, Refusal> {
-        // A checkout stays in the drop of its hold, even if that drop has been archived since.
-        let held_in = holds.iter().find_map(|hold| hold.line.drop).filter(|_| wanted == 0);
-        let drop = match held_in {
-            Some(stock) => self.drops.get(&stock),
-            None => product.drop.and_then(|id| self.drop_by_id(id)),
-        };
-        match product.stock.terms.check_open(self.now) {
-            _ if drop.is_some_and(|drop| drop.terms.called_off.is_some()) => return Err(Refusal::CalledOff),
-            _ if wanted == 0 => {}
-            Ok(()) | Err(Refusal::NotStarted) if drop.is_some_and(|drop| drop.terms.paused) => {
-                return Err(Refusal::Inactive);
-            }
-            Err(Refusal::NotStarted) if drop.is_some_and(|drop| drop.terms.lets_in_early(groups, self.now)) => {}
-            Ok(()) if drop.is_some_and(ProductDrop::awaits_draw) => return Err(Refusal::NotStarted),
-            open => open?,
+    fn line(&self, product: &Product, wanted: i64, holds: &[&HoldDetails], pass: &Pass) -> Result<OrderLine, Declined> {
+        let mut drop = product.drop_in_force(self.now);
+        if wanted > 0 {
+            self.check_on_sale(product, drop, pass)?;
+        } else {
+            // A checkout stays in the drop of its hold, even if that drop has ended or been archived since.
+            drop = holds.first().and_then(|hold| self.drops.get(&hold.line.drop?));
         }
-        let mut cheaper = BTreeMap::new();
-        for hold in holds.iter().filter(|hold| hold.line.price < product.price) {
-            *cheaper.entry(hold.line.price).or_default() += hold.line.quantity;
+        if holds.iter().any(|hold| hold.line.drop != drop.map(|drop| drop.stock)) {
+            return Err(Declined::MixedDrops(product.sku.clone()));
         }
         let held: i64 = holds.iter().map(|hold| hold.line.quantity).sum();
-
+        let line = drop.into_iter().fold(product.line(wanted + held), OrderLine::in_drop);
+        let mut cheaper = BTreeMap::new();
+        for hold in holds.iter().filter(|hold| hold.line.price < line.price) {
+            *cheaper.entry(hold.line.price).or_default() += hold.line.quantity;
+        }
         Ok(OrderLine {
             held,
             cheaper: cheaper.into_iter().map(|(price, quantity)| Portion { quantity, price }).collect(),
             seconds: product.time_to_pay(drop.is_some()),
-            drop: drop.map(|drop| drop.stock),
             early: drop.is_some_and(|drop| self.now < drop.terms.starts_at),
-            ..product.line(wanted + held)
+            ..line
         })
+    }
+
+    /// Checks that the product can be ordered or held now, in this drop or else on its own terms.
+    fn check_on_sale(&self, product: &Product, drop: Option<&ProductDrop>, pass: &Pass) -> Result<(), Declined> {
+        let open = product.terms_in(drop).check_open(self.now);
+        let Some(drop) = drop else { return Ok(open?) };
+        Err(match open {
+            _ if drop.terms.called_off.is_some() => Refusal::CalledOff,
+            Ok(()) | Err(Refusal::NotStarted) if drop.terms.paused => Refusal::Inactive,
+            Err(Refusal::NotStarted) => return self.check_early_access(drop, pass),
+            Ok(()) if drop.awaits_draw() => Refusal::NotStarted,
+            open => return Ok(open?),
+        }
+        .into())
     }
 
     fn claim(
@@ -220,6 +233,13 @@ impl Books {
 }
 
 impl Catalogue {
+    /// A staff order belongs to no drop and has no limit, so that only the stock can refuse it.
+    fn staff_line(&self, sku: &Sku, StaffLine { quantity, price }: StaffLine) -> Result<OrderLine, Declined> {
+        let product = self.product(sku)?;
+        let (price, seconds) = (price.unwrap_or(product.price), product.payment_seconds);
+        Ok(OrderLine { price, seconds, limit: None, ..product.line(quantity) })
+    }
+
     fn product(&self, sku: &Sku) -> Result<&Product, Declined> {
         self.products.get(sku).ok_or_else(|| Declined::UnknownSku(sku.clone()))
     }

@@ -19,7 +19,11 @@ pub enum Conflict {
     WrongAmount {
         total: i64,
     },
-    /// Another refund of the order has this reference.
+    /// Nothing is left to refund, because the order's units and their money have moved to an exchange.
+    Exchanged,
+    /// The product of an exchange has too few units that no waiting entry could get.
+    SoldOut,
+    /// Another refund or exchange of the order has this reference.
     ReferenceReused,
     TooManyRefunds,
     /// The refund's order line at this index asks for more units than are left to refund.
@@ -36,6 +40,10 @@ pub enum Conflict {
     /// A claim cannot be revoked once its coupon is used.
     CouponRedeemed,
     CouponInvalid,
+    /// The coupon cannot be released, because an order or an outside checkout with another reference has used it.
+    RedeemedOtherwise,
+    /// The coupon belongs to another customer.
+    NotTheOwner,
     InsufficientStock,
     TooMuchStock,
 }
@@ -66,7 +74,7 @@ impl LatePaymentFault {
             Self::CouponInvalid => "its coupon has been used or revoked since",
             Self::CalledOff => "its drop has been called off",
             Self::Disqualified => "the customer is disqualified from the drop",
-            Self::InAnotherDrop => "one of its products has joined another drop since",
+            Self::InAnotherDrop => "one of its products is in another drop now",
             Self::Damaged => "its stored details are damaged",
         }
     }

@@ -97,6 +97,9 @@ impl Books {
     pub(super) fn give_units(&mut self, record: &Record, line: &OrderLine, units: i64, from: Bucket, kind: LedgerKind) {
         self.move_units(line.stock, units, (from, Bucket::of(record)), kind, record.id);
         self.count_units_of(record, line, units);
+        if let Some(drop) = line.drop.filter(|_| from == Bucket::Available).and_then(|drop| self.revise_drop(drop)) {
+            *drop.tally.caps.taken.entry(line.stock).or_default() += units;
+        }
     }
 
     /// Puts units of one of the record's order lines back on sale.
@@ -108,7 +111,7 @@ impl Books {
         }
     }
 
-    /// Adds `units`, which may be negative, to the customer's usage of the order line's product and drop. The product's
+    /// Adds `units`, which may be negative, to the counts toward the limits and caps of the order line. The product's
     /// usage is tracked only for records that were accepted before the stock's `usage_before`.
     pub(super) fn count_units_of(&mut self, record: &Record, line: &OrderLine, units: i64) {
         if record.created_at() < self.stocks[&line.stock].usage_before {
@@ -116,8 +119,9 @@ impl Books {
         }
         if let Some(drop) = line.drop {
             self.revise_entrant(drop, &record.customer).units += units;
-            if let Some(drop) = line.early.then(|| self.revise_drop(drop)).flatten() {
-                drop.tally.early_units += units;
+            if let Some(drop) = self.revise_drop(drop) {
+                drop.tally.caps.add(line, units);
+                drop.tally.early_units += if line.early { units } else { 0 };
             }
         }
     }

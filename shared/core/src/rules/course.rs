@@ -93,7 +93,7 @@ pub enum DropWarning {
 }
 
 /// A field of a drop's settings, and why it cannot have its new value.
-pub type Objection = (&'static str, String);
+pub type Objection = (String, String);
 
 impl ProductDrop {
     pub fn stage(&self, now: Timestamp) -> DropStage {
@@ -200,7 +200,7 @@ impl DropWithProducts {
         let actions = [
             ("starts_at", is.starts_at != was.starts_at, DropAction::Postpone),
             ("ends_at", is.ends_at != was.ends_at, DropAction::MoveEnd),
-            ("skus", new.skus != old.skus, DropAction::ChangeSkus),
+            ("items", new.skus() != old.skus(), DropAction::ChangeSkus),
             ("paused", is.paused != was.paused, DropAction::PauseOrResume),
         ];
         let why = match stage {
@@ -221,7 +221,8 @@ impl DropWithProducts {
             ("entries_open_at", moves_opening, "cannot be changed"),
             ("public_source", replaces_source, "can only be replaced together with a later start"),
             ("limit_per_customer", lowers_limit, "cannot be lowered"),
-            ("skus", !old.skus.iter().all(|sku| new.skus.contains(sku)), "cannot lose a SKU"),
+            ("items", old.skus().iter().any(|sku| new.item(sku).is_none()), "cannot lose a SKU"),
+            ("visible_from", is.visible_from != was.visible_from && !is.is_visible(now), "cannot move into the future"),
         ];
         let why = if has_entries { "has entries" } else { "has begun to sell" };
         let broken = promises.into_iter().filter(|(_, is_broken, _)| is_fixed && *is_broken);
@@ -231,7 +232,7 @@ impl DropWithProducts {
         let early_start = |terms: &DropTerms| terms.early_access.as_ref().map(|early| early.starts_at);
         // After a postponement, pending requests would lose their order in a draw, or get units before the new start.
         let moves_backlog = is_postponed && self.has_backlog;
-        let changes_sale = (is.starts_at, is.ends_at, &new.skus) != (was.starts_at, was.ends_at, &old.skus);
+        let changes_sale = (is.starts_at, is.ends_at, new.skus()) != (was.starts_at, was.ends_at, old.skus());
         let backdates_end = is.ends_at != was.ends_at && is.ends_at < now.minus(LONGEST_BACKDATING);
         let adds_early_units = has_entries && early_units(is) > early_units(was);
         let moves_early_access = self.drop.sells_early(now) && early_start(is) != early_start(was);
@@ -246,15 +247,27 @@ impl DropWithProducts {
             ("archived", was.archived && !is.archived, "cannot be undone"),
         ];
         let others = others.into_iter().filter(|(_, is_broken, _)| *is_broken);
-        too_late.chain(broken).chain(others.map(|(field, _, rule)| (field, rule.to_owned()))).collect()
+        let all = too_late.chain(broken).chain(others.map(|(field, _, rule)| (field, rule.to_owned())));
+        all.map(|(field, rule)| (field.to_owned(), rule)).chain(self.caps_too_low(new)).collect()
+    }
+
+    fn caps_too_low(&self, new: &DropSettings) -> impl Iterator<Item = Objection> {
+        let counts = &self.drop.tally.caps;
+        let items = new.items.iter().enumerate().filter_map(|(index, item)| {
+            let product = self.products.iter().find(|product| product.sku == item.sku)?;
+            Some((format!("items[{index}].units"), item.units?, counts.of_item(product.stock.id)))
+        });
+        let capacity = new.terms.capacity.map(|capacity| ("capacity".to_owned(), capacity, counts.of_capacity()));
+        let too_low = items.chain(capacity).filter(|(_, cap, used)| cap < used);
+        too_low.map(|(field, _, used)| (field, format!("must be at least {used}, because that many are held and sold")))
     }
 
     pub fn warnings(&self, now: Timestamp) -> Vec<DropWarning> {
         let stage = self.drop.stage(now);
         let stocks = || self.products.iter().map(|product| &product.stock);
         let may_sell = |active: bool| active || stocks().all(|stock| !stock.terms.active);
-        let has_units = stocks().any(|stock| may_sell(stock.terms.active) && stock.available > 0);
-        let has_sold = stage.has_started() && stocks().any(|stock| stock.held + stock.sold > 0);
+        let has_units = stocks().any(|stock| may_sell(stock.terms.active) && self.drop.available(stock) > 0);
+        let has_sold = stage.has_started() && self.drop.tally.caps.of_capacity() > 0;
         let warnings = [
             (DropWarning::Paused, self.is_paused()),
             (DropWarning::NoUnits, !has_units && !has_sold),

@@ -21,7 +21,7 @@ impl Books {
         customer: &CustomerId,
         (id, skus, quantity): (DropId, &[Sku], i64),
     ) -> Result<EntryDetails, Declined> {
-        let drop = self.drop_by_id(id).ok_or(Declined::UnknownDrop)?;
+        let drop = self.drop_by_id(id).filter(|drop| drop.terms.is_visible(self.now)).ok_or(Declined::UnknownDrop)?;
         let product = |(index, sku): (usize, &Sku)| {
             let product = catalogue.products.get(sku).filter(|product| drop.members.contains(&product.stock.id));
             product.ok_or(Declined::NotInDrop { index })
@@ -52,7 +52,7 @@ impl Books {
     }
 
     /// Refuses the record if one of its drops is called off or has disqualified the customer. The drops of the record's
-    /// holds are checked too, because a product may have left its drop since the hold was made.
+    /// holds are checked too, because release 0.2.0 could put a checkout in another drop than its hold.
     pub(super) fn check_admission(&self, record: &Record) -> Result<(), Refusal> {
         let holds = record.details.holds().iter().filter_map(|id| self.holds.get(id));
         for drop in record.drops().chain(holds.flat_map(Record::drops)).filter_map(|stock| self.drops.get(&stock)) {
@@ -75,24 +75,6 @@ impl Books {
             }
         }
         Ok(())
-    }
-
-    /// Returns the first order line that wants more units than it may take. In a drop, an order line cannot take the
-    /// units that are owed to waiting entries. Before the start, it can take only early-access units that are left.
-    pub(super) fn first_short_order_line<'a>(&self, record: &'a Record) -> Option<&'a OrderLine> {
-        let lines = record.details.lines();
-        lines.iter().filter(|line| line.wanted() > 0).find(|line| {
-            let Some(stock) = self.stocks.get(&line.stock) else { return false };
-            match line.drop.and_then(|drop| self.drops.get(&drop)) {
-                None => line.wanted() > stock.available,
-                Some(drop) if line.early => {
-                    let early: i64 = lines.iter().filter(|other| other.drop == line.drop).map(OrderLine::wanted).sum();
-                    let allowed = drop.terms.early_access.as_ref().map_or(0, |early| early.units);
-                    line.wanted() > stock.available || drop.tally.early_units + early > allowed
-                }
-                Some(drop) => line.wanted() > stock.available - drop.tally.units_owed_to_line(stock),
-            }
-        })
     }
 
     /// Returns the place of a newly settled entry, or `None` if the entry will get its place from the draw.
@@ -148,7 +130,9 @@ impl Books {
     }
 
     pub fn revise_drop(&mut self, stock: StockId) -> Option<&mut ProductDrop> {
-        self.drops.get_mut(&stock).inspect(|_| _ = self.changes.drops.insert(stock))
+        let drop = self.drops.get_mut(&stock)?;
+        drop.tally.caps.version += i64::from(self.changes.drops.insert(stock));
+        Some(drop)
     }
 
     pub fn revise_entrant(&mut self, drop: StockId, customer: &CustomerId) -> &mut Entrant {

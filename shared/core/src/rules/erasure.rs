@@ -19,6 +19,7 @@ impl Books {
         let mut anonymized = Record { customer: anonymous_id.clone(), ..record.clone() };
         if let Details::Order(order) = Arc::make_mut(&mut anonymized.details) {
             order.metadata.clear();
+            order.by_staff.iter_mut().for_each(|by_staff| by_staff.note.clear());
         }
         for line in record.details.lines().iter().filter(|line| line.sku.is_some()) {
             if let (units @ 1.., true) = (record.units_of(line.stock), self.stocks.contains_key(&line.stock)) {

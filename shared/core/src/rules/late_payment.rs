@@ -1,14 +1,7 @@
 //! Late payments. An expired order gets its units again, but only if a new order would get those units now.
 
 use super::{Books, Conflict, LatePaymentFault, counts::Bucket, require};
-use crate::domain::{Action, Kind, LedgerKind, OrderLine, Record, Status};
-
-impl Action {
-    /// Whether this is a late payment that must not take units ahead of the entries of a drop.
-    pub fn yields_to_entries(&self, order: &Record) -> bool {
-        self.reinstates() && order.drops().next().is_some()
-    }
-}
+use crate::domain::{Action, Kind, LedgerKind, OrderLine, ProductDrop, Record};
 
 impl Books {
     /// Whether the record is an unpaid order that is past its deadline, but that no worker has expired yet.
@@ -21,13 +14,6 @@ impl Books {
     pub fn apply_to_overdue(&mut self, order: &Record, action: &Action) -> Option<Result<Record, Conflict>> {
         let expired = self.apply(order, &Action::Expire);
         (!action.reinstates()).then(|| self.apply(&expired?, action))
-    }
-
-    /// Counts the entries among these pending records, so that a late payment leaves the units that those entries want.
-    pub fn add_pending_demand(&mut self, pending: &[Record]) {
-        for entry in pending.iter().filter_map(|record| record.details.as_entry()) {
-            self.pending_demand.entry(entry.line.stock).or_default().add(entry, Status::Waiting, 1);
-        }
     }
 
     /// Gives an expired order its units and its coupon again, or fails and changes nothing. The sale window and
@@ -50,10 +36,12 @@ impl Books {
     fn recheck_order_line(&self, order: &Record, line: &OrderLine) -> Result<(), LatePaymentFault> {
         let stock = self.stocks.get(&line.stock).ok_or(LatePaymentFault::Damaged)?;
         let drop = line.drop.and_then(|drop| self.drops.get(&drop));
-        // If the product has since joined another drop, this order would bypass that drop's limit and its line.
-        let has_moved = self.drop_of_product.get(&line.stock).is_some_and(|now| drop.is_none_or(|it| it.id != *now));
-        require(!has_moved, LatePaymentFault::InAnotherDrop)?;
-        require(self.is_within_own_limit(stock.id, &order.customer, line.quantity), LatePaymentFault::LimitReached)?;
+        let is_by_staff = order.details.by_staff().is_some();
+        require(is_by_staff || !self.would_bypass_a_drop(line, drop), LatePaymentFault::InAnotherDrop)?;
+        require(
+            is_by_staff || self.is_within_own_limit(stock.id, &order.customer, line.quantity),
+            LatePaymentFault::LimitReached,
+        )?;
         if let Some(drop) = drop {
             let of_drop = order.details.lines().iter().filter(|other| other.drop == line.drop);
             let units: i64 = of_drop.map(|it| it.quantity).sum();
@@ -63,11 +51,24 @@ impl Books {
             entrant.check_more(units, drop.terms.limit_per_customer)?;
             let early = drop.terms.early_access.as_ref().filter(|_| self.now < drop.terms.starts_at);
             let fits_early_access = early.is_none_or(|early| drop.tally.early_units + units <= early.units);
-            require(fits_early_access, LatePaymentFault::SoldOut)?;
+            require(
+                fits_early_access && self.fits_in(drop, stock, (line.quantity, units), false),
+                LatePaymentFault::SoldOut,
+            )?;
+            let own_line = self.rival_lines.iter().find(|it| it.stock == drop.stock).map(|it| it.tally.demand.clone());
+            let mut drop = drop.clone();
+            drop.tally.demand = own_line.unwrap_or(drop.tally.demand);
+            require(self.fits_in(&drop, stock, (line.quantity, units), true), LatePaymentFault::OthersWait)?;
         }
         require(line.quantity <= stock.available, LatePaymentFault::SoldOut)?;
-        let demand = drop.into_iter().flat_map(|drop| [Some(&drop.tally), self.pending_demand.get(&drop.stock)]);
-        let free = stock.available - demand.flatten().map(|tally| tally.units_owed_to_line(stock)).sum::<i64>();
-        require(line.quantity <= free, LatePaymentFault::OthersWait)
+        require(line.quantity <= self.unclaimed(stock), LatePaymentFault::OthersWait)
+    }
+
+    /// Whether the product is now in another drop than `own`, so that the order would bypass that drop's limit and line.
+    /// A drop that merely comes next after the order's own drop is no obstacle until it sells.
+    fn would_bypass_a_drop(&self, line: &OrderLine, own: Option<&ProductDrop>) -> bool {
+        let in_force = self.products.get(&line.stock).and_then(|product| product.drop_in_force(self.now));
+        let other = in_force.filter(|drop| Some(drop.stock) != line.drop);
+        other.is_some_and(|other| other.terms.sells_at(self.now) || own.is_none_or(|own| own.terms.archived))
     }
 }

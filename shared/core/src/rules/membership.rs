@@ -1,46 +1,66 @@
 //! Which products a drop may have, and what its settings do to them.
 
-use std::collections::BTreeMap;
+use crate::domain::{DropSettings, DropTerms, Product, ProductDrop, Timestamp};
 
-use crate::domain::{DropSettings, Product, ProductDrop, Sku, Timestamp};
+/// A product's other drops, as far as they matter to one drop. Drops that are archived or called off are not among them.
+#[derive(Clone, Debug, Default)]
+pub struct Neighbours {
+    /// The first of those drops that ends after this drop begins to sell. No later one can overlap unless it does.
+    pub next: Option<ProductDrop>,
+    pub has_any: bool,
+}
 
-impl ProductDrop {
-    /// Returns the reason why the new settings cannot include this SKU. `product` is `None` if the SKU is unknown.
-    pub fn objection_to_member(&self, new: &DropSettings, sku: &Sku, product: Option<&Product>) -> Option<String> {
-        let Some(product) = product else { return Some(format!("is {sku}, and there is no such product")) };
-        let other = product.drop.filter(|other| *other != self.id && !new.terms.archived)?;
-        Some(format!("is {sku}, which is in the drop {other}; to free the product, archive that drop once it ends"))
-    }
-
-    /// Returns the products that the new settings affect, each in its old and its new state. `products` has the
-    /// products of both the old and the new settings. If `resumes` is true and all are paused, they are resumed.
-    pub fn members_after<'a>(
-        &self,
-        DropSettings { skus, terms, .. }: &DropSettings,
-        products: &'a BTreeMap<Sku, Product>,
-        resumes: bool,
-        now: Timestamp,
-    ) -> Vec<(&'a Product, Product)> {
-        let resumes_all = resumes && skus.iter().all(|sku| !products[sku].stock.terms.active);
-        // Archiving ends the window now, or else a resumed product of a called-off drop could sell without a limit.
-        let end = if terms.archived { terms.ends_at.min(now) } else { terms.ends_at };
-        let as_member = |old: &Product| {
-            let mut product = Product { drop: (!terms.archived).then_some(self.id), ..old.clone() };
-            let own = &mut product.stock.terms;
-            (own.starts_at, own.ends_at) = ((terms.starts_at < end).then_some(terms.starts_at), Some(end));
-            own.active = terms.called_off.is_none() && (own.active || resumes_all && !old.archived);
-            product
-        };
-        let own = products.values().filter(|it| !self.terms.archived && it.drop.is_none_or(|id| id == self.id));
-        own.map(|old| (old, if skus.contains(&old.sku) { as_member(old) } else { old.removed_from_drop() })).collect()
+impl DropTerms {
+    /// Returns the drop whose selling period would overlap with these terms, and the reason in words.
+    pub fn overlap_with<'a>(&self, neighbours: &'a Neighbours) -> Option<(&'a ProductDrop, String)> {
+        let is_live = !self.archived && self.called_off.is_none();
+        let other = neighbours.next.as_ref().filter(|other| is_live && self.overlaps(&other.terms))?;
+        let (id, name, from, until) = (other.id, &other.name, other.terms.sells_from(), other.terms.ends_at);
+        Some((
+            other,
+            format!("is in the drop {id} (“{name}”), whose selling period from {from} to {until} would overlap"),
+        ))
     }
 }
 
 impl Product {
-    /// The product is paused, because it would otherwise go on sale in the drop's window without the drop's limit.
-    pub fn removed_from_drop(&self) -> Self {
+    /// Whether the product has something else to sell in or by, so that one drop's end must not take it off sale.
+    fn outlives_drop(&self, neighbours: &Neighbours) -> bool {
+        neighbours.has_any || self.sold_between_drops
+    }
+
+    /// Returns the product after it has left a drop with these terms. If that was its only drop, the product is paused
+    /// and gets the drop's window, because it would otherwise go on sale without the drop's limit.
+    pub fn removed_from_drop(&self, terms: &DropTerms, neighbours: &Neighbours) -> Self {
         let mut product = self.clone();
-        (product.drop, product.stock.terms.active) = (None, false);
+        if !self.outlives_drop(neighbours) {
+            let own = &mut product.stock.terms;
+            (own.active, own.starts_at, own.ends_at) = (false, Some(terms.starts_at), Some(terms.ends_at));
+        }
         product
+    }
+
+    /// Returns the product as a member of a drop with these settings, and whether that drop is still one of the
+    /// product's drops. If `resumes` is true, a paused product is resumed.
+    pub fn as_member(
+        &self,
+        DropSettings { terms, .. }: &DropSettings,
+        neighbours: &Neighbours,
+        resumes: bool,
+        now: Timestamp,
+    ) -> (Self, bool) {
+        let (mut product, is_over) = (self.clone(), terms.archived || terms.called_off.is_some());
+        let own = &mut product.stock.terms;
+        own.active |= resumes && !self.archived && !is_over;
+        if self.outlives_drop(neighbours) {
+            return (product, !is_over);
+        }
+        own.active &= terms.called_off.is_none();
+        if terms.archived {
+            // The window ends now, or else a resumed product of a called-off drop could sell without a limit.
+            let end = terms.ends_at.min(now);
+            (own.starts_at, own.ends_at) = ((terms.starts_at < end).then_some(terms.starts_at), Some(end));
+        }
+        (product, !terms.archived)
     }
 }

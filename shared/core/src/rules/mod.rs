@@ -8,13 +8,17 @@ mod arrival;
 mod conflict;
 mod counts;
 mod course;
+mod early_access;
 mod entries;
 mod erasure;
+mod exchange;
+mod first_claim;
 mod invitations;
 mod late_payment;
 mod line_head;
 mod membership;
 mod offers;
+mod pacing;
 mod reconcile;
 mod refunds;
 mod settle;
@@ -31,12 +35,13 @@ pub use self::{
     conflict::{Conflict, LatePaymentFault},
     course::{DropAction, DropStage, DropWarning, LineWork, Objection},
     line_head::{LineHead, QueuePart},
-    offers::MailBudget,
+    membership::Neighbours,
+    offers::Round,
     reconcile::{AcceptedDifferences, AuditFigures, CampaignAuditFigures, LedgerSum, Recorded},
 };
 use crate::domain::{
-    Choice, Code, Coupon, CustomerId, DropId, Entrant, Invitation, InvitationId, LedgerEntry, OrderLine, ProductDrop,
-    Record, RecordId, State, Stock, StockId, Tally, Timestamp, Uptime,
+    Choice, Code, Coupon, CustomerId, Entrant, Invitation, InvitationId, LedgerEntry, OrderLine, Product, ProductDrop,
+    Record, RecordId, State, Status, Stock, StockId, Timestamp, Uptime,
 };
 
 /// The part of the database that one batch needs.
@@ -57,10 +62,11 @@ pub struct Books {
     /// The drops, keyed by the id of each drop's own stock.
     pub drops: BTreeMap<StockId, ProductDrop>,
     pub entrants: HashMap<(StockId, CustomerId), Entrant>,
-    /// For late payments: the drop that each product is in now.
-    pub drop_of_product: HashMap<StockId, DropId>,
-    /// For late payments: for each drop, the units that its pending entries ask for.
-    pub pending_demand: HashMap<StockId, Tally>,
+    /// For late payments: the products of the orders, each with its current drop.
+    pub products: HashMap<StockId, Product>,
+    /// For staff orders, exchanges and late payments: the drops whose entries want the same products. The counts of
+    /// these copies include the pending entries.
+    pub rival_lines: Vec<ProductDrop>,
     /// For expiry: the entries whose offer has not been mailed yet.
     pub unmailed_offers: HashSet<RecordId>,
     /// The entries that have been settled.
@@ -94,6 +100,8 @@ pub struct Changes {
 #[derive(Default)]
 pub struct Committed {
     pub stocks: Vec<Stock>,
+    /// The drops of the changed records, if the transaction has read them.
+    pub drops: BTreeMap<StockId, ProductDrop>,
     pub records: Vec<Change>,
 }
 
@@ -137,6 +145,12 @@ impl Books {
         let state = State { version: record.state.version + 1, updated_at: Some(self.now), ..next };
         let changed = Record { state, ..record.clone() };
         self.changes.records.push(Change { from: record.state.clone(), record: changed.clone() });
+        for drop in record.drops().filter(|_| record.state.status == Status::Pending) {
+            if let Some(ProductDrop { tally, .. }) = self.revise_drop(drop) {
+                let at = record.created_at();
+                tally.accepted = Some(tally.accepted.map_or((at, at), |(first, last)| (first.min(at), last.max(at))));
+            }
+        }
         self.follow_entry(&record.state, &changed);
         self.follow_offer(&changed);
         changed

@@ -1,44 +1,48 @@
 //! Offers free units to the first waiting entries that those units can serve, and closes a line.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
 };
 
 use super::{Books, Catalogue};
 use crate::domain::{
-    Choice, CustomerId, Details, Fingerprint, HoldDetails, Kind, Offered, OrderLine, Product, ProductDrop, Record,
-    RecordId, Refusal, RequestKey, State, Status, Stock,
+    Choice, ChosenProduct, CustomerId, Details, Fingerprint, HoldDetails, Kind, Offered, OrderLine, ProductDrop,
+    Record, RecordId, Refusal, RequestKey, State, Status, Stock, StockId,
 };
 
-/// Limits offers to the rate at which they can be mailed, because an offer expires even if its mail has not arrived.
+/// The state of one transaction's offers.
 #[derive(Default)]
-pub struct MailBudget {
+pub struct Round {
     /// The customers who get a mail for each offer.
     pub mailable: HashSet<CustomerId>,
-    /// How many more offers may be mailed now.
+    /// How many more offers may be mailed now. An offer expires even if its mail has not arrived.
     pub mails: usize,
-    /// Whether the worker stopped making offers because the mail budget was used up.
-    pub was_too_small: bool,
+    /// Whether the worker stopped making offers because of the mails or the drop's pace.
+    pub is_throttled: bool,
+    /// Under strict order, the stocks whose free units are too few for the first entry that wants them.
+    pub kept_back: BTreeSet<StockId>,
 }
 
 impl Books {
-    /// The stocks and quantities that waiting entries want, and could be offered now.
-    pub fn servable_queues(&self, drop: &ProductDrop) -> Vec<(&Stock, i64)> {
-        let stocks = drop.members.iter().filter_map(|id| self.stocks.get(id));
+    /// The stocks and quantities that waiting entries want, and have a claim on now.
+    pub fn servable_queues(&self, drop: &ProductDrop, round: &Round) -> Vec<(&Stock, i64)> {
+        let stocks =
+            drop.members.iter().filter(|id| !round.kept_back.contains(id)).filter_map(|id| self.stocks.get(id));
         let on_sale = stocks.filter(|stock| stock.terms.active && !drop.terms.paused);
-        on_sale.flat_map(|stock| drop.tally.servable(stock).map(move |(quantity, _)| (stock, quantity))).collect()
+        let demand = |stock: &Stock| drop.tally.demand_up_to(stock.id, drop.largest_claim(stock, self.now));
+        on_sale.flat_map(|stock| demand(stock).map(move |(quantity, _)| (stock, quantity))).collect()
     }
 
     /// Serves the entries at the head of the line in order. `head` has the choices of the first entries in the
     /// [servable queues](Self::servable_queues), and `hold_ids` has one id for each of those entries.
     pub fn make_offers(
         &mut self,
-        drop: &ProductDrop,
+        drop: StockId,
         catalogue: &Catalogue,
         head: &[Choice],
         hold_ids: &[RecordId],
-        budget: &mut MailBudget,
+        round: &mut Round,
     ) {
         // During an outage, no customer could check out an offer.
         if !self.uptime.is_serving(self.now) {
@@ -50,43 +54,46 @@ impl Books {
         }
         for (((_, id), choices), hold) in line.into_iter().zip(hold_ids) {
             match self.entries.get(&id).filter(|entry| entry.state.status == Status::Waiting).cloned() {
-                _ if budget.was_too_small => return,
-                Some(entry) => self.serve(drop, catalogue, &entry, *hold, budget),
+                _ if round.is_throttled => return,
+                Some(entry) => self.serve(drop, catalogue, &entry, *hold, round),
                 // The entry left the line while the draw was writing its choices.
                 None => self.changes.ended_choices.extend(choices),
             }
         }
     }
 
-    fn serve(
-        &mut self,
-        drop: &ProductDrop,
-        catalogue: &Catalogue,
-        entry: &Record,
-        hold: RecordId,
-        budget: &mut MailBudget,
-    ) {
+    fn serve(&mut self, drop: StockId, catalogue: &Catalogue, entry: &Record, hold: RecordId, round: &mut Round) {
         let (Some(details), customer) = (entry.details.as_entry(), &entry.customer) else { return };
-        let quantity = details.line.quantity;
-        let products =
-            (0..).zip(&details.choices).filter_map(|(choice, it)| Some((choice, catalogue.products.get(&it.sku)?)));
-        let has_enough = |product: &Product| {
-            self.stocks.get(&product.stock.id).is_some_and(|stock| stock.terms.active && stock.available >= quantity)
+        let (drop, quantity) = (&self.drops[&drop], details.line.quantity);
+        let claim = |(choice, chosen): (u8, &ChosenProduct)| {
+            let stock =
+                self.stocks.get(&chosen.stock).filter(|it| it.terms.active && !round.kept_back.contains(&it.id))?;
+            (quantity <= drop.largest_claim(stock, self.now)).then_some((
+                choice,
+                catalogue.products.get(&chosen.sku)?,
+                stock,
+            ))
         };
-        let free: Vec<_> = products.filter(|(_, product)| has_enough(product)).collect();
+        let mut claims = Vec::from_iter((0..).zip(&details.choices).filter_map(claim));
+        if claims.is_empty() {
+            return;
+        }
         let allowed = self.entrant(drop.stock, customer).check_more(quantity, drop.terms.limit_per_customer);
-        match free.iter().find(|(_, it)| allowed.is_ok() && self.is_within_own_limit(it.stock.id, customer, quantity)) {
-            _ if free.is_empty() => {}
+        claims.retain(|(.., stock)| allowed.is_ok() && self.is_within_own_limit(stock.id, customer, quantity));
+        let needs_mail = round.mailable.contains(customer);
+        match claims.iter().find(|(.., stock)| quantity <= drop.available(stock)) {
             _ if catalogue.blocked.contains(customer) => _ = self.withdraw(entry, Refusal::CustomerBlocked),
-            None => _ = self.withdraw(entry, allowed.err().unwrap_or(Refusal::LimitReached)),
-            Some(_) if budget.mails == 0 && budget.mailable.contains(customer) => budget.was_too_small = true,
-            Some(&(choice, product)) => {
-                budget.mails -= usize::from(budget.mailable.contains(customer));
-                let line = OrderLine {
-                    seconds: Some(drop.terms.offer_seconds),
-                    drop: Some(drop.stock),
-                    ..product.line(quantity)
-                };
+            _ if claims.is_empty() => _ = self.withdraw(entry, allowed.err().unwrap_or(Refusal::LimitReached)),
+            None => round.kept_back.extend(claims.iter().map(|(.., stock)| stock.id)),
+            Some(_) if needs_mail && round.mails == 0 || drop.offers_allowed(self.now) == 0 => {
+                round.is_throttled = true
+            }
+            Some(&(choice, product, _)) => {
+                round.mails -= usize::from(needs_mail);
+                let line =
+                    OrderLine { seconds: Some(drop.terms.offer_seconds), ..product.line(quantity).in_drop(drop) };
+                let (stock, now) = (drop.stock, self.now);
+                self.revise_drop(stock).into_iter().for_each(|drop| drop.count_offer(now));
                 let details = HoldDetails { line, currency: catalogue.currency.to_string(), entry: Some(entry.id) };
                 let expires_at = self.hold_for(entry, hold, details).state.expires_at;
                 let offer = Some(Offered { hold, choice });

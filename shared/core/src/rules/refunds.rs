@@ -1,22 +1,24 @@
 //! Refunds the units and the money of a paid order. A refund never exceeds what is left of either.
 
 use super::{Books, Conflict};
-use crate::domain::{Item, LedgerKind, Record, Refund, RefundPart, RefundRequest, State, Status, spread};
+use crate::domain::{
+    Item, LedgerKind, Record, RecordId, Refund, RefundPart, RefundRequest, RefundedUnits, State, Status, spread,
+};
 
 impl Books {
     /// Returns the order's state after the refund, or `None` if the request repeats an earlier refund.
     pub(super) fn refund_part(&mut self, order: &Record, ask: &RefundRequest) -> Result<Option<State>, Conflict> {
         let fingerprint = ask.fingerprint();
-        if was_recorded(order, &ask.reference, &fingerprint)? {
+        if was_recorded(order, &ask.reference, &fingerprint)?.is_some() {
             return Ok(None);
         }
         if order.state.refunds.len() >= Refund::MAX_COUNT {
             return Err(Conflict::TooManyRefunds);
         }
         let items = order.items();
-        let mut parts = take_units(&items, ask)?;
+        let mut parts = take_units(&items, &ask.lines)?;
         let shares = Vec::from_iter(items.iter().zip(&parts).map(|(item, part)| item.share_of_next(part.quantity)));
-        let left = order.details.total() - order.refunded_amount();
+        let left = order.money_left();
         let amount = ask.amount.unwrap_or(shares.iter().sum::<i64>().min(left));
         if amount > left {
             return Err(Conflict::TooMuchMoney { left });
@@ -28,7 +30,7 @@ impl Books {
         let remaining = Vec::from_iter(items.iter().zip(&own).map(|(item, own)| item.money_left() - own));
         let others = spread(amount - own.iter().sum::<i64>(), &remaining);
         parts.iter_mut().for_each(|part| part.amount = own[part.item] + others[part.item]);
-        Ok(Some(self.give_back(order, Some((ask.reference.clone(), fingerprint)), parts)))
+        Ok(Some(self.give_back(order, Some((ask.reference.clone(), fingerprint)), parts, None)))
     }
 
     /// Refunds everything that is left. Returns `None` if the request repeats an earlier refund.
@@ -40,7 +42,7 @@ impl Books {
     ) -> Result<Option<State>, Conflict> {
         let reference = reference.map(|reference| (reference.to_owned(), Refund::fingerprint_of_rest(restock)));
         if let Some((reference, fingerprint)) = &reference
-            && was_recorded(order, reference, fingerprint)?
+            && was_recorded(order, reference, fingerprint)?.is_some()
         {
             return Ok(None);
         }
@@ -50,41 +52,61 @@ impl Books {
             let last = order.state.refunds.last();
             let is_repeat = reference.is_none()
                 && last.is_some_and(|last| last.reference.is_none() && last.parts.iter().all(is_alike));
-            return if is_repeat { Ok(None) } else { Err(Conflict::InvalidState { current: order.state.status }) };
+            return match order.state.status {
+                _ if is_repeat => Ok(None),
+                Status::Paid => Err(Conflict::Exchanged),
+                current => Err(Conflict::InvalidState { current }),
+            };
         }
-        Ok(Some(self.give_back(order, reference, parts)))
+        Ok(Some(self.give_back(order, reference, parts, None)))
     }
 
-    fn give_back(&mut self, order: &Record, reference: Option<(String, String)>, mut parts: Vec<RefundPart>) -> State {
-        let items = order.items();
-        let is_last = items.iter().zip(&parts).all(|(item, part)| item.units_left() == part.quantity);
+    /// Takes the parts out of the order. With `moved_to`, they go to the order of an exchange.
+    pub(super) fn give_back(
+        &mut self,
+        order: &Record,
+        reference: Option<(String, String)>,
+        mut parts: Vec<RefundPart>,
+        moved_to: Option<RecordId>,
+    ) -> State {
+        let (items, kind) = (order.items(), moved_to.map_or(LedgerKind::Refund, |_| LedgerKind::Exchange));
+        let (left, units) =
+            (items.iter().map(Item::units_left).sum::<i64>(), parts.iter().map(|it| it.quantity).sum::<i64>());
+        let refunds_last_unit = moved_to.is_none() && units > 0 && left == units;
         for line in order.details.lines() {
             let of_line = parts.iter().filter(|part| items[part.item].line.stock == line.stock);
             let units: i64 = of_line.map(|part| part.restocked).sum();
             if units > 0 {
-                self.return_units(order, line, units, LedgerKind::Refund);
+                self.return_units(order, line, units, kind);
             }
         }
         parts.retain(|part| part.quantity > 0 || part.amount > 0);
-        let mut next = State { status: if is_last { Status::Refunded } else { Status::Paid }, ..order.state.clone() };
-        next.refunds.push(Refund { reference, at: self.now, version: order.state.version + 1, parts });
+        let status = if refunds_last_unit { Status::Refunded } else { order.state.status };
+        let mut next = State { status, ..order.state.clone() };
+        next.refunds.push(Refund { reference, at: self.now, version: order.state.version + 1, parts, moved_to });
         next
     }
 }
 
-/// Whether the order already has this same refund. A different refund with the same reference is a conflict.
-fn was_recorded(order: &Record, reference: &str, fingerprint: &str) -> Result<bool, Conflict> {
-    match order.state.refunds.iter().filter_map(|it| it.reference.as_ref()).find(|(known, _)| known == reference) {
-        Some((_, known)) if known == fingerprint => Ok(true),
+/// Returns this same refund or exchange, if the order already has it. A different one with the same reference is a
+/// conflict.
+pub(super) fn was_recorded<'a>(
+    order: &'a Record,
+    reference: &str,
+    fingerprint: &str,
+) -> Result<Option<&'a Refund>, Conflict> {
+    let mut known = order.state.refunds.iter().filter_map(|refund| Some((refund, refund.reference.as_ref()?)));
+    match known.find(|(_, (known, _))| known == reference) {
+        Some((refund, (_, known))) if known == fingerprint => Ok(Some(refund)),
         Some(_) => Err(Conflict::ReferenceReused),
-        None => Ok(false),
+        None => Ok(None),
     }
 }
 
 /// Returns a part for each item, with units but no money yet. If a SKU had several prices, its cheapest units go first.
-fn take_units(items: &[Item], ask: &RefundRequest) -> Result<Vec<RefundPart>, Conflict> {
+pub(super) fn take_units(items: &[Item], lines: &[RefundedUnits]) -> Result<Vec<RefundPart>, Conflict> {
     let mut parts = Vec::from_iter((0..items.len()).map(|item| RefundPart { item, ..RefundPart::default() }));
-    for (index, asked) in ask.lines.iter().enumerate() {
+    for (index, asked) in lines.iter().enumerate() {
         let mut missing = asked.quantity;
         for (item, part) in items.iter().zip(&mut parts).filter(|(it, _)| it.line.sku.as_ref() == Some(&asked.sku)) {
             let units = missing.min(item.units_left() - part.quantity);

@@ -1,7 +1,9 @@
 //! The transitions that an accepted record can make, and the units and coupons that each transition gives back.
 
-use super::{Books, Conflict, counts::Bucket};
-use crate::domain::{Action, Actor, Code, CouponStatus, Discount, Kind, LedgerKind, Record, Refusal, State, Status};
+use super::{Books, Conflict, counts::Bucket, require};
+use crate::domain::{
+    Action, Actor, Code, CouponStatus, CustomerId, Discount, Kind, LedgerKind, Record, Refusal, State, Status,
+};
 
 impl Books {
     /// Like [`Self::apply`], but if the customer gives up units of a drop themselves, that counts toward a strike.
@@ -96,6 +98,22 @@ impl Books {
             Some(next) if next != *state => self.change(record, next),
             _ => record.clone(),
         })
+    }
+
+    /// Undoes [`Self::redeem`] with the same reference. Releasing a coupon that is not redeemed changes nothing.
+    pub fn release(&mut self, code: Code, reference: &str) -> Result<(), Conflict> {
+        let coupon = self.coupons.get(&code).ok_or(Conflict::CouponInvalid)?;
+        if coupon.status() == CouponStatus::Redeemed {
+            require(coupon.reference.as_deref() == Some(reference), Conflict::RedeemedOtherwise)?;
+            self.change_coupon(code, |coupon| (coupon.redeemed_at, coupon.reference) = (None, None));
+        }
+        Ok(())
+    }
+
+    /// Checks that the coupon belongs to this customer, if a customer is given.
+    pub fn check_owner(&self, code: Code, customer: Option<&CustomerId>) -> Result<(), Conflict> {
+        let both = self.coupons.get(&code).zip(customer);
+        require(both.is_none_or(|(coupon, customer)| coupon.customer == *customer), Conflict::NotTheOwner)
     }
 
     /// Uses a coupon at a checkout outside Firstcome.

@@ -10,7 +10,7 @@ use firstcome_core::{
 use crate::{
     ops::Service,
     store::{
-        Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, present, records, stocks,
+        Db, Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, present, records, stocks,
         usage,
     },
 };
@@ -74,6 +74,17 @@ impl LockedBooks {
     /// Locks everything that these records could take or give back. The records must already be locked. Removes a
     /// record from `batch` if a row that it needs is stuck in another transaction.
     pub async fn of_records(service: &Service, tx: Tx, batch: &mut Vec<Record>, lock: Lock) -> Result<Self> {
+        Self::of_records_and(service, tx, batch, None, lock).await
+    }
+
+    /// Like [`Self::of_records`], but also locks one further stock, which may turn out to be stuck.
+    pub async fn of_records_and(
+        service: &Service,
+        tx: Tx,
+        batch: &mut Vec<Record>,
+        further: Option<StockId>,
+        lock: Lock,
+    ) -> Result<Self> {
         let mut locked = Self::new(tx, Books::default());
         // The customers are read before any stock is locked, so that the stocks stay locked for less time.
         let expects_mail = service.sends_mail();
@@ -92,7 +103,8 @@ impl LockedBooks {
         let drops = BTreeSet::from_iter(batch.iter().chain(locked.books.holds.values()).flat_map(Record::drops));
         locked.lock_unless_stuck(service, drops.clone()).await?;
         batch.retain(|record| !locked.is_stuck(record));
-        locked.lock_unless_stuck(service, &BTreeSet::from_iter(batch.iter().flat_map(Record::stocks)) - &drops).await?;
+        let stocks = BTreeSet::from_iter(batch.iter().flat_map(Record::stocks).chain(further));
+        locked.lock_unless_stuck(service, &stocks - &drops).await?;
         batch.retain(|record| !locked.is_stuck(record));
 
         let Self { tx, books, .. } = &mut locked;
@@ -106,6 +118,7 @@ impl LockedBooks {
 
         read_under_drop_locks(tx, books, &Vec::from_iter(drops), batch).await?;
         read_under_stock_locks(tx, books, batch).await?;
+        read_shared_capacities(tx, books).await?;
         locked.read_present().await?;
         if locked.sends_mail != expects_mail {
             locked.mailable.clear();
@@ -178,6 +191,13 @@ impl LockedBooks {
         self.stuck.extend(stocks::by_ids(&mut self.tx, &suspected, Lock::None).await?.iter().map(|stock| stock.id));
         Ok(())
     }
+}
+
+/// Reads the other products that a line wants from a drop with a capacity. They are not locked, and must not be changed.
+pub async fn read_shared_capacities(db: &mut Db, books: &mut Books) -> Result<()> {
+    let others = stocks::by_ids(db, &books.stocks_sharing_a_capacity(), Lock::None).await?;
+    books.stocks.extend(others.into_iter().map(|stock| (stock.id, stock)));
+    Ok(())
 }
 
 /// A settled entry changes only under its drop's lock, so the entry's row needs no lock of its own.

@@ -1,10 +1,11 @@
 //! Audits a drop with three comparisons: the drop's counts and queues against its entries, its offers against their
-//! holds, and the usage of its limit against the holds and orders.
+//! holds, and the usage of its limit and its caps against the holds and orders.
 
 use std::collections::HashMap;
 
 use firstcome_core::domain::{
-    Choice, CustomerId, Difference, DrawStatus, Kind, ProductDrop, Record, RecordId, Status, StockId, Subject, Tally,
+    CapCounts, Choice, CustomerId, Difference, DrawStatus, Kind, ProductDrop, Record, RecordId, Status, StockId,
+    Subject, Tally,
 };
 
 use super::locked::LockedBooks;
@@ -27,12 +28,15 @@ pub struct DropMismatches {
     usage_gaps: Vec<(CustomerId, i64)>,
     /// The units to add to the stored count of early access.
     early_gap: i64,
+    /// The units to add to the counts toward the caps.
+    cap_gaps: CapCounts,
+    /// How many caps the holds and orders exceed.
+    exceeded_caps: usize,
 }
 
 impl DropMismatches {
     pub async fn find(db: &mut Db, drop: &ProductDrop) -> Result<Self> {
-        let (usage_gaps, early_gap) = usage_gaps(db, drop).await?;
-        let mut mismatches = Self { usage_gaps, early_gap, ..Self::default() };
+        let mut mismatches = Self::of_units(db, drop).await?;
         mismatches.counts.merge(&drop.tally, -1);
         let mut pages = Pages::of(Kind::Entry, drop.stock);
         while let Some(entries) = pages.next(db).await? {
@@ -59,6 +63,8 @@ impl DropMismatches {
             (Subject::Line, self.missing_choices.len()),
             (Subject::Offers, self.ended_offers.len()),
             (Subject::Usage, self.usage_gaps.len() + usize::from(self.early_gap != 0)),
+            (Subject::Caps, self.cap_gaps.nonzero_counts()),
+            (Subject::OverCap, self.exceeded_caps),
         ];
         let differing = counts.into_iter().filter(|(_, found)| *found > 0);
         differing.map(|(subject, found)| Difference { subject, expected: 0, found: found as i64 })
@@ -77,37 +83,48 @@ impl DropMismatches {
         if let Some(drop) = books.revise_drop(stock) {
             drop.tally.merge(&self.counts, 1);
             drop.tally.early_units += self.early_gap;
+            drop.tally.caps.merge(&self.cap_gaps, 1);
         }
         self.ended_offers.iter().for_each(|hold| books.follow_offer(hold));
         self.usage_gaps.iter().for_each(|(customer, units)| books.revise_entrant(stock, customer).units += units);
         choices::add(tx, &self.missing_choices).await
     }
-}
 
-/// Returns the units that are missing from each customer's stored usage, and from the stored count of early access.
-async fn usage_gaps(db: &mut Db, drop: &ProductDrop) -> Result<(Vec<(CustomerId, i64)>, i64)> {
-    let (mut gaps, mut early_gap) = (HashMap::<CustomerId, i64>::new(), -drop.tally.early_units);
-    for &stock in &drop.members {
-        for kind in [Kind::Order, Kind::Hold] {
-            let mut pages = Pages::of(kind, stock);
-            while let Some(found) = pages.next(db).await? {
-                for record in found.iter().filter(|record| record.state.has_units()) {
-                    let lines =
-                        record.details.lines().iter().filter(|it| (it.stock, it.drop) == (stock, Some(drop.stock)));
-                    for line in lines {
-                        *gaps.entry(record.customer.clone()).or_default() += record.units_of(stock);
-                        early_gap += if line.early { record.units_of(stock) } else { 0 };
+    /// Compares the stored counts of units with the drop's holds and orders.
+    async fn of_units(db: &mut Db, drop: &ProductDrop) -> Result<Self> {
+        let (mut gaps, mut early_gap) = (HashMap::<CustomerId, i64>::new(), -drop.tally.early_units);
+        let (mut counts, period) = (CapCounts::default(), drop.period_of_records());
+        for &stock in &drop.members {
+            for kind in [Kind::Order, Kind::Hold] {
+                let mut pages = Pages::of(kind, stock);
+                (pages.0.drop, pages.0.from, pages.0.to) = (Some(drop.stock), Some(period.start), Some(period.end));
+                while let Some(found) = pages.next(db).await? {
+                    for record in found.iter().filter(|record| record.state.has_units()) {
+                        let lines =
+                            record.details.lines().iter().filter(|it| (it.stock, it.drop) == (stock, Some(drop.stock)));
+                        for line in lines {
+                            let units = record.units_of(stock);
+                            *gaps.entry(record.customer.clone()).or_default() += units;
+                            early_gap += if line.early { units } else { 0 };
+                            counts.add(line, units);
+                        }
                     }
                 }
             }
         }
+        let items = drop.item_terms.iter().map(|(stock, item)| (item.units, counts.of_item(*stock)));
+        let caps = items.chain([(drop.terms.capacity, counts.of_capacity())]);
+        let exceeded_caps = caps.filter(|(cap, used)| cap.is_some_and(|cap| *used > cap)).count();
+        counts.merge(&drop.tally.caps, -1);
+
+        let mut page = Page::first(CHUNK);
+        while let stored @ [.., (last, _)] = &drops::units(db, drop.stock, &page).await?[..] {
+            stored.iter().for_each(|(customer, units)| *gaps.entry(customer.clone()).or_default() -= units);
+            page.after = Some(last.clone());
+        }
+        let usage_gaps = gaps.into_iter().filter(|(_, units)| *units != 0).take(MAX_MISMATCHES).collect();
+        Ok(Self { usage_gaps, early_gap, cap_gaps: counts, exceeded_caps, ..Self::default() })
     }
-    let mut page = Page::first(CHUNK);
-    while let stored @ [.., (last, _)] = &drops::units(db, drop.stock, &page).await?[..] {
-        stored.iter().for_each(|(customer, units)| *gaps.entry(customer.clone()).or_default() -= units);
-        page.after = Some(last.clone());
-    }
-    Ok((gaps.into_iter().filter(|(_, units)| *units != 0).take(MAX_MISMATCHES).collect(), early_gap))
 }
 
 /// A cursor over a stock's records of one kind.

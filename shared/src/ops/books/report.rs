@@ -21,9 +21,9 @@ use crate::{
 };
 
 /// The kinds of entry that a product's ledger can have.
-pub const KINDS: [LedgerKind; 10] = {
+pub const KINDS: [LedgerKind; 11] = {
     use LedgerKind::*;
-    [Increase, Decrease, Order, Hold, Checkout, Release, Expire, Cancel, Refund, Correction]
+    [Increase, Decrease, Order, Hold, Checkout, Release, Expire, Cancel, Refund, Correction, Exchange]
 };
 const MAX_DAYS: usize = 366;
 /// A report by day puts fewer products on a page, so that the page has at most about this many rows.
@@ -97,7 +97,7 @@ pub async fn stock_report(
     zone: Tz,
 ) -> Result<Report<ReportRow>> {
     let (mut db, bounds) = begin(service, actor, query, zone).await?;
-    let products = list_products(&mut db, paging, &bounds).await?;
+    let products = list_products(&mut db, products::Which::All, paging, &bounds).await?;
     let stocks: Vec<_> = products.data.iter().map(|product| &product.stock).collect();
     let mut data = Vec::new();
     for (product, movements) in products.data.iter().zip(report::movements(&mut db, &stocks, &bounds).await?) {
@@ -135,9 +135,14 @@ pub(super) async fn begin(
     Ok((db, bounds(query, now, zone)?))
 }
 
-pub(super) async fn list_products(db: &mut Db, paging: &Paging, bounds: &[Timestamp]) -> Result<List<Product>> {
+pub(super) async fn list_products(
+    db: &mut Db,
+    which: products::Which<'_>,
+    paging: &Paging,
+    bounds: &[Timestamp],
+) -> Result<List<Product>> {
     let page = page_of_products(paging, bounds)?;
-    Ok(List::of(products::list(db, products::Which::All, &page).await?, &page, |product| product.sku.clone()))
+    Ok(List::of(products::list(db, which, &page).await?, &page, |product| product.sku.clone()))
 }
 
 pub(super) fn page_of_products(paging: &Paging, bounds: &[Timestamp]) -> Result<Page<Sku>> {

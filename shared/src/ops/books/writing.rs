@@ -13,8 +13,8 @@ use crate::{
     },
     runtime::METRICS,
     store::{
-        Error, Result, Tx, campaigns, choices, coupons, deadlines, draws, drops, invitations, ledger, payments,
-        pending, record_lines, records, refund_references, sales, usage,
+        Error, Result, Tx, campaigns, choices, coupons, deadlines, draws, drop_items, drops, invitations, ledger,
+        payments, pending, record_lines, records, refund_references, sales, unmet_demand, usage,
     },
 };
 
@@ -22,6 +22,7 @@ impl LockedBooks {
     /// Writes and commits all changes, and then publishes the commit to Redis.
     pub async fn commit(mut self, service: &Service) -> Result<Committed> {
         let committed = self.write().await?;
+        let committed = Committed { drops: self.books.drops, ..committed };
         self.tx.commit().await?;
         METRICS.count_outcomes(&committed.records);
         service.gate.publish_commit(&committed).await;
@@ -50,7 +51,7 @@ impl LockedBooks {
         journal::record_steps(tx, &changes.records, authors, books.now).await?;
         mail_outbox::queue_outcome_mails(tx, &changes.records, mailable, authors, books.now).await?;
         pending::remove(tx, &changes.records).await?;
-        Ok(Committed { stocks, records: changes.records })
+        Ok(Committed { stocks, records: changes.records, ..Committed::default() })
     }
 }
 
@@ -66,16 +67,33 @@ async fn write_campaigns(tx: &mut Tx, books: &Books, changes: &Changes) -> Resul
 }
 
 async fn write_drops(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()> {
-    for stock in &changes.drops {
-        drops::save_tally(tx, &books.drops[stock]).await?;
-        if books.drops[stock].line_work(books.now).is_some() {
-            drops::wake_line(tx, *stock).await?;
-        }
-    }
-    drops::wake_lines_of_products(tx, &Vec::from_iter(changes.replenished.iter().copied())).await?;
+    let changed = Vec::from_iter(changes.drops.iter().map(|stock| &books.drops[stock]));
+    drops::save_tallies(tx, &changed).await?;
+    let mut due = drop_items::with_waiting_entries(tx, &Vec::from_iter(changes.replenished.iter().copied())).await?;
+    due.extend(changed.iter().filter(|drop| drop.line_work(books.now).is_some()).map(|drop| drop.stock));
+    drops::wake_lines(tx, &due).await?;
+    unmet_demand::add(tx, &unmet(changes)).await?;
     drops::save_entrants(tx, &Vec::from_iter(changes.entrants.iter().map(|key| (key, books.entrants[key])))).await?;
     draws::update_tickets(tx, &changes.records, &changes.ended_tickets).await?;
     let waiting = changes.records.iter().map(|change| &change.record).filter(|it| it.state.status == Status::Waiting);
     choices::add(tx, &Vec::from_iter(waiting.flat_map(Record::choices))).await?;
     choices::remove(tx, &changes.ended_choices).await
+}
+
+/// Counts the entries that have lost at their drop's end, and the order lines of requests that were rejected as sold out.
+fn unmet(changes: &Changes) -> unmet_demand::Counts {
+    let mut counts = unmet_demand::Counts::new();
+    for record in changes.records.iter().map(|change| &change.record) {
+        match (record.state.reason, record.details.as_entry()) {
+            (Some(Refusal::Ended), Some(entry)) => {
+                counts.entry((entry.line.stock, entry.choices[0].stock)).or_default().entries += 1;
+            }
+            (Some(Refusal::SoldOut), None) => {
+                let keys = record.details.lines().iter().filter_map(|line| Some((line.drop?, line.stock)));
+                keys.for_each(|key| counts.entry(key).or_default().requests += 1);
+            }
+            _ => {}
+        }
+    }
+    counts
 }

@@ -1,7 +1,7 @@
 use firstcome_core::{
     domain::{Actor, Campaign, CampaignId, ChangeType, Code, Coupon, Scope},
-    input::Redemption,
-    rules::Books,
+    input::{CouponRelease, Redemption},
+    rules::{Books, Conflict},
 };
 use serde_json::json;
 
@@ -48,19 +48,43 @@ pub async fn codes(service: &Service, actor: &Actor, id: CampaignId, paging: &Pa
 
 /// Uses a coupon at a checkout outside Firstcome.
 pub async fn redeem(service: &Service, actor: &Actor, code: Code, redemption: &Redemption) -> Result<FoundCode> {
+    let Redemption { reference, customer_id } = redemption;
+    change(service, actor, code, (ChangeType::CouponRedeemed, &reference.0), |books, code, campaign| {
+        books.check_owner(code, customer_id.as_ref().map(|id| &id.0))?;
+        books.redeem(code, &reference.0, campaign.discount.as_ref())
+    })
+    .await
+}
+
+/// Undoes [`redeem`], for example because the outside checkout has failed.
+pub async fn release(service: &Service, actor: &Actor, code: Code, release: &CouponRelease) -> Result<FoundCode> {
+    let reference = &release.reference.0;
+    change(service, actor, code, (ChangeType::CouponReleased, reference), |books, code, _| {
+        books.release(code, reference)
+    })
+    .await
+}
+
+async fn change(
+    service: &Service,
+    actor: &Actor,
+    code: Code,
+    (event, reference): (ChangeType, &str),
+    decide: impl Fn(&mut Books, Code, &Campaign) -> Result<(), Conflict>,
+) -> Result<FoundCode> {
     require(actor, Scope::Orders)?;
     retry_conflicts(|| async {
         let mut tx = service.store.begin(Workload::Change).await?;
         let FoundCode { code, campaign, coupon } = find(&mut tx, code, Lock::Wait).await?;
         let mut books = Books::at(tx.now().await?);
         books.coupons.extend(coupon.map(|coupon| (code, coupon)));
-        books.redeem(code, &redemption.reference.0, campaign.discount.as_ref())?;
+        decide(&mut books, code, &campaign)?;
         if books.changes.changed_coupons.contains(&code) {
             let coupon = &books.coupons[&code];
             coupons::update(&mut tx, coupon).await?;
-            let data = json!({ "campaign_id": campaign.id, "claim_id": coupon.claim, "reference": coupon.reference });
+            let data = json!({ "campaign_id": campaign.id, "claim_id": coupon.claim, "reference": reference });
             let payload = EventPayload::new(data).about(&coupon.customer);
-            journal::record(&mut tx, actor, ChangeType::CouponRedeemed, [payload]).await?;
+            journal::record(&mut tx, actor, event, [payload]).await?;
         }
         tx.commit().await?;
         Ok(FoundCode { code, campaign, coupon: books.coupons.remove(&code) })

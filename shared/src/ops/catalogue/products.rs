@@ -100,21 +100,28 @@ pub async fn update(service: &Service, actor: &Actor, sku: &Sku, patch: ProductP
     }
 }
 
-/// Adds or removes units. A relative change needs an idempotency key.
+/// Adds or removes units. A relative change needs an idempotency key. Also returns the shortfall: how many more units are
+/// held and sold than the supply that was asked for.
 pub async fn adjust(
     service: &Service,
     actor: &Actor,
     sku: &Sku,
     key: Option<&str>,
     adjustment: Adjustment,
-) -> Result<Product> {
+) -> Result<(Product, i64)> {
     require(actor, Scope::Catalogue)?;
     let (change, note) = (adjustment.change()?, adjustment.note.map(|note| note.0));
     if let (StockChange::By { .. }, None) = (change, key) {
         return Err(Error::KeyMissing);
     }
     let (mut locked, product) = lock(service, sku).await?;
+    let mut shortfall = 0;
     let delta = match change {
+        StockChange::Supply(supply) => {
+            let delta;
+            (delta, shortfall) = product.stock.counts().change_to_supply(supply);
+            delta
+        }
         StockChange::By { delta } => {
             let fingerprint = Fingerprint::of(&(product.stock.id, delta, &note));
             match products::take_adjustment_key(&mut locked.tx, key.unwrap_or_default(), fingerprint).await? {
@@ -130,7 +137,7 @@ pub async fn adjust(
     };
     locked.books.adjust(product.stock.id, delta, note.clone())?;
     journal::record(&mut locked.tx, actor, ChangeType::ProductAdjusted, adjusted(&product, delta, note)).await?;
-    commit(service, locked, product).await
+    Ok((commit(service, locked, product).await?, shortfall))
 }
 
 pub(in crate::ops) fn adjusted(
@@ -177,5 +184,5 @@ pub async fn can_delete(service: &Service, actor: &Actor, product: &Product) -> 
 
 async fn used_by(db: &mut Db, product: &Product) -> store::Result<Option<&'static str>> {
     let has_records = record_lines::has_any(db, product.stock.id).await?;
-    Ok(has_records.then_some("orders or holds").or(product.drop.map(|_| "a drop")))
+    Ok(has_records.then_some("orders or holds").or(product.drop.as_ref().map(|_| "a drop")))
 }

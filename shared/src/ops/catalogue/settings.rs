@@ -20,11 +20,22 @@ pub async fn change(locked: &mut LockedBooks, author: &Author, old: &Product, ne
 }
 
 pub fn settings(product: &Product) -> EventPayload {
-    let Product { sku, name, price, hold_seconds, payment_seconds, created_at: _, drop, archived, stock } = product;
-    let Terms { active, starts_at, ends_at, limit } = stock.terms;
+    let Product {
+        sku,
+        name,
+        price,
+        hold_seconds,
+        payment_seconds,
+        created_at: _,
+        sold_between_drops,
+        drop,
+        archived,
+        stock: _,
+    } = product;
+    let (Terms { active, starts_at, ends_at, limit }, drop) = (product.shown_terms(), drop.as_ref().map(|it| it.id));
     EventPayload::new(json!({
         "sku": sku, "name": name, "price": price, "limit_per_customer": limit, "starts_at": starts_at,
         "ends_at": ends_at, "active": active, "hold_seconds": hold_seconds, "payment_seconds": payment_seconds,
-        "drop_id": drop, "archived": archived,
+        "drop_id": drop, "archived": archived, "sold_between_drops": sold_between_drops,
     }))
 }

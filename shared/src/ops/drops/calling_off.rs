@@ -41,7 +41,7 @@ pub async fn call_off(
             journal::record(&mut locked.tx, actor, ChangeType::DropCancelled, [payload]).await?;
             new.terms.called_off = Some(CallOff { at: locked.books.now, message });
             runs::start(&mut locked.tx, key, (), Start::Now).await?;
-            settings::save(service, actor, locked, found, new, false).await?;
+            settings::save(service, &actor.into(), locked, found.drop, new, false).await?;
         }
     }
     wait_for_worker(|| async {
@@ -65,7 +65,7 @@ pub(in crate::ops) async fn withdraw_more(service: &Service, run: &mut Run) -> s
     let (index, after) = resumed.unwrap_or((0, None));
     let &(kind, member) = lists.get(index).ok_or(store::Error::MissingRow)?;
 
-    let (status, from) = (Some(kind.won()), Some(found.id.time()));
+    let (status, from) = (Some(kind.won()), Some(found.period_of_records().start));
     let filter = search::Filter { status, stock: Some(member), from, ..search::Filter::of(kind) };
     let records = search::records(&mut db, &filter, &Page { after, limit: MAX_SETTLED }).await?;
     drop(db);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use firstcome_core::domain::{
-    Choice, DrawStatus, DropMessage, Kind, Next, Place, ProductDrop, Record, RecordId, Run, StockId, Task,
+    Choice, DrawStatus, DropMessage, Kind, Next, Place, ProductDrop, Record, RecordId, Run, Status, StockId, Task,
     hash_of_list, order_by_lot,
 };
 
@@ -18,7 +18,7 @@ use crate::{
     store::{
         Class, Error, Lock, Page, Result, Tx, Workload, choices,
         draws::{self, Wanted},
-        drops, installation, pending, records, retry_conflicts,
+        drops, installation, pending, pending_in_drops, records, retry_conflicts,
     },
     work::{isolation::attempt, runs},
 };
@@ -29,6 +29,9 @@ const CALLED_OFF: Next = Next::Stopped("The drop was called off.");
 
 /// Advances the draw as far as possible. The cursor counts the entries whose rank and choices are stored.
 pub(in crate::ops) async fn make_draw(service: &Service, run: &mut Run) -> Result<()> {
+    if finish_if_empty(service, run).await? {
+        return Ok(());
+    }
     let stock = run.key.stock;
     let (mut drop, mut list) = (read(service, stock).await?, None);
     if drop.draw.status == DrawStatus::Open && !drop.is_draw_abandoned() {
@@ -90,6 +93,30 @@ pub(in crate::ops) async fn make_draw(service: &Service, run: &mut Run) -> Resul
     Ok(())
 }
 
+/// Makes a draw without entries in one commit, because hundreds of deals may start together. Returns false for any other
+/// draw.
+async fn finish_if_empty(service: &Service, run: &mut Run) -> Result<bool> {
+    let stock = run.key.stock;
+    let LockedBooks { mut tx, books, .. } = LockedBooks::of_stock(service, stock, Workload::Change).await?;
+    draws::lock(&mut tx, stock).await?;
+    let ProductDrop { terms, draw, tally, .. } = drops::get(&mut tx, stock).await?;
+    if draw.status != DrawStatus::Open
+        || books.now < terms.starts_at
+        || terms.called_off.is_some()
+        || !pending_in_drops::before(&mut tx, &[stock], terms.starts_at).await?.is_empty()
+        || !draws::tickets(&mut tx, stock, &Page::first(1)).await?.is_empty()
+    {
+        return tx.roll_back().await.map(|()| false);
+    }
+    draws::seal(&mut tx, stock).await?;
+    draws::close(&mut tx, stock, 0, hash_of_list(&[])).await?;
+    draws::finish(&mut tx, stock).await?;
+    if tally.count(Status::Waiting) > 0 {
+        drops::wake_lines(&mut tx, &[stock]).await?;
+    }
+    runs::commit(tx, run, 0, Next::Done).await.map(|()| true)
+}
+
 /// Handles a draw that cannot continue. Stops the run if an operator has called the drop off, and otherwise returns
 /// `outcome`.
 async fn abandon_if_called_off(service: &Service, run: &mut Run, outcome: Result<()>) -> Result<()> {
@@ -106,7 +133,7 @@ async fn stop(service: &Service, run: &mut Run, next: Next) -> Result<()> {
 /// Begins a transaction that changes the draw's status. It also makes the line due, because the change may create work.
 async fn begin_and_wake_line(service: &Service, stock: StockId) -> Result<Tx> {
     let mut tx = LockedBooks::of_stock(service, stock, Workload::Change).await?.tx;
-    drops::wake_line(&mut tx, stock).await.map(|()| tx)
+    drops::wake_lines(&mut tx, &[stock]).await.map(|()| tx)
 }
 
 async fn read(service: &Service, stock: StockId) -> Result<ProductDrop> {

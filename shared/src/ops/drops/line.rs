@@ -7,7 +7,7 @@ use std::{
 
 use firstcome_core::{
     domain::{ChannelId, Kind, ProductDrop, Refusal, Status, StockId, Task},
-    rules::{Catalogue, LineHead, LineWork, MailBudget},
+    rules::{Catalogue, LineHead, LineWork, Round},
 };
 
 use crate::{
@@ -38,7 +38,7 @@ const MOST_FAILURES: usize = 16;
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Idle,
-    /// The line has work, but must wait for an API replica, the mail server or a pending request.
+    /// The line has work, but must wait for an API replica, the mail server, the drop's pace or a pending request.
     Waiting,
     Moved,
     /// The line has moved, but the entries that were read did not use all the available units.
@@ -100,18 +100,37 @@ async fn move_once(service: &Service, stock: StockId, spare_entries: usize) -> R
     locked.commit(service).await.map(|_| progress)
 }
 
-/// Reads the queues only for the products and quantities that the available units can serve.
+/// Under strict order, the first entries may only keep their products from the entries behind them. The line is then
+/// read again without those products, so that a long queue for one product does not hide the queues for the others.
 async fn make_offers(locked: &mut LockedBooks, drop: &ProductDrop, spare_entries: usize) -> Result<Progress> {
-    let servable = locked.books.servable_queues(drop);
+    let mut round = Round::default();
+    loop {
+        let kept_back = round.kept_back.len();
+        match offer_to_head(locked, drop, spare_entries, &mut round).await? {
+            Progress::Idle if round.kept_back.len() > kept_back => {}
+            progress => return Ok(progress),
+        }
+    }
+}
+
+/// Reads the queues only for the products and quantities that the available units can serve.
+async fn offer_to_head(
+    locked: &mut LockedBooks,
+    drop: &ProductDrop,
+    spare_entries: usize,
+    round: &mut Round,
+) -> Result<Progress> {
+    let (servable, pace) = (locked.books.servable_queues(drop, round), drop.offers_allowed(locked.books.now));
     let queues = Vec::from_iter(servable.iter().map(|(stock, quantity)| (stock.id, *quantity)));
-    let units: i64 = servable.chunk_by(|one, other| one.0.id == other.0.id).map(|queues| queues[0].0.available).sum();
+    let by_stock = servable.chunk_by(|one, other| one.0.id == other.0.id);
+    let units: i64 = by_stock.map(|queues| drop.available(queues[0].0)).sum();
     if queues.is_empty() {
         return Ok(Progress::Idle);
-    } else if !locked.books.uptime.is_serving(locked.books.now) {
+    } else if !locked.books.uptime.is_serving(locked.books.now) || pace == 0 {
         return Ok(Progress::Waiting);
     }
-    let mails = mail_budget(locked).await?;
-    let mut head = LineHead::new(&queues, MAX_SETTLED.min(mails.min(units as usize) + spare_entries));
+    round.mails = mail_budget(locked).await?;
+    let mut head = LineHead::new(&queues, MAX_SETTLED.min(round.mails.min(pace).min(units as usize) + spare_entries));
     while let parts @ [_, ..] = head.to_read() {
         let read = choices::in_parts(&mut locked.tx, drop.stock, parts).await?;
         head.add(read);
@@ -121,19 +140,19 @@ async fn make_offers(locked: &mut LockedBooks, drop: &ProductDrop, spare_entries
     locked.read_entries(&entries).await?;
 
     let LockedBooks { tx, books, mailable, .. } = locked;
-    let products = products::by_stocks(tx, &drop.members).await?;
+    let products = products::without_drops(tx, &drop.members).await?;
     let catalogue = Catalogue {
         currency: installation::currency(tx).await?.ok_or(Error::MissingRow)?,
         products: products.into_iter().map(|product| (product.sku.clone(), product)).collect(),
         campaigns: HashMap::new(),
         blocked: customers::blocked_among(tx, &Vec::from_iter(books.entries.values().map(|it| &it.customer))).await?,
     };
-    let mut budget = MailBudget { mailable: mailable.clone(), mails, was_too_small: false };
+    round.mailable = mailable.clone();
     let hold_ids = Vec::from_iter(ids::consecutive(books.now).take(entries.len()));
-    books.make_offers(drop, &catalogue, &head, &hold_ids, &mut budget);
+    books.make_offers(drop.stock, &catalogue, &head, &hold_ids, round);
     let has_moved = !books.changes.records.is_empty() || !books.changes.ended_choices.is_empty();
-    let has_more = !books.servable_queues(&books.drops[&drop.stock]).is_empty();
-    Ok(match (has_moved, budget.was_too_small) {
+    let has_more = !books.servable_queues(&books.drops[&drop.stock], round).is_empty();
+    Ok(match (has_moved, round.is_throttled) {
         (false, false) => Progress::Idle,
         (false, true) => Progress::Waiting,
         (true, false) if has_more => Progress::MovedTooLittle,

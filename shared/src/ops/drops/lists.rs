@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use firstcome_core::domain::{DrawStatus, DropId, ProductDrop, list_text};
 
-use super::get;
+use super::get_visible;
 use crate::{
     ops::{DrawConflict, Error, PublishedList, Result, Service},
     store::{Page, Workload, draws},
@@ -19,7 +19,7 @@ pub async fn published_list(service: &Service, id: DropId) -> Result<PublishedLi
     if let Some(list) = lists.find(id) {
         return Ok(list);
     }
-    let drop = &get(service, id).await?.drop;
+    let drop = &get_visible(service, id).await?.drop;
     if drop.draw.status == DrawStatus::Open {
         return Err(Error::Draw(DrawConflict::NotClosed));
     }

@@ -1,5 +1,6 @@
 //! Drops: their settings, their draws, and their lines.
 
+pub mod calendar;
 mod calling_off;
 mod deletion;
 mod drawing;
@@ -9,8 +10,10 @@ mod line;
 mod line_stats;
 mod lists;
 mod mailing;
+pub(super) mod members;
 pub mod messages;
-mod settings;
+pub mod results;
+pub(super) mod settings;
 pub mod strikes;
 
 use std::sync::Arc;
@@ -23,7 +26,7 @@ pub use self::{
     entries::{disqualify, leave, leave_line, positions, withdraw_blocked_offers},
     line::serve_lines,
     lists::published_list,
-    settings::{create, update},
+    settings::{create, create_with_products, update},
 };
 pub(super) use self::{
     calling_off::withdraw_more, drawing::make_draw, entries::withdraw_offers, line::serve_line, mailing::mail_more,
@@ -34,11 +37,20 @@ use super::{
     require_staff,
     service::situations::with_products,
 };
-use crate::store::{Workload, drops};
+use crate::{
+    runtime::clock,
+    store::{Workload, drops},
+};
 
 const NOT_FOUND: Error = Error::NotFound("drop");
 
-/// Anyone may read a drop. The caller's view must leave out the fields that only staff may see.
+/// Reads a drop for a customer or for the public, who must not learn of it before its `visible_from`. The caller's view
+/// must leave out the fields that only staff may see.
+pub async fn get_visible(service: &Service, id: DropId) -> Result<Arc<DropWithProducts>> {
+    Some(get(service, id).await?).filter(|found| found.drop.terms.is_visible(clock::now())).ok_or(NOT_FOUND)
+}
+
+/// Reads a drop for staff.
 pub async fn get(service: &Service, id: DropId) -> Result<Arc<DropWithProducts>> {
     service.reads.drops.ask(id).await?.ok_or(NOT_FOUND)
 }

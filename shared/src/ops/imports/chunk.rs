@@ -4,6 +4,7 @@ use firstcome_core::{
 };
 
 use super::{
+    calendar::Calendar,
     preview::{Previewed, Verdict},
     repeats::Repeats,
 };
@@ -18,6 +19,8 @@ pub struct Chunk<'a> {
     /// `Some` while the file is checked, and `None` while it is applied.
     pub repeats: Option<&'a mut Repeats>,
     pub previewed: Option<Previewed>,
+    /// While a file of drops is checked, what its earlier rows have planned.
+    pub calendar: &'a mut Calendar,
 }
 
 impl Chunk<'_> {

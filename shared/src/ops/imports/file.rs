@@ -25,6 +25,7 @@ const MAX_CHUNK_BYTES: usize = 1 << 20;
 /// Chunks are small, because a sale of the same product or campaign must wait for the chunk's commit.
 fn rows_per_chunk(kind: ImportKind) -> usize {
     match kind {
+        ImportKind::Drops => 25,
         ImportKind::Products => 100,
         ImportKind::Customers => 2_000,
         ImportKind::Codes => 5_000,
@@ -87,17 +88,20 @@ impl File {
 
     /// Refuses a file that has no rows, or too many.
     pub async fn count_rows(&self) -> Result<(usize, MappingEffects), RunError> {
-        let table = self.table.clone();
+        let (table, most) = (self.table.clone(), self.kind.max_rows());
         on_own_thread(move || {
             let mut rows = 0;
             let effects = table.lock().read(|_| {
                 rows += 1;
-                rows <= Import::MAX_ROWS
+                rows <= most
             })?;
             match rows {
                 0 if effects.skipped > 0 => Err(RowError::of_file("The mapping skips every row of the file.")),
                 0 => Err(RowError::of_file("The file has no rows below its header.")),
-                1..=Import::MAX_ROWS => Ok((rows, effects)),
+                _ if rows <= most => Ok((rows, effects)),
+                _ if most < Import::MAX_ROWS => {
+                    Err(RowError::of_file("The file has more than 100,000 rows. Split it."))
+                }
                 _ => Err(RowError::of_file("The file has more than 1,000,000 rows. Split it.")),
             }
         })

@@ -1,8 +1,10 @@
 //! Imports. An API replica stores the file, and a worker checks the whole file and then applies it.
 
+mod calendar;
 mod chunk;
 mod codes;
 mod customers;
+mod drops;
 mod effects;
 mod file;
 mod kept_files;

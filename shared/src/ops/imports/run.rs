@@ -13,8 +13,9 @@ use tokio::time::sleep;
 
 use super::{
     KEEP_PREVIEW,
+    calendar::Calendar,
     chunk::Chunk,
-    codes, customers,
+    codes, customers, drops,
     file::{File, RunError},
     lost_workers::{self, OpenAttempt},
     preview::{self, Previewed},
@@ -136,7 +137,7 @@ impl Importer<'_> {
 
     /// Checks or applies the rows, starting at the first unprocessed row.
     async fn process_rows(&mut self, file: &File, mut repeats: Option<&mut Repeats>) -> Result<(), RunError> {
-        let mut chunks = file.chunks(self.import.processed);
+        let (mut chunks, mut calendar) = (file.chunks(self.import.processed), Calendar::default());
         while let Some(rows) = chunks.recv().await {
             let rows = rows.map_err(RunError::File)?;
             let mut import = Import { processed: self.import.processed + rows.len(), ..self.import.clone() };
@@ -149,10 +150,12 @@ impl Importer<'_> {
                 notation: file.notation,
                 repeats: repeats.as_deref_mut(),
                 previewed,
+                calendar: &mut calendar,
             };
             let verdicts = match import.options.kind {
                 ImportKind::Products => products::take(&mut chunk, rows).await?,
                 ImportKind::Customers => customers::take(&mut chunk, rows).await?,
+                ImportKind::Drops => drops::take(&mut chunk, rows).await?,
                 ImportKind::Codes => codes::take(&mut chunk, rows).await?,
             };
             let mut locked = chunk.locked;

@@ -32,6 +32,7 @@ pub fn start(service: &Service) {
     spawn(service, "prune_events", Millis(3_600_000), One, |it| journal::prune(it).boxed());
     spawn(service, "prune_deliveries", Millis(60_000), One, |it| deliveries::prune(it).boxed());
     spawn(service, "prune_imports", Millis(60_000), One, |it| imports::prune(it).boxed());
+    spawn(service, "prune_guesses", Millis(60_000), One, |it| sale::prune_guesses(it).boxed());
     spawn(service, "prune_runs", Millis(3_600_000), One, |it| runs::prune(it).boxed());
     for &kind in RunKind::VARIANTS {
         let (pause, concurrency, step) = of_kind(kind);

@@ -28,6 +28,7 @@ pub enum ActivityType {
     Everything,
     Payments,
     Refunds,
+    Exchanges,
     Cancellations,
     #[strum(transparent)]
     Change(ChangeType),
@@ -39,7 +40,9 @@ impl ActivityType {
             Topic::Change(change) => Some(Self::Change(change)),
             Topic::Outcome(_) => None,
         });
-        [Self::Everything, Self::Payments, Self::Refunds, Self::Cancellations].into_iter().chain(changes)
+        [Self::Everything, Self::Payments, Self::Refunds, Self::Exchanges, Self::Cancellations]
+            .into_iter()
+            .chain(changes)
     }
 
     /// Whether this type is routine, which means that a shop's back end or an import causes it for every order or
@@ -48,7 +51,7 @@ impl ActivityType {
         use ChangeType::*;
         match self {
             Self::Everything | Self::Payments => true,
-            Self::Refunds | Self::Cancellations => false,
+            Self::Refunds | Self::Exchanges | Self::Cancellations => false,
             Self::Change(change) => matches!(
                 change,
                 OrderExtended
@@ -70,6 +73,7 @@ impl ActivityType {
             }
             Self::Payments => vec![order(Status::Paid)],
             Self::Refunds => vec![order(Status::Refunded), Topic::Outcome(EventType::PartlyRefunded)],
+            Self::Exchanges => vec![Topic::Outcome(EventType::Exchanged)],
             Self::Cancellations => vec![order(Status::Cancelled)],
             Self::Change(change) => vec![Topic::Change(change)],
         }

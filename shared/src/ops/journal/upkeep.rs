@@ -39,13 +39,14 @@ pub async fn number_for_reader(service: &Service) {
     }
 }
 
-/// An order is never deleted, so the events that show who paid, refunded or cancelled it are kept forever too. A free
+/// An order is never deleted, so the events that show who paid, refunded, exchanged or cancelled it are kept forever too. A free
 /// order can be cancelled after it is paid. If only its payment event were kept, a reader would ship that order.
 fn is_kept_for_ever(topic: Topic) -> bool {
     match topic {
         Topic::Outcome(
             EventType::Record(Kind::Order, Status::Paid | Status::Refunded | Status::Cancelled)
-            | EventType::PartlyRefunded,
+            | EventType::PartlyRefunded
+            | EventType::Exchanged,
         ) => true,
         // A shop's checkout may extend every order, so these events can be as numerous as outcomes, and are pruned too.
         Topic::Change(ChangeType::OrderExtended | ChangeType::HoldExtended | ChangeType::OfferExtended)

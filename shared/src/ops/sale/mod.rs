@@ -2,17 +2,20 @@
 
 mod arrival;
 mod batch_size;
+mod exchange;
 mod expire;
 mod foreign;
 mod free_orders;
 mod intake;
-mod late_payments;
+
 mod read;
 mod repair;
+mod rival_lines;
 pub mod search;
 mod set_aside;
 mod settle;
 pub mod situations;
+mod staff_orders;
 mod transition;
 mod watcher;
 mod withdraw;
@@ -28,9 +31,10 @@ pub(super) use self::{
 };
 pub use self::{
     batch_size::MAX_SETTLED,
+    exchange::exchange,
     expire::expire_overdue,
     free_orders::cancel_by_link,
-    intake::{Intake, Stored, quote, submit},
+    intake::{Intake, Stored, prune_guesses, quote, submit, submit_for},
     read::{get, get_placed},
     repair::repair_gates,
     settle::{settle_queued, sweep},

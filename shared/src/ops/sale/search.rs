@@ -73,31 +73,33 @@ pub async fn list(
 
     let db = &mut service.store.connect(Workload::Report).await?;
     let drop = match query.drop_id {
-        Some(id) => Some(drops::by_ids(db, &[id]).await?.pop().map(|drop| drop.stock)),
+        Some(id) => Some(drops::by_ids(db, &[id]).await?.pop()),
         None => None,
     };
     let stock = match (&query.sku, query.campaign_id) {
         (Some(sku), _) => Some(products::by_sku(db, sku).await?.map(|product| product.stock.id)),
         (_, Some(id)) => Some(campaigns::by_id(db, id).await?.map(|campaign| campaign.stock.id)),
         // An entry is a request on the drop's own stock.
-        _ => drop.filter(|_| kind == Kind::Entry),
+        _ if kind == Kind::Entry => drop.as_ref().map(|drop| Some(drop.as_ref()?.stock)),
+        // The index of a drop's only product skips the sales of all other products.
+        _ => drop.iter().flatten().find_map(|drop| Some(Some(<[_; 1]>::try_from(&drop.members[..]).ok()?[0]))),
     };
-    let is_unknown = stock == Some(None) || drop == Some(None);
+    let is_unknown = stock == Some(None) || matches!(drop, Some(None));
     if is_unknown || query.customer_id.as_ref().is_some_and(|customer| !actor.may_act_for(customer)) {
         return Ok(List::whole(Vec::new()));
     }
     let RecordSearch { status, from, to, .. } = *query;
-    let made_in = query.drop_id.filter(|_| kind != Kind::Entry);
+    let made_in = drop.flatten().filter(|_| kind != Kind::Entry);
+    let period = made_in.as_ref().map(|drop| drop.period_of_records());
     let filter = search::Filter {
         kind,
         status,
         stock: stock.flatten(),
-        drop: made_in.and(drop.flatten()),
+        drop: made_in.map(|drop| drop.stock),
         customer,
         payment_reference: query.payment_reference.as_deref().map(|it| it.trim().to_owned()),
-        // Nothing that was made in a drop is older than the drop, so the search can stop there.
-        from: from.max(made_in.map(|id| id.time())),
-        to,
+        from: from.max(period.as_ref().map(|period| period.start)),
+        to: to.into_iter().chain(period.map(|period| period.end)).min(),
     };
     Ok(List::of(search::records(db, &filter, &page).await?, &page, |record| record.id))
 }

@@ -12,6 +12,7 @@ use super::{
     batch_size::{MAX_SETTLED, Progress, in_transactions, split_off_excess},
     foreign::notice_foreign_messages,
     set_aside::{can_move, isolate_damaged_stocks, set_aside_failing},
+    staff_orders,
 };
 use crate::{
     ops::{Service, books::locked::LockedBooks},
@@ -145,6 +146,7 @@ async fn settle_once(service: &Service, ids: &[RecordId], source: Source, lock: 
     let (drops, end) = (Vec::from_iter(locked.books.drops.keys().copied()), batch.last().map(Record::created_at));
     let left_out = first_left_out(service, &mut locked.tx, &drops, &batch, end.unwrap_or_default()).await?;
     defer_out_of_order(&mut batch, left_out);
+    staff_orders::prepare(&mut locked, &mut batch).await?;
     for record in &batch {
         if locked.books.settle(record).state.reason == Some(Refusal::InternalError) {
             tracing::error!(id = %record.id, "rejecting a record whose stored details are unusable");

@@ -13,14 +13,14 @@ use firstcome_core::{
 };
 use futures_util::FutureExt;
 
-use super::{batch_size::split_off_excess, late_payments, set_aside::can_move};
+use super::{batch_size::split_off_excess, rival_lines, set_aside::can_move};
 use crate::{
     ops::{
         Error, Result, Service,
         books::{locked::LockedBooks, pools::refill},
         require,
     },
-    store::{self, Lock, Workload, records, retry_conflicts},
+    store::{self, Lock, Workload, products, records, retry_conflicts, usage},
     work::batching::{Batcher, Limits},
 };
 
@@ -153,8 +153,9 @@ async fn take_once(service: &Service, batch: &[&Asked], lane: Lane) -> store::Re
     let payments = Vec::from_iter(payments.cloned());
     locked.read_mailable(&payments).await?;
     let late = Vec::from_iter(with_stock.iter().filter(|it| asked[&it.id].action.reinstates()));
-    if !late_payments::read(&mut locked, &late).await? {
-        let waits = |order: &mut Record| asked[&order.id].action.yields_to_entries(order);
+    if !late.is_empty() && !read_for_late_payments(&mut locked, &late).await? {
+        let waits =
+            |order: &mut Record| asked[&order.id].action.reinstates() && locked.books.has_rivals(order.stocks());
         outcomes.extend(with_stock.extract_if(.., waits).map(|it| (it.id, Outcome::Answered(Err(Error::Overloaded)))));
     }
     for record in plain.iter().chain(&with_stock) {
@@ -180,6 +181,16 @@ async fn take_once(service: &Service, batch: &[&Asked], lane: Lane) -> store::Re
     }
     locked.commit(service).await?;
     Ok(outcomes)
+}
+
+/// Reads what decides whether these expired orders get their units back. Returns false if a line's backlog is too long.
+async fn read_for_late_payments(locked: &mut LockedBooks, orders: &[&Record]) -> store::Result<bool> {
+    let owners = Vec::from_iter(orders.iter().flat_map(|order| order.stocks().map(|stock| (stock, &order.customer))));
+    let stocks = Vec::from_iter(owners.iter().map(|(stock, _)| *stock));
+    locked.books.usage.extend(usage::of(&mut locked.tx, &owners).await?);
+    let products = products::by_stocks(&mut locked.tx, &stocks).await?;
+    locked.books.products.extend(products.into_iter().map(|product| (product.stock.id, product)));
+    rival_lines::read(locked, &stocks).await
 }
 
 impl Asked {

@@ -158,7 +158,8 @@ pub async fn read_invitee(db: &mut Db, invitation: Invitation) -> store::Result<
 
 pub async fn with_products(db: &mut Db, drops: Vec<ProductDrop>) -> store::Result<Vec<DropWithProducts>> {
     let stocks: Vec<_> = drops.iter().flat_map(|drop| &drop.members).copied().collect();
-    let all: HashMap<_, _> = products::by_stocks(db, &stocks).await?.into_iter().map(|it| (it.stock.id, it)).collect();
+    let all: HashMap<_, _> =
+        products::without_drops(db, &stocks).await?.into_iter().map(|it| (it.stock.id, it)).collect();
     let mut texts = store::messages::texts(db, &Vec::from_iter(drops.iter().map(|drop| drop.stock))).await?;
     let now = clock::now();
     let in_doubt = drops.iter().filter(|drop| drop.depends_on_backlog(now)).map(|drop| drop.stock);

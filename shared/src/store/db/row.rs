@@ -50,12 +50,12 @@ pub trait Columns {
 }
 
 /// Pairs each field of a struct with its column, or with a struct that has columns of its own. The `SELECT` and the
-/// reading both come from this one list, so they cannot disagree.
+/// reading both come from this one list, so they cannot disagree. A field after `without` keeps its default.
 macro_rules! columns {
-    ($type:ident { $($field:ident: $source:tt),+ $(,)? }) => {
+    ($type:ident { $($field:ident: $source:tt),+ $(,)? } $(without $unread:ident)?) => {
         impl $crate::store::db::row::Read for $type {
             fn read(row: &mut $crate::store::db::row::Row) -> $crate::store::Result<Self> {
-                Ok(Self { $($field: row.read()?),+ })
+                Ok(Self { $($field: row.read()?,)+ $($unread: Default::default())? })
             }
         }
 

@@ -1,6 +1,7 @@
 //! How each type is stored in a column. One entry says how a type is read and how it is written.
 
 use std::{
+    collections::BTreeMap,
     fmt::{self, Display, Formatter},
     str::FromStr,
 };
@@ -69,7 +70,7 @@ stored!(Details; write: |details, f| details.encode()[..].write(f));
 
 // These are written as `Json(value)`, so that a list which is meant for `IN (…)` cannot become JSON by mistake.
 stored!(
-    Discount, Choices, Task, DropTerms, Tally, MessageContent, Vec<StockId>, Vec<Scope>, Vec<Status>, Vec<Outage>,
+    Discount, Choices, Task, DropTerms, Tally, MessageContent, Vec<StockId>, Vec<Scope>, Vec<Status>, Vec<Outage>, BTreeMap<StockId, ItemTerms>,
     serde_json::Value;
     read: json
 );

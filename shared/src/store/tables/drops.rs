@@ -1,6 +1,6 @@
 //! Drops, and each customer's state in a drop.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use firstcome_core::domain::{CustomerId, Draw, DropId, Entrant, ProductDrop, Status, StockId, Timestamp};
 
@@ -8,14 +8,18 @@ use super::{Page, stocks::select_pairs};
 use crate::store::db::{
     Db, NOW, Result, Tx,
     row::Columns,
-    sql::{Json, List, Sql, upsert},
+    sql::{Fragment, Json, List, Sql, upsert},
 };
+
+/// The most drops in one statement. MySQL searches the statement's whole list of values for every row.
+const TALLIES_PER_STATEMENT: usize = 96;
 
 columns!(ProductDrop {
     id: "d.id",
     stock: "d.stock_id",
     name: "d.name",
     members: "d.members",
+    item_terms: "d.item_terms",
     terms: "d.terms",
     tally: "d.tally",
     draw: Draw,
@@ -56,6 +60,30 @@ pub async fn list(db: &mut Db, archived: bool, page: &Page<DropId>) -> Result<Ve
     db.all(select(sql!("id"), sql!("WHERE {} = {} {}", is_archived, archived, page.descending("d.id")))).await
 }
 
+/// Returns the start, the stock, the id and the name of the first drops that start in this period, earliest first.
+pub async fn starting_in(
+    db: &mut Db,
+    period: Range<Timestamp>,
+    limit: usize,
+) -> Result<Vec<(Timestamp, StockId, DropId, String)>> {
+    let condition = sql!("w.closes_at >= {} AND w.closes_at < {}", period.start, period.end);
+    let is_live = Fragment("NOT JSON_CONTAINS(CONVERT(d.terms USING utf8mb4), 'true', '$.archived')");
+    db.all(sql!("{} AND {} ORDER BY w.closes_at, d.name LIMIT {}", by_start(condition), is_live, limit)).await
+}
+
+/// Like [`starting_in`], for all drops that start at one of these times.
+pub async fn starting_at(db: &mut Db, times: &[Timestamp]) -> Result<Vec<(Timestamp, StockId, DropId, String)>> {
+    db.all_for(times, || by_start(sql!("w.closes_at IN ({})", List(times)))).await
+}
+
+fn by_start(condition: Sql) -> Sql {
+    sql!(
+        "SELECT w.closes_at, d.stock_id, d.id, d.name FROM draws w FORCE INDEX (by_has_work) STRAIGHT_JOIN drops d \
+         FORCE INDEX (PRIMARY) ON d.stock_id = w.stock_id WHERE w.has_work IN (0, 1) AND {}",
+        condition
+    )
+}
+
 /// Returns the drops that start next, earliest first.
 pub async fn upcoming(db: &mut Db, limit: usize) -> Result<Vec<StockId>> {
     let rows = sql!("FROM draws FORCE INDEX (by_has_work) WHERE has_work = TRUE AND closes_at > {}", NOW);
@@ -74,24 +102,16 @@ pub async fn set_due_at(tx: &mut Tx, stock: StockId, at: Option<Timestamp>) -> R
     tx.defer(sql!("UPDATE drops SET due_at = {} WHERE stock_id = {}", at, stock)).await
 }
 
-/// Makes the drop's line due for a worker. The caller must hold the drop's lock.
-pub async fn wake_line(tx: &mut Tx, stock: StockId) -> Result<()> {
-    tx.defer(sql!("UPDATE drops d SET {} WHERE d.stock_id = {}", due_now(), stock)).await
-}
-
-/// Makes the lines of these products' drops due, if entries wait in them. The caller must hold the products' locks.
-pub async fn wake_lines_of_products(tx: &mut Tx, stocks: &[StockId]) -> Result<()> {
-    let update = sql!(
-        "UPDATE products p FORCE INDEX (stock_id) STRAIGHT_JOIN drops d FORCE INDEX (id) ON d.id = p.drop_id \
-         SET {} WHERE p.stock_id IN ({}) AND d.waiting > 0",
-        due_now(),
-        List(stocks)
-    );
-    tx.defer((!stocks.is_empty()).then_some(update)).await
-}
-
-fn due_now() -> Sql {
-    sql!("d.due_at = LEAST(COALESCE(d.due_at, {0}), {0})", NOW)
+/// Makes these drops' lines due for a worker. For each drop, the caller must hold its lock or that of one of its products.
+pub async fn wake_lines(tx: &mut Tx, stocks: &[StockId]) -> Result<()> {
+    let update = || {
+        sql!(
+            "UPDATE drops FORCE INDEX (PRIMARY) SET due_at = LEAST(COALESCE(due_at, {0}), {0}) WHERE stock_id IN ({1})",
+            NOW,
+            List(stocks)
+        )
+    };
+    tx.defer((!stocks.is_empty()).then(update)).await
 }
 
 /// Counts the waiting entries of all drops.
@@ -109,9 +129,9 @@ pub async fn awaiting_value(db: &mut Db) -> Result<Vec<StockId>> {
 }
 
 /// The pattern names every field, so that a new field does not compile until it is stored.
-fn settings(ProductDrop { id: _, stock: _, name, members, terms, draw: _, tally: _ }: &ProductDrop) -> Sql {
-    let (members, terms) = (Json(members), Json(terms));
-    assignments!(name, members, terms)
+fn settings(ProductDrop { id: _, stock: _, name, members, item_terms, terms, draw: _, tally: _ }: &ProductDrop) -> Sql {
+    let (members, item_terms, terms) = (Json(members), Json(item_terms), Json(terms));
+    assignments!(name, members, item_terms, terms)
 }
 
 pub async fn insert(tx: &mut Tx, new: &ProductDrop) -> Result<()> {
@@ -130,16 +150,25 @@ pub async fn save_settings(tx: &mut Tx, drop: &ProductDrop) -> Result<()> {
 pub async fn delete(tx: &mut Tx, stock: StockId) -> Result<()> {
     tx.defer(sql!(
         "DELETE FROM drops WHERE stock_id = {0}; DELETE FROM draws WHERE stock_id = {0}; \
-         DELETE FROM drop_messages WHERE drop_stock_id = {0}; \
+         DELETE FROM drop_messages WHERE drop_stock_id = {0}; DELETE FROM unmet_demand WHERE drop_stock_id = {0}; \
          DELETE FROM runs WHERE kind IN ('draw', 'call_off', 'mail_entrants') AND stock_id = {0}",
         stock
     ))
     .await
 }
 
-pub async fn save_tally(tx: &mut Tx, ProductDrop { stock, tally, .. }: &ProductDrop) -> Result<()> {
-    let waiting = tally.count(Status::Waiting);
-    tx.defer(sql!("UPDATE drops SET tally = {}, waiting = {} WHERE stock_id = {}", Json(tally), waiting, stock)).await
+pub async fn save_tallies(tx: &mut Tx, drops: &[&ProductDrop]) -> Result<()> {
+    for drops in drops.chunks(TALLIES_PER_STATEMENT) {
+        tx.defer(sql!(
+            "UPDATE drops FORCE INDEX (PRIMARY) SET tally = ELT(FIELD(stock_id, {0}), {1}), \
+             waiting = ELT(FIELD(stock_id, {0}), {2}) WHERE stock_id IN ({0})",
+            List(drops.iter().map(|drop| drop.stock)),
+            List(drops.iter().map(|drop| Json(&drop.tally))),
+            List(drops.iter().map(|drop| drop.tally.count(Status::Waiting)))
+        ))
+        .await?;
+    }
+    Ok(())
 }
 
 pub async fn entrants(db: &mut Db, of: &[(StockId, &CustomerId)]) -> Result<HashMap<(StockId, CustomerId), Entrant>> {

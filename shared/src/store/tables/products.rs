@@ -1,6 +1,11 @@
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
+
 use firstcome_core::domain::{Fingerprint, Product, Sku, Stock, StockId, Timestamp};
 
-use super::{Page, stocks};
+use super::{Page, drop_items, drops, stocks};
 use crate::store::db::{
     Db, Error, NOW, Result, Tx,
     row::Columns,
@@ -14,26 +19,55 @@ columns!(Product {
     hold_seconds: "p.hold_seconds",
     payment_seconds: "p.payment_seconds",
     created_at: "p.created_at",
-    drop: "p.drop_id",
+    sold_between_drops: "p.sold_between_drops",
     archived: "p.archived",
     stock: Stock,
-});
+} without drop);
+
+/// Reads the products that this statement selects, each with its current drop. A product without drops costs no
+/// further statement.
+async fn read(db: &mut Db, select: Sql) -> Result<Vec<Product>> {
+    let rows: Vec<(Product, bool)> = db.all(select).await?;
+    let in_drops = Vec::from_iter(rows.iter().filter(|(_, has_drops)| *has_drops).map(|(it, _)| it.stock.id));
+    let current = drop_items::current(db, &in_drops).await?;
+    let found = drops::by_stocks(db, &Vec::from_iter(BTreeSet::from_iter(current.values().copied()))).await?;
+    let found = HashMap::<_, _>::from_iter(found.into_iter().map(|drop| (drop.stock, Arc::new(drop))));
+    let drop_of = |product: &Product| found.get(current.get(&product.stock.id)?).cloned();
+    Ok(rows.into_iter().map(|(product, _)| Product { drop: drop_of(&product), ..product }).collect())
+}
 
 fn select(rest: Sql) -> Sql {
-    sql!("SELECT {} FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id WHERE {}", Product::columns(), rest)
+    sql!(
+        "SELECT {}, p.has_drops FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id WHERE {}",
+        Product::columns(),
+        rest
+    )
 }
 
 fn select_by(index: &'static str, condition: Sql) -> Sql {
     let tables = sql!("products p FORCE INDEX ({}) STRAIGHT_JOIN stocks s FORCE INDEX (PRIMARY)", Fragment(index));
-    sql!("SELECT {} FROM {} ON s.id = p.stock_id WHERE {}", Product::columns(), tables, condition)
+    sql!("SELECT {}, p.has_drops FROM {} ON s.id = p.stock_id WHERE {}", Product::columns(), tables, condition)
 }
 
 pub async fn by_skus(db: &mut Db, skus: &[&Sku]) -> Result<Vec<Product>> {
-    db.all_for(skus, || select_by("PRIMARY", sql!("p.sku IN ({})", List(skus)))).await
+    if skus.is_empty() {
+        Ok(Vec::new())
+    } else {
+        read(db, select_by("PRIMARY", sql!("p.sku IN ({})", List(skus)))).await
+    }
 }
 
 pub async fn by_stocks(db: &mut Db, stocks: &[StockId]) -> Result<Vec<Product>> {
-    db.all_for(stocks, || select_by("stock_id", sql!("p.stock_id IN ({})", List(stocks)))).await
+    if stocks.is_empty() { Ok(Vec::new()) } else { read(db, select_among(stocks)).await }
+}
+
+/// Like [`by_stocks`], but leaves out each product's `drop`, for a caller that is concerned with one particular drop.
+pub async fn without_drops(db: &mut Db, stocks: &[StockId]) -> Result<Vec<Product>> {
+    db.all_for(stocks, || select_among(stocks)).await
+}
+
+fn select_among(stocks: &[StockId]) -> Sql {
+    select_by("stock_id", sql!("p.stock_id IN ({})", List(stocks)))
 }
 
 pub async fn by_sku(db: &mut Db, sku: &Sku) -> Result<Option<Product>> {
@@ -41,41 +75,46 @@ pub async fn by_sku(db: &mut Db, sku: &Sku) -> Result<Option<Product>> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Which {
+pub enum Which<'a> {
+    Among(&'a [StockId]),
     All,
     Active,
     Archived(bool),
 }
 
 /// Lists products in the order of their SKUs.
-pub async fn list(db: &mut Db, which: Which, page: &Page<Sku>) -> Result<Vec<Product>> {
+pub async fn list(db: &mut Db, which: Which<'_>, page: &Page<Sku>) -> Result<Vec<Product>> {
     let which = match which {
+        Which::Among(stocks) => sql!("p.stock_id IN ({})", List(stocks)),
         Which::All => sql!("TRUE"),
         Which::Active => sql!("s.active"),
         Which::Archived(archived) => sql!("p.archived = {}", archived),
     };
-    db.all(select(sql!("{} {}", which, page.ascending("p.sku")))).await
+    read(db, select(sql!("{} {}", which, page.ascending("p.sku")))).await
 }
 
 /// Returns the products whose SKU or name contains this text, in any letter case.
 pub async fn containing(db: &mut Db, text: &str, limit: usize) -> Result<Vec<Product>> {
-    db.all(select(sql!("{} OR {} ORDER BY p.sku LIMIT {}", contains("p.sku", text), contains("p.name", text), limit)))
+    read(db, select(sql!("{} OR {} ORDER BY p.sku LIMIT {}", contains("p.sku", text), contains("p.name", text), limit)))
         .await
 }
 
 /// Returns first the products whose counts a customer last changed after `since`, and then the other products on sale.
 /// Within each group, the latest change comes first.
 pub async fn busiest(db: &mut Db, since: Timestamp, limit: usize) -> Result<Vec<Product>> {
-    db.all(sql!(
-        "SELECT {0} FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id \
+    read(
+        db,
+        sql!(
+            "SELECT {0}, p.has_drops FROM products p STRAIGHT_JOIN stocks s ON s.id = p.stock_id \
          LEFT JOIN ledger l ON l.stock_id = s.id AND l.sequence = s.ledger_sequence WHERE NOT p.archived \
          ORDER BY l.reference IS NOT NULL AND l.created_at > {1} DESC, {2} AND s.active AND s.available > 0 DESC, \
            l.created_at DESC LIMIT {3}",
-        Product::columns(),
-        since,
-        has_not_ended(),
-        limit
-    ))
+            Product::columns(),
+            since,
+            has_not_ended(),
+            limit
+        ),
+    )
     .await
 }
 
@@ -90,14 +129,25 @@ pub async fn totals(db: &mut Db) -> Result<(i64, i64)> {
 }
 
 fn has_not_ended() -> Sql {
-    sql!("(s.ends_at IS NULL OR s.ends_at > {})", NOW)
+    let last_end = Fragment("(SELECT MAX(i.ends_at) FROM drop_items i WHERE i.stock_id = p.stock_id)");
+    sql!("COALESCE(IF(p.has_drops AND NOT p.sold_between_drops, {}, s.ends_at) > {}, TRUE)", last_end, NOW)
 }
 
 /// The pattern names every field, so that a new field does not compile until it is stored.
 fn settings(product: &Product) -> Sql {
-    let Product { sku: _, name, price, hold_seconds, payment_seconds, created_at, archived, drop, stock: _ } = product;
-    let drop_id = drop;
-    assignments!(name, price, hold_seconds, payment_seconds, created_at, archived, drop_id)
+    let Product {
+        sku: _,
+        name,
+        price,
+        hold_seconds,
+        payment_seconds,
+        created_at,
+        archived,
+        sold_between_drops,
+        drop: _,
+        stock: _,
+    } = product;
+    assignments!(name, price, hold_seconds, payment_seconds, created_at, archived, sold_between_drops)
 }
 
 /// Fails with `Error::Duplicate` if the SKU exists.

@@ -8,7 +8,7 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Record, RecordId, Status, StockId, Timestamp},
+    domain::{Details, Record, RecordId, Status, StockId, Timestamp},
     rules::Change,
 };
 use strum::VariantArray;
@@ -105,15 +105,7 @@ async fn unpacked(db: &mut Db, select: Sql) -> Result<Vec<RecordId>> {
 }
 
 pub async fn has_any(db: &mut Db, stock: StockId) -> Result<bool> {
-    has_any_since(db, &[stock], Timestamp::default()).await
-}
-
-pub async fn has_any_since(db: &mut Db, stocks: &[StockId], since: Timestamp) -> Result<bool> {
-    let first = sql!(
-        "SELECT record_id FROM record_lines WHERE stock_id IN ({}) AND record_id >= {} LIMIT 1",
-        List(stocks),
-        RecordId::first_at(since)
-    );
+    let first = sql!("SELECT record_id FROM record_lines WHERE stock_id = {} LIMIT 1", stock);
     Ok(db.optional::<RecordId>(first).await?.is_some())
 }
 
@@ -129,6 +121,24 @@ pub async fn end_of_next(db: &mut Db, stock: StockId, start: Timestamp, count: u
     let rows: Vec<(RecordId, i64)> = enough_for(count, db.all(select).await?);
     let found = rows.iter().map(|(_, size)| *size as usize).sum();
     Ok((found, rows.last().filter(|_| found >= count).map_or(Timestamp::END, |(last, _)| last.time().next())))
+}
+
+/// Returns the units of the stock that are held or sold through the drop, by the time of their acceptance. Each time is
+/// the start of a step of `step_millis`.
+pub async fn units_by_time(
+    db: &mut Db,
+    drop: StockId,
+    stock: StockId,
+    accepted: &Range<Timestamp>,
+    step_millis: i64,
+) -> Result<Vec<(Timestamp, i64)>> {
+    let [inner, last] = Details::marks_of_drop(drop);
+    let columns = |units| {
+        let at = sql!("CAST(CONV(HEX(LEFT(r.id, 6)), 16, 10) AS SIGNED) DIV {0} * {0}", step_millis);
+        let is_own = sql!("(LOCATE({}, r.details) > 0 OR LOCATE({}, r.details) > 0)", inner[..], last[..]);
+        sql!("{} AS at, {} AS units, {} AS is_own", at, units, is_own)
+    };
+    db.all(sql!("SELECT at, SUM(units) FROM ({}) live WHERE is_own GROUP BY at", live(stock, accepted, columns))).await
 }
 
 /// Returns a union over the stock's records `r` that were accepted in this period and that hold or have bought units.

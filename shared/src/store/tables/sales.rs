@@ -1,9 +1,11 @@
 //! The sales figures. A row sums one product's sales in one database transaction. Totals cover a quarter of an hour.
+//!
+//! A row with the drop [`ALL`] has all of the product's sales. A drop's own rows repeat the part that it sold.
 
 use std::collections::{BTreeMap, HashMap};
 
 use firstcome_core::{
-    domain::{Record, RecordId, Sales, State, StockId, Timestamp},
+    domain::{OrderLine, Record, RecordId, Sales, State, StockId, Timestamp},
     rules::Change,
 };
 
@@ -15,6 +17,8 @@ use crate::store::db::{
 
 const QUARTER_MILLIS: i64 = 15 * 60 * 1_000;
 
+const ALL: StockId = StockId(0);
+
 const SUMS: Fragment = Fragment("SUM(units_paid), SUM(units_refunded), SUM(gross), SUM(discount), SUM(refunded)");
 
 columns!(Sales {
@@ -25,41 +29,55 @@ columns!(Sales {
     refunded: "refunded",
 });
 
-/// Maps each time to one order's change at that time, which makes the row's key unique, and to the sums by stock.
+/// Maps each time to one order's change at that time, which makes the row's key unique, and to the sums by product and drop.
 #[derive(Default)]
-struct Rows(BTreeMap<Timestamp, (OrderVersion, BTreeMap<StockId, Sales>)>);
+struct Rows(BTreeMap<Timestamp, (OrderVersion, Sums)>);
+
+type Sums = BTreeMap<(StockId, StockId), Sales>;
 
 type OrderVersion = (RecordId, i64);
+/// A row's product, drop, time and order.
+type Key = (StockId, StockId, Timestamp, OrderVersion);
 
 impl Rows {
     /// Adds what has happened to the order since the state `from`.
     fn add(&mut self, from: &State, order: &Record) {
-        let blank = || ((order.id, order.state.version), BTreeMap::new());
-        match (from.paid_since(), order.state.paid_since()) {
-            (None, Some(at)) => Sales::add_payment(&mut self.0.entry(at).or_insert_with(blank).1, order),
-            (Some(_), None) => {
-                Sales::reverse_payment(&mut self.0.entry(order.updated_at()).or_insert_with(blank).1, order);
+        let mut add = |at, sales: Vec<(&OrderLine, Sales)>| {
+            let (_, sums) = self.0.entry(at).or_insert_with(|| ((order.id, order.state.version), BTreeMap::new()));
+            for (line, sales) in sales {
+                line.drop
+                    .into_iter()
+                    .chain([ALL])
+                    .for_each(|drop| *sums.entry((line.stock, drop)).or_default() += sales);
             }
+        };
+        match (from.paid_since(), order.state.paid_since()) {
+            (None, Some(at)) => add(at, Sales::of_payment(order)),
+            (Some(_), None) => add(order.updated_at(), Sales::of_cancellation(order)),
             _ => {}
         }
         for refund in order.state.refunds.iter().filter(|refund| refund.version > from.version) {
-            Sales::add_refund(&mut self.0.entry(refund.at).or_insert_with(blank).1, order, refund);
+            add(refund.at, Sales::of_refund(order, refund));
         }
     }
 
     fn insert(&self) -> Option<Sql> {
         let rows = self.0.iter().flat_map(|(at, ((id, version), sums))| {
-            sums.iter().map(move |(stock, it)| {
-                (stock, at, id, version, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded)
+            sums.iter().map(move |((stock, drop), it)| {
+                (stock, drop, at, id, version, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded)
             })
         });
         (!self.0.is_empty()).then(|| {
-            sql!("INSERT INTO sales (stock_id, at, record_id, version, {}) VALUES {}", Sales::columns(), List(rows))
+            sql!(
+                "INSERT INTO sales (stock_id, drop_stock_id, at, record_id, version, {}) VALUES {}",
+                Sales::columns(),
+                List(rows)
+            )
         })
     }
 }
 
-/// Records the changes that are payments, refunds, or cancellations of a free order.
+/// Records the changes that are payments, refunds, exchanges, or cancellations of a free order.
 pub async fn add(tx: &mut Tx, changes: &[Change]) -> Result<()> {
     let mut rows = Rows::default();
     changes.iter().for_each(|Change { from, record }| rows.add(from, record));
@@ -69,26 +87,28 @@ pub async fn add(tx: &mut Tx, changes: &[Change]) -> Result<()> {
 /// Adds at most `limit` rows to the totals, and returns how many it added.
 pub async fn sum_up(tx: &mut Tx, limit: usize) -> Result<usize> {
     let select = sql!(
-        "SELECT stock_id, at, record_id, version, {} FROM sales FORCE INDEX (by_is_summed) WHERE is_summed = FALSE \
-         LIMIT {} FOR UPDATE SKIP LOCKED",
+        "SELECT stock_id, drop_stock_id, at, record_id, version, {} FROM sales FORCE INDEX (by_is_summed) \
+         WHERE is_summed = FALSE LIMIT {} FOR UPDATE SKIP LOCKED",
         Sales::columns(),
         limit
     );
-    let rows: Vec<((StockId, Timestamp, RecordId, i64), Sales)> = tx.all(select).await?;
+    let rows: Vec<(Key, Sales)> = tx.all(select).await?;
     let mut totals: BTreeMap<_, Sales> = BTreeMap::new();
-    rows.iter()
-        .for_each(|((stock, at, ..), sales)| *totals.entry((stock, start_of_quarter(*at))).or_default() += *sales);
-    let totals = totals
-        .iter()
-        .map(|((stock, at), it)| (stock, at, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded));
+    for ((stock, drop, at, _), sales) in &rows {
+        *totals.entry((stock, drop, start_of_quarter(*at))).or_default() += *sales;
+    }
+    let totals = totals.iter().map(|((stock, drop, at), it)| {
+        (stock, drop, at, it.units_paid, it.units_refunded, it.gross, it.discount, it.refunded)
+    });
     let statements = sql!(
-        "INSERT INTO sales_totals (stock_id, at, {}) VALUES {} ON DUPLICATE KEY UPDATE \
+        "INSERT INTO sales_totals (stock_id, drop_stock_id, at, {}) VALUES {} ON DUPLICATE KEY UPDATE \
          units_paid = units_paid + VALUES(units_paid), units_refunded = units_refunded + VALUES(units_refunded), \
          gross = gross + VALUES(gross), discount = discount + VALUES(discount), refunded = refunded + VALUES(refunded); \
-         UPDATE sales FORCE INDEX (PRIMARY) SET is_summed = TRUE WHERE (stock_id, at, record_id, version) IN ({})",
+         UPDATE sales FORCE INDEX (PRIMARY) SET is_summed = TRUE \
+         WHERE (stock_id, drop_stock_id, at, record_id, version) IN ({})",
         Sales::columns(),
         List(totals),
-        List(rows.iter().map(|(key, _)| key))
+        List(rows.iter().map(|((stock, drop, at, (id, version)), _)| (stock, drop, at, id, version)))
     );
     tx.defer((!rows.is_empty()).then_some(statements)).await?;
     Ok(rows.len())
@@ -99,14 +119,19 @@ fn start_of_quarter(time: Timestamp) -> Timestamp {
 }
 
 /// Returns the sums for each stock and each period between neighbouring `bounds`. Every bound except the first and the
-/// last must be the start of a quarter of an hour.
-pub async fn sums(db: &mut Db, stocks: &[StockId], bounds: &[Timestamp]) -> Result<HashMap<(StockId, usize), Sales>> {
+/// last must be the start of a quarter of an hour. With a `drop`, only that drop's sales count.
+pub async fn sums(
+    db: &mut Db,
+    stocks: &[StockId],
+    drop: Option<StockId>,
+    bounds: &[Timestamp],
+) -> Result<HashMap<(StockId, usize), Sales>> {
     let (&[from, .., to], [_, ..]) = (bounds, stocks) else { return Ok(HashMap::new()) };
     let start = start_of_quarter(Timestamp::from_millis(from.millis() + QUARTER_MILLIS - 1)).min(to);
     let end = start_of_quarter(to).max(start);
     let part = |table, condition, from: Timestamp, to: Timestamp| {
-        let rows =
-            sql!("stock_id IN ({}) AND at >= {} AND at < {} AND {}", List(stocks), from, to, Fragment(condition));
+        let rows = sql!("stock_id IN ({}) AND drop_stock_id = {}", List(stocks), drop.unwrap_or(ALL));
+        let rows = sql!("{} AND at >= {} AND at < {} AND {}", rows, from, to, Fragment(condition));
         sql!("SELECT stock_id, at, {} FROM {} WHERE {}", Sales::columns(), Fragment(table), rows)
     };
     // This is one statement, so that a row which is concurrently added to the totals is counted once.

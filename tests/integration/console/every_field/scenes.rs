@@ -34,6 +34,9 @@ pub const BACK_OFFICE: &[&str] = &[
     "/admin/orders/*/extend",
     "/admin/orders/*/refund",
     "/admin/orders/*/refunds",
+    "/admin/orders/*/exchanges",
+    "/admin/orders/new",
+    "/admin/claims/*/redeem",
     "/admin/holds/*/extend",
     "/admin/customers/new",
     "/admin/customers/one",
@@ -44,6 +47,7 @@ pub const BACK_OFFICE: &[&str] = &[
     "/admin/imports/new/products",
     "/admin/imports/new/customers",
     "/admin/imports/new/codes",
+    "/admin/imports/new/drops",
 ];
 pub const MAPPING: &[&str] = &["/admin/imports/*/mapping"];
 
@@ -110,7 +114,7 @@ impl Stage {
         let name = self.fresh_name();
         match action.split('/').nth(2).unwrap() {
             "products" | "discrepancies" => self.for_products(action, &name).await,
-            "campaigns" | "pools" => self.for_campaigns(action).await,
+            "campaigns" | "pools" | "claims" => self.for_campaigns(action).await,
             "drops" | "entries" => self.for_drops(action, &name).await,
             "orders" | "holds" => self.for_orders(action, &name).await,
             "imports" => self.for_imports(action).await,
@@ -163,6 +167,10 @@ impl Stage {
                 let path = format!("/v1/campaigns/{}/invitations", shop.add_campaign(1, json!({})).await);
                 scene(&path, &[("customer_ids", "ada")], Evidence::Api(vec![path.clone(), "/v1/mails".into()]))
             }
+            "/admin/claims/*/redeem" => {
+                let claim = shop.customer("ada").claim(&shop.add_campaign(1, json!({})).await).await;
+                scene(&claim.path(), &[("reference", "Usual")], Evidence::Page)
+            }
             "/admin/pools" => {
                 let usual = shop.post_campaign(1, json!({})).await;
                 shop.post_campaign(1, json!({})).await.expect(201);
@@ -178,7 +186,7 @@ impl Stage {
         if action == "/admin/drops/new" {
             shop.add_product(name, 1, json!({})).await;
             let (start, end) = (("starts_at", "2096-01-01T00:00"), ("ends_at", "2098-01-01T00:00"));
-            return scene(action, &[("name", "Usual"), ("skus", name), start, end], api("/v1/drops"));
+            return scene(action, &[("name", "Usual"), ("items0.sku", name), start, end], api("/v1/drops"));
         }
         let drop = shop.add_drop(&[(name, 1)], json!({ "public_source": "Beacon" })).await;
         let enter = async || format!("/v1/entries/{}", shop.customer(name).enter(&drop, &[name]).await.id());
@@ -208,7 +216,22 @@ impl Stage {
     async fn for_orders(&self, action: &str, name: &str) -> Scene {
         let (shop, customer) = (&self.shop, self.shop.customer(name));
         shop.add_product(name, 5, json!({ "payment_seconds": 600 })).await;
+        if action == "/admin/orders/new" {
+            let usual = [("customer_id", name), ("lines0.sku", name), ("lines0.quantity", "1"), ("note", "Usual")];
+            return scene(
+                action,
+                &usual,
+                Evidence::Api(vec!["/v1/orders".into(), "/v1/events?type=order.placed_by_staff".into()]),
+            );
+        }
         let (record, usual) = match action {
+            "/admin/orders/*/exchanges" => {
+                shop.add_product(&format!("{name}-2"), 5, json!({})).await;
+                (
+                    buy(shop, name, cart(&[(name, 3), (&format!("{name}-2"), 1)])).await,
+                    vec![("from", name), ("to", name)],
+                )
+            }
             "/admin/holds/*/extend" => (customer.hold(name, 1).await, vec![("seconds", "3600")]),
             "/admin/orders/*/extend" => (customer.order(name, 1).await, vec![("seconds", "3600")]),
             "/admin/orders/*/pay" => (customer.order(name, 1).await, vec![("reference", name)]),

@@ -111,6 +111,15 @@ pub async fn check_live(shop: &Shop) {
     admin.await_status(&customer.enter(&drop, &["live-s"]).await.path(), "lapsed").await;
     assert_eq!(customer.enter(&drop, &["live-s"]).await.verdict(), "too_many_strikes");
     assert_eq!(shop.counts("live-s").await, [1, 0, 3]);
+
+    // What the old release sold counts toward a cap that is set now, and is in the drop's results.
+    let orders = admin.list(&format!("/v1/orders?drop_id={}", issued("drops/live"))).await;
+    assert!(orders.len() > 1 && orders.iter().all(|order| order["lines"][0]["drop_id"] == issued("drops/live")));
+    let too_low = admin.patch(&drop, json!({ "capacity": 1 })).await.expect_problem(422, "invalid");
+    let results = admin.get(&format!("{drop}/results")).await.expect(200);
+    let sum = |field| results["items"].as_array().unwrap().iter().map(|it| it[field].as_i64().unwrap()).sum::<i64>();
+    assert!(text(&too_low["detail"]).contains(&format!("at least {},", sum("held_and_sold"))), "{too_low}");
+    assert_fields(&results["items"][0], json!({ "sku": "live-s", "held_and_sold": 3 }));
 }
 
 /// One unit is available for these entries. Each entry gets the offer in the order of the line, and gives it up.
@@ -129,7 +138,9 @@ pub async fn check_ended(shop: &Shop) {
     let (admin, drop) = (shop.admin(), drop_path("ended"));
     assert_eq!(verify_draw(shop, &drop).await.len(), 2);
     let refund = format!("{}/refund", record("orders", "ended-order"));
-    admin.post(&refund, json!({ "restock": true })).await.expect(200);
+    let refunded = admin.post(&refund, json!({ "restock": true })).await.expect(200);
+    let sales = admin.get(&format!("{drop}/results")).await.expect(200)["items"][0].take();
+    assert_fields(&sales, json!({ "units_paid": 1, "gross": refunded["total"], "units_refunded": 1, "net": 0 }));
     assert_eq!(shop.customer("ada").enter(&drop, &["ended-s"]).await.verdict(), "ended");
     assert_eq!(shop.customer("ada").order("ended-s", 1).await.verdict(), "ended");
     admin.patch(&drop, json!({ "archived": true })).await.expect(200);

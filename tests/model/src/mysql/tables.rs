@@ -4,7 +4,7 @@ use std::{array, collections::BTreeMap, mem::take};
 
 use firstcome_core::{
     domain::*,
-    rules::{Books, Catalogue, MailBudget, defer_out_of_order},
+    rules::{Books, Catalogue, Round, defer_out_of_order},
 };
 
 use super::{Commit, News, Precheck, Version};
@@ -53,9 +53,9 @@ impl Tables {
             ..DropTerms::between(books.now, Timestamp::END)
         };
         books.uptime.served_until = Some(books.now);
-        let (draw, tally) = (Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) }, Tally::default());
+        let draw = Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) };
         let drop =
-            ProductDrop { id: DROP_ID, stock: DROP, name: String::new(), members: vec![PRODUCT], terms, draw, tally };
+            ProductDrop { members: vec![PRODUCT], ..ProductDrop::new(DROP_ID, DROP, String::new(), terms, draw) };
         books.drops.extend(sale.has_line.then_some((DROP, drop)));
         take(&mut books.changes);
         Self { sale: *sale, books, records: BTreeMap::new(), was_overtaken: false }
@@ -135,11 +135,11 @@ impl Tables {
     }
 
     fn make_offers(&mut self) -> Option<()> {
-        let drop = self.books.drops.get(&DROP).filter(|drop| drop.line_work(self.books.now).is_some())?.clone();
+        self.books.drops.get(&DROP)?.line_work(self.books.now)?;
         let waiting = self.waiting();
         let head = Vec::from_iter(waiting.iter().flat_map(Record::choices));
         let holds = Vec::from_iter(waiting.iter().map(|entry| id(0, REQUESTS + number(entry.id))));
-        self.books.make_offers(&drop, &self.catalogue(), &head, &holds, &mut MailBudget::default());
+        self.books.make_offers(DROP, &self.catalogue(), &head, &holds, &mut Round::default());
         Some(())
     }
 
@@ -218,7 +218,8 @@ impl Tables {
             payment_seconds: None,
             created_at: self.books.now,
             archived: false,
-            drop: self.sale.has_line.then_some(DROP_ID),
+            sold_between_drops: false,
+            drop: self.books.drops.get(&DROP).cloned().map(Into::into),
             stock: self.stock().clone(),
         };
         let currency = "USD".parse().expect("it is a currency");

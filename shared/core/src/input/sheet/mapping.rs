@@ -28,7 +28,7 @@ impl Mapper {
     pub fn new(kind: ImportKind, mapping: ColumnMapping, vocabulary: &'static Vocabulary) -> Self {
         let opt_outs = match kind {
             ImportKind::Customers => vocabulary.opt_outs.iter().map(|word| letters(word)).collect(),
-            ImportKind::Products | ImportKind::Codes => Vec::new(),
+            ImportKind::Products | ImportKind::Codes | ImportKind::Drops => Vec::new(),
         };
         Self { kind, mapping: Arc::new(mapping), vocabulary, opt_outs }
     }
@@ -41,7 +41,8 @@ impl Mapper {
         if !mapped.is_empty() || self.ignores(name) {
             return mapped;
         }
-        if self.kind != ImportKind::Codes && is_spelling_of(&letters(name), original::ORIGINAL_COLUMN) {
+        let can_be_downloaded = matches!(self.kind, ImportKind::Products | ImportKind::Customers);
+        if can_be_downloaded && is_spelling_of(&letters(name), original::ORIGINAL_COLUMN) {
             return vec![original::COLUMN];
         }
         Vec::from_iter(column_named(self.kind, name).filter(|column| !sources.contains_key(column.0)))
@@ -107,7 +108,8 @@ pub fn check_mapping(kind: ImportKind, mapping: &ColumnMapping) -> Result<(), Fi
             messages.push(format!("names `{name}`, but the columns of {kind} are: {}", known.join(", ")));
         }
     }
-    if values.contains_key(known[0]) || inherit.contains(known[0]) {
+    // A calendar may well sell the same product every day.
+    if kind != ImportKind::Drops && (values.contains_key(known[0]) || inherit.contains(known[0])) {
         messages.push(format!("cannot give `{}` one value or inherit it, because each row needs its own", known[0]));
     }
     for name in invert.iter().filter(|name| !flags.contains(&name.as_str())) {

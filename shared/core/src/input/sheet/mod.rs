@@ -47,6 +47,22 @@ const fn columns(kind: ImportKind) -> &'static [Column] {
             ("hold_seconds", Count),
             ("payment_seconds", Count),
             ("archived", Flag),
+            ("sold_between_drops", Flag),
+        ],
+        ImportKind::Drops => &[
+            ("sku", Id),
+            ("name", Text),
+            ("starts_at", Start),
+            ("ends_at", End),
+            ("price", Money),
+            ("units", Count),
+            ("capacity", Count),
+            ("limit_per_customer", Count),
+            ("visible_from", Start),
+            ("entries_open_at", Start),
+            ("offer_seconds", Count),
+            ("offers_per_second", Count),
+            ("strict_order", Flag),
         ],
         ImportKind::Customers => {
             &[("id", Id), ("email", Text), ("phone", Id), ("status", Word), ("locale", Word), ("unsubscribed", Flag)]
@@ -330,6 +346,14 @@ impl Row {
 
     pub fn refuse(&mut self, column: &str, message: impl ToString) {
         self.keep_errors::<()>(Err(FieldErrors::on(column, message)));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn add_errors(&mut self, errors: Vec<RowError>) {
+        self.errors.extend(errors);
     }
 
     /// Returns `plan`, or the row's errors if it has any.

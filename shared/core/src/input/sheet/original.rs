@@ -29,19 +29,22 @@ fn hash(value: &Value) -> [u8; HASH_BYTES] {
     *Fingerprint::of(value).0.first_chunk().expect("a fingerprint is longer")
 }
 
-fn decode(kind: ImportKind, original: &Value) -> Option<Vec<u8>> {
-    let hashes = URL_SAFE_NO_PAD.decode(original.as_str()?.strip_prefix(PREFIX)?).ok()?;
-    (hashes.len() == columns(kind).len() * HASH_BYTES).then_some(hashes)
-}
-
 impl Row {
+    /// Returns the hashes. New columns are added at the end, so an older download lacks both those columns and their hashes.
+    fn decode(&self, kind: ImportKind, original: &Value) -> Option<Vec<u8>> {
+        let hashes = URL_SAFE_NO_PAD.decode(original.as_str()?.strip_prefix(PREFIX)?).ok()?;
+        let mut without_hash = columns(kind).get(hashes.len() / HASH_BYTES..)?.iter();
+        let lacks_hash = without_hash.any(|(name, _)| self.fields.contains_key(*name) || self.blanks.contains(name));
+        (!hashes.is_empty() && hashes.len().is_multiple_of(HASH_BYTES) && !lacks_hash).then_some(hashes)
+    }
+
     /// Removes the fields that are unchanged since the download, and sets the fields that were emptied to null.
     /// `exists` says whether the row's product or customer exists.
     ///
     /// Returns true if that product or customer was removed after the download. The row must not recreate it.
     pub fn keep_only_edits(&mut self, kind: ImportKind, exists: bool) -> bool {
         let Some(original) = self.fields.remove(ORIGINAL_COLUMN) else { return false };
-        let Some(hashes) = decode(kind, &original) else {
+        let Some(hashes) = self.decode(kind, &original) else {
             self.refuse(ORIGINAL_COLUMN, "has been edited: restore it, or clear it to import every cell of the row");
             return false;
         };

@@ -33,7 +33,7 @@ impl HeaderGuess {
             return;
         }
         // If no name is recognised, the row may be data, and an import must not reveal a customer or a code.
-        *self = if score.0 > 0 || row.mapper.kind == ImportKind::Products {
+        *self = if score.0 > 0 || matches!(row.mapper.kind, ImportKind::Products | ImportKind::Drops) {
             Self { score, columns, possible_header: Vec::new() }
         } else {
             Self { score, columns: FileColumns::default(), possible_header: columns.names }

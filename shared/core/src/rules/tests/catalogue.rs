@@ -35,6 +35,7 @@ pub fn plain_product(number: usize) -> Product {
         payment_seconds: Some(60),
         created_at: moment(0),
         archived: false,
+        sold_between_drops: false,
         drop: None,
         stock: Stock::empty(stock(number), terms),
     }
@@ -54,6 +55,7 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
         hold_seconds: HOLD_SECONDS,
         payment_seconds: STOCKS[item].payment_seconds,
         created_at: moment(0),
+        sold_between_drops: false,
         drop: None,
         stock: on_terms(item),
     };

@@ -1,291 +1,305 @@
-//! Compares the rules of a drop with a simple model, over seeded random histories. The model keeps no counts and no
-//! queues. It scans all entries for each answer.
+//! Compares the rules of drops with their model, over seeded random histories.
 
-use std::{cell::RefCell, collections::BTreeSet, mem::take};
+use std::{cell::RefCell, collections::BTreeSet, mem::take, sync::Arc};
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    sample::subsequence,
-    test_runner::{Config, RngSeed, TestRunner},
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use super::{
+    catalogue::{customer, moment, plain_product, sku, stock},
+    drop_model::{Model, Room},
+    drop_steps::{CUSTOMERS, Deal, LIMIT, SIZES, Step, histories},
 };
-
-use super::catalogue::{customer, moment, sku, stock};
 use crate::{
     domain::{Status::*, *},
-    rules::{Books, Catalogue, Declined, LineHead, MailBudget, QueuePart},
+    rules::{Books, Catalogue, Conflict, Declined, LineHead, QueuePart, Round},
 };
 
-const SIZES: usize = 3;
-const LIMIT: i64 = 2;
-const DROP: StockId = StockId(9);
-const DROP_ID: DropId = DropId::from_bytes([9; 16]);
-
-#[derive(Clone, Debug)]
-enum Step {
-    Ask {
-        customer: usize,
-        kind: Kind,
-        sizes: Vec<usize>,
-        quantity: i64,
-    },
-    CheckOut {
-        pick: usize,
-    },
-    /// Settles all pending requests in one batch.
-    Settle,
-    /// Makes offers, and considers a limited number of entries in one commit.
-    Offer {
-        depth: usize,
-    },
-    End {
-        pick: usize,
-        action: Action,
-    },
-    Restock {
-        size: usize,
-    },
-    Pause {
-        size: usize,
-        is_active: bool,
-    },
-    Wait,
-}
-
-fn steps() -> impl Strategy<Value = Step> {
-    let kind = prop_oneof![3 => Just(Kind::Entry), 1 => Just(Kind::Order), 1 => Just(Kind::Hold)];
-    let sizes = subsequence(Vec::from_iter(0..SIZES), 1..=SIZES).prop_shuffle();
-    let action = prop_oneof![Just(Action::Leave), Just(Action::Release), Just(Action::Cancel), Just(Action::Expire)];
-    prop_oneof![
-        6 => (0..8_usize, kind, sizes, 1..=LIMIT).prop_map(|(customer, kind, sizes, quantity)| Step::Ask { customer, kind, sizes, quantity }),
-        1 => (0..3_usize).prop_map(|pick| Step::CheckOut { pick }),
-        3 => Just(Step::Settle),
-        2 => (1..4_usize).prop_map(|depth| Step::Offer { depth }),
-        5 => (0..3_usize, action).prop_map(|(pick, action)| Step::End { pick, action }),
-        1 => (0..SIZES).prop_map(|size| Step::Restock { size }),
-        1 => (0..SIZES, proptest::bool::weighted(0.7)).prop_map(|(size, is_active)| Step::Pause { size, is_active }),
-        1 => Just(Step::Wait),
-    ]
-}
+const DEALS: [StockId; 2] = [StockId(8), StockId(9)];
+const DEAL_SECONDS: i64 = 1_000_000;
 
 #[derive(Default)]
 struct Shop {
     books: Books,
-    /// The records in order of arrival, which is also the order of the line.
-    records: Vec<Record>,
+    model: Model,
     choices: BTreeSet<Choice>,
-    seen: BTreeSet<(Status, Option<Refusal>)>,
+    /// The outcomes that entries have had.
+    outcomes: BTreeSet<(Status, Option<Refusal>)>,
+    /// The rare cases that have occurred.
+    cases: BTreeSet<&'static str>,
 }
 
 impl Shop {
-    fn open() -> Self {
+    fn open(deals: &[Deal; 2]) -> Self {
         let mut shop = Self::default();
         for size in 0..SIZES {
-            let terms = Terms { active: true, starts_at: None, ends_at: None, limit: None };
-            shop.books.stocks.insert(stock(size), Stock::empty(stock(size), terms));
-            shop.books.adjust(stock(size), size as i64, None).unwrap();
+            shop.books.stocks.insert(stock(size), plain_product(size).stock);
+            shop.books.adjust(stock(size), 2 * size as i64, None).unwrap();
         }
-        let terms = DropTerms { limit_per_customer: Some(LIMIT), ..DropTerms::between(moment(0), moment(1_000_000)) };
         shop.books.uptime.served_until = Some(Timestamp::END);
-        let (members, draw) =
-            ((0..SIZES).map(stock).collect(), Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) });
-        let drop = ProductDrop {
-            id: DROP_ID,
-            stock: DROP,
-            name: String::new(),
-            members,
-            terms,
-            draw,
-            tally: Tally::default(),
-        };
-        shop.books.drops.insert(DROP, drop);
+        for (number, Deal { items, capacity, strict_order }) in (0..).zip(deals.clone()) {
+            let window = DropTerms::between(moment(number * DEAL_SECONDS), moment((number + 1) * DEAL_SECONDS));
+            let terms = DropTerms {
+                limit_per_customer: Some(LIMIT),
+                entries_open_at: Some(moment(0)),
+                capacity,
+                strict_order,
+                ..window
+            };
+            let (own, draw) = (DEALS[number as usize], Draw { status: DrawStatus::Drawn, ..Draw::new([0; 32]) });
+            let mut drop = ProductDrop::new(DropId::from_bytes([number as u8; 16]), own, String::new(), terms, draw);
+            (drop.members, drop.item_terms) =
+                ((0..SIZES).map(stock).collect(), (0..SIZES).map(stock).zip(items).collect());
+            shop.books.drops.insert(own, drop);
+        }
         shop
     }
 
+    fn deal_in_force(&self) -> &ProductDrop {
+        &self.books.drops[&DEALS[usize::from(self.books.now >= moment(DEAL_SECONDS))]]
+    }
+
+    fn room(&self, deal: StockId) -> Room<'_> {
+        self.model.room(&self.books.drops[&deal], &self.books.stocks, self.books.now)
+    }
+
+    /// The stock's units that no entry of either deal has a claim on.
+    fn unclaimed(&self, stock: StockId) -> i64 {
+        self.books.stocks[&stock].available
+            - DEALS.iter().map(|deal| self.model.claimed(&self.room(*deal), stock)).sum::<i64>()
+    }
+
     fn catalogue(&self) -> Catalogue {
+        let drop = Some(Arc::new(self.deal_in_force().clone()));
         let product = |size| Product {
-            archived: false,
-            sku: sku(size),
-            name: String::new(),
-            price: 100,
-            hold_seconds: 600,
-            payment_seconds: None,
-            created_at: moment(0),
-            drop: Some(DROP_ID),
+            drop: drop.clone(),
             stock: self.books.stocks[&stock(size)].clone(),
+            ..plain_product(size)
         };
         let products = (0..SIZES).map(|size| (sku(size), product(size))).collect();
         Catalogue { currency: "USD".parse().unwrap(), products, campaigns: [].into(), blocked: [].into() }
     }
 
+    fn next_id(&self) -> RecordId {
+        RecordId::new(self.books.now, self.model.records.len() as u128)
+    }
+
+    fn pick(&self, pick: usize, fits: impl Fn(&Record) -> bool) -> Option<Record> {
+        self.model.records.iter().rev().filter(|it| fits(it)).nth(pick).cloned()
+    }
+
     fn take(&mut self, step: &Step) {
-        let pick = |pick: usize, fits: &dyn Fn(&Record) -> bool| {
-            self.records.iter().rev().filter(|it| fits(it)).nth(pick).cloned()
-        };
         let order = |lines, holds| Ask::Order { lines, holds, coupon: Given::Nothing, metadata: [].into() };
         match step.clone() {
-            Step::Ask { customer: number, kind, sizes, quantity } => {
+            Step::Ask { customer: number, kind, deal, sizes, quantity } => {
+                let drop = self.books.drops[&DEALS[deal]].id;
                 let ask = match kind {
-                    Kind::Entry => Ask::Entry { drop: DROP_ID, skus: sizes.into_iter().map(sku).collect(), quantity },
+                    Kind::Entry => Ask::Entry { drop, skus: sizes.into_iter().map(sku).collect(), quantity },
                     Kind::Hold => Ask::Hold { sku: sku(sizes[0]), quantity },
                     _ => order(sizes.into_iter().map(|size| (sku(size), 1)).collect(), [].into()),
                 };
                 self.accept(customer(number), ask);
             }
-            Step::CheckOut { pick: which } => {
-                if let Some(hold) = pick(which, &|it| it.state.status == Held) {
+            Step::OrderByStaff { customer: number, size, quantity } => {
+                let lines = [(sku(size), StaffLine { quantity, price: None })].into();
+                self.accept(
+                    customer(number),
+                    Ask::StaffOrder { lines, metadata: [].into(), note: String::new(), author: Author::Admin },
+                );
+            }
+            Step::CheckOut { pick } => {
+                if let Some(hold) = self.pick(pick, |it| it.state.status == Held) {
                     self.accept(hold.customer, order([].into(), [hold.id].into()));
                 }
             }
-            Step::Settle => {
-                for record in Vec::from_iter(self.with(Pending).cloned()) {
-                    let is_fair = record.kind == Kind::Entry
-                        || record.details.lines().iter().all(|line| self.leaves_enough(line));
-                    let has_won = self.books.settle(&record).state.status != Rejected;
-                    assert!(is_fair || !has_won, "{record:?} has overtaken the line");
-                    self.commit();
-                }
+            Step::Settle => Vec::from_iter(self.model.with(Pending).cloned()).iter().for_each(|it| self.settle(it)),
+            Step::Offer { depth } => {
+                let started = DEALS.into_iter().filter(|deal| self.books.drops[deal].terms.starts_at <= self.books.now);
+                Vec::from_iter(started).into_iter().for_each(|deal| self.make_offers(deal, depth));
             }
-            Step::Offer { depth } => self.make_offers(depth),
-            Step::End { pick: which, action } => {
+            Step::Act { pick, action } => {
                 let is_live = |it: &Record| {
                     if action == Action::Leave { it.state.status == Waiting } else { it.state.has_units() }
                 };
-                pick(which, &is_live).into_iter().for_each(|record| drop(self.books.apply(&record, &action)));
+                self.pick(pick, is_live).into_iter().for_each(|record| drop(self.books.apply(&record, &action)));
+            }
+            Step::Exchange { pick, to, restock } => {
+                let has_units = |it: &Record| it.state.status == Paid && it.items()[0].units_left() > 0;
+                self.pick(pick, has_units).into_iter().for_each(|order| self.exchange(&order, to, restock));
             }
             Step::Restock { size } => self.books.adjust(stock(size), 1, None).unwrap(),
             Step::Pause { size, is_active } => {
                 self.books.stocks.get_mut(&stock(size)).unwrap().terms.active = is_active
             }
+            Step::SetCap { deal, size, spare } => {
+                let room = self.room(DEALS[deal]);
+                let cap = Some(size.map_or(room.given_in_all(), |size| room.given(stock(size))) + spare);
+                let drop = self.books.drops.get_mut(&DEALS[deal]).unwrap();
+                *size.map_or(&mut drop.terms.capacity, |it| &mut drop.item_terms.entry(stock(it)).or_default().units) =
+                    cap;
+            }
             Step::Wait => self.books.now = self.books.now.plus_seconds(900),
+            Step::NextDeal => self.books.now = self.books.now.max(moment(DEAL_SECONDS)),
         }
         self.commit();
     }
 
     fn accept(&mut self, customer: CustomerId, ask: Ask) {
-        let id = RecordId::new(self.books.now, self.records.len() as u128);
-        match self.books.accept(&self.catalogue(), &Request::new(customer, "key", ask), id) {
-            Ok(record) => self.records.push(record),
-            Err(Declined::SoldOut { drop, .. }) => assert_eq!(drop, Some(DROP_ID)),
+        let (deal, is_by_staff) = (self.deal_in_force(), matches!(ask, Ask::StaffOrder { .. }));
+        match self.books.accept(&self.catalogue(), &Request::new(customer, "key", ask), self.next_id()) {
+            Ok(record) => {
+                for line in record.details.lines().iter().filter(|line| line.sku.is_some()) {
+                    let hold = record.details.holds().first().map(|hold| &self.books.holds[hold].details.lines()[0]);
+                    let expected = match hold {
+                        Some(held) => (held.drop_id, held.price),
+                        None if is_by_staff => (None, 100),
+                        None => (Some(deal.id), deal.item(line.stock).price.unwrap_or(100)),
+                    };
+                    assert_eq!((line.drop_id, line.price), expected);
+                }
+                self.model.records.push(record);
+            }
+            Err(Declined::SoldOut { drop, .. }) => assert_eq!(drop, Some(deal.id).filter(|_| !is_by_staff)),
             Err(_) => {}
         }
     }
 
-    fn with(&self, status: Status) -> impl Iterator<Item = &Record> {
-        self.records.iter().filter(move |record| record.state.status == status)
+    fn settle(&mut self, record: &Record) {
+        let lines = record.details.lines();
+        let has_room = match lines[0].drop {
+            Some(deal) => record.kind == Kind::Entry || self.model.has_room_for(&self.room(deal), lines),
+            None => lines[0].quantity <= self.unclaimed(lines[0].stock),
+        };
+        self.books.rival_lines = self.books.drops.values().cloned().collect();
+        match self.books.settle(record).state.reason {
+            None => assert!(has_room, "{record:?} has passed a cap or overtaken a line"),
+            Some(Refusal::SoldOut) => assert!(!has_room, "{record:?} was rejected although there was room"),
+            Some(_) => assert!(record.details.by_staff().is_none(), "only the stock can refuse a staff order"),
+        }
+        let is_late = lines[0].drop.is_some_and(|deal| self.books.drops[&deal].terms.ends_at <= self.books.now);
+        self.cases.extend((is_late && has_room && lines[0].wanted() > 0).then_some("settled in the next deal"));
+        let is_in_stock =
+            lines.iter().all(|line| self.books.stocks.get(&line.stock).is_some_and(|it| line.wanted() <= it.available));
+        self.cases
+            .extend((!has_room && is_in_stock).then_some(lines[0].drop.map_or("staff yield", |_| "units kept back")));
+        self.commit();
     }
 
-    /// Whether every waiting entry that could get this order line's product now could still get it afterwards.
-    fn leaves_enough(&self, line: &OrderLine) -> bool {
-        let available = self.books.stocks[&line.stock].available;
-        let choices = self
-            .with(Waiting)
-            .flat_map(Record::choices)
-            .filter(|it| it.stock == line.stock && it.quantity <= available);
-        line.wanted() == 0 || choices.map(|choice| choice.quantity).sum::<i64>() <= available - line.wanted()
+    fn exchange(&mut self, order: &Record, to: usize, restock: bool) {
+        let from = order.details.lines()[0].sku.clone().unwrap();
+        let ask = ExchangeRequest { reference: self.next_id().to_string(), from, to: sku(to), quantity: 1, restock };
+        let has_room = self.unclaimed(stock(to)) > 0;
+        self.books.rival_lines = self.books.drops.values().cloned().collect();
+        let new = self.books.exchange(order, &ask, &plain_product(to), self.next_id());
+        assert_eq!(new.as_ref().err(), Some(&Conflict::SoldOut).filter(|_| !has_room));
+        self.cases.insert(if has_room { "exchanged" } else { "exchange refused" });
+        let was_counted = order.details.exchange_of().is_none() || self.model.replacements.contains(&order.id);
+        self.model.replacements.extend(new.ok().filter(|_| restock && was_counted).map(|new| new.id));
     }
 
-    /// The customer's units, and whether they have let two holds or orders expire.
-    fn share(&self, customer: &CustomerId) -> (i64, bool) {
-        let own = || self.records.iter().filter(|record| record.customer == *customer);
-        let units = own().filter(|it| it.state.has_units()).flat_map(|it| it.details.lines()).map(|line| line.quantity);
-        let lapses = own().filter(|it| it.state.status == Expired);
-        (units.sum(), lapses.count() >= 2)
-    }
-
-    fn read(&self, part: &QueuePart) -> Vec<Choice> {
-        let queue = self.choices.iter().filter(|it| (it.stock, it.quantity) == (part.stock, part.quantity));
+    fn read(&self, deal: StockId, part: &QueuePart) -> Vec<Choice> {
+        let queue =
+            self.choices.iter().filter(|it| (it.drop, it.stock, it.quantity) == (deal, part.stock, part.quantity));
         queue.filter(|it| part.after < it.place && it.place <= part.until).take(part.limit).copied().collect()
     }
 
-    fn make_offers(&mut self, depth: usize) {
-        let mut left = self.books.stocks.clone();
-        let mut expected = Vec::new();
-        for entry in self.with(Waiting) {
-            let (units, is_out) = self.share(&entry.customer);
-            let is_free =
-                |choice: &Choice| left[&choice.stock].terms.active && left[&choice.stock].available >= choice.quantity;
-            expected.push(match entry.choices().enumerate().find(|(_, choice)| is_free(choice)) {
-                None => (entry.id, Waiting, None, None),
-                Some(_) if is_out => (entry.id, Lost, Some(Refusal::TooManyStrikes), None),
-                Some((_, choice)) if units + choice.quantity > LIMIT => {
-                    (entry.id, Lost, Some(Refusal::LimitReached), None)
-                }
-                Some((index, choice)) => {
-                    left.get_mut(&choice.stock).unwrap().available -= choice.quantity;
-                    (entry.id, Offered, None, Some(index as u8))
-                }
-            });
-        }
-
-        for _ in 0..self.records.len() {
-            let drop = self.books.drops[&DROP].clone();
-            let queues =
-                Vec::from_iter(self.books.servable_queues(&drop).iter().map(|(stock, quantity)| (stock.id, *quantity)));
-            let mut head = LineHead::new(&queues, depth);
-            while let parts @ [_, ..] = head.to_read() {
-                head.add(parts.iter().flat_map(|part| self.read(part)).collect());
-            }
-            let ids = Vec::from_iter(
-                (0..50).map(|more| RecordId::new(moment(-1), (self.records.len() * 50 + more) as u128 + (1 << 40))),
-            );
-
+    /// Serves the line as a worker does: it commits after each change, and otherwise reads further.
+    fn make_offers(&mut self, deal: StockId, depth: usize) {
+        let (expected, mut round) = (self.model.offers(self.room(deal)), Round::default());
+        for _ in 0..(self.model.records.len() + 1) * (SIZES + 1) {
+            let queues = self.books.servable_queues(&self.books.drops[&deal], &round);
+            let queues = Vec::from_iter(queues.iter().map(|(stock, quantity)| (stock.id, *quantity)));
             if queues.is_empty() {
                 break;
             }
-            self.books.make_offers(&drop, &self.catalogue(), &head.into_choices(), &ids, &mut MailBudget::default());
-            self.commit();
+            let mut head = LineHead::new(&queues, depth);
+            while let parts @ [_, ..] = head.to_read() {
+                head.add(parts.iter().flat_map(|part| self.read(deal, part)).collect());
+            }
+            let first_id = (self.model.records.len() as u128 + 1) << 40;
+            let ids = Vec::from_iter((first_id..).take(depth).map(|id| RecordId::new(self.books.now, id)));
+            self.books.make_offers(deal, &self.catalogue(), &head.into_choices(), &ids, &mut round);
+            self.cases.extend(round.kept_back.first().map(|_| "strict order held units back"));
+            if !self.books.changes.records.is_empty() {
+                round = Round::default();
+                self.commit();
+            }
         }
-        for (id, status, reason, choice) in expected {
+        for (id, outcome) in expected {
             let state = &self.books.entries[&id].state;
-            assert_eq!((state.status, state.reason, state.offer.map(|offer| offer.choice)), (status, reason, choice));
+            assert_eq!((state.status, state.reason, state.offer.map(|offer| offer.choice)), outcome);
         }
     }
 
     fn commit(&mut self) {
         let changes = take(&mut self.books.changes);
-        self.records.extend(changes.new_records);
+        self.model.records.extend(changes.new_records);
         for record in changes.records.into_iter().map(|change| change.record) {
             self.choices.extend(record.choices().filter(|_| record.state.status == Waiting));
-            self.seen.extend((record.kind == Kind::Entry).then_some((record.state.status, record.state.reason)));
-            *self.records.iter_mut().find(|stored| stored.id == record.id).unwrap() = record.clone();
+            self.outcomes.extend((record.kind == Kind::Entry).then_some((record.state.status, record.state.reason)));
+            *self.model.records.iter_mut().find(|stored| stored.id == record.id).unwrap() = record.clone();
         }
         changes.ended_choices.iter().for_each(|choice| assert!(self.choices.remove(choice)));
-        self.books.holds = self.with(Held).map(|hold| (hold.id, hold.clone())).collect();
+        self.books.holds = self.model.with(Held).map(|hold| (hold.id, hold.clone())).collect();
+        self.books.rival_lines.clear();
 
-        assert_eq!(self.choices, self.with(Waiting).flat_map(Record::choices).collect());
-        let drop = &self.books.drops[&DROP];
-        for (ahead, entry) in self.with(Waiting).enumerate() {
+        assert_eq!(self.choices, self.model.with(Waiting).flat_map(Record::choices).collect());
+        let offers = self.model.with(Held).filter_map(|hold| hold.details.offered_to());
+        assert_eq!(BTreeSet::from_iter(offers), self.model.with(Offered).map(|entry| entry.id).collect());
+        changes.drops.iter().for_each(|deal| self.check(&self.books.drops[deal]));
+    }
+
+    fn check(&self, drop: &ProductDrop) {
+        for (ahead, entry) in self.model.waiting_in(drop.stock).enumerate() {
             assert!(drop.position(entry) > Some(ahead as i64));
         }
-        for customer in (0..8).map(customer) {
-            let (units, _) = self.share(&customer);
-            assert!(units <= LIMIT && units == self.books.entrant(DROP, &customer).units, "never over the limit");
-            assert!(self.with(Waiting).chain(self.with(Offered)).filter(|it| it.customer == customer).count() <= 1);
+        let room = self.room(drop.stock);
+        assert_eq!(drop.tally.caps.of_capacity(), room.given_in_all());
+        assert!(drop.terms.capacity.is_none_or(|capacity| room.given_in_all() <= capacity), "never over the capacity");
+        for &stock in &drop.members {
+            assert_eq!(drop.tally.caps.of_item(stock), room.given(stock));
+            assert!(drop.item(stock).units.is_none_or(|units| room.given(stock) <= units), "never over an item's cap");
         }
-        let offers = self.with(Held).filter_map(|hold| hold.details.offered_to());
-        assert_eq!(BTreeSet::from_iter(offers), self.with(Offered).map(|entry| entry.id).collect());
+        for customer in (0..CUSTOMERS).map(customer) {
+            let own = || self.model.records.iter().filter(|it| it.customer == customer && it.drops().eq([drop.stock]));
+            let (units, _) = self.model.share(drop.stock, &customer);
+            assert_eq!(units, self.books.entrant(drop.stock, &customer).units);
+            // Units that are exchanged without a restock still count, beside the units that replace them.
+            let extra =
+                own().filter(|it| it.details.exchange_of().is_some() && !self.model.replacements.contains(&it.id));
+            assert!(units <= LIMIT + extra.count() as i64, "never over the limit");
+            assert!(own().filter(|it| matches!(it.state.status, Waiting | Offered)).count() <= 1);
+        }
     }
 }
 
 #[test]
-fn no_entry_is_overtaken_and_no_customer_passes_the_limit_over_all_sizes() {
-    let config = Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
-    let seen = RefCell::new(BTreeSet::new());
-    let agreed = TestRunner::new(config).run(&vec(steps(), 1..150), |history| {
-        let mut shop = Shop::open();
+fn no_entry_is_overtaken_and_no_limit_or_cap_is_passed_from_one_deal_to_the_next() {
+    let config = Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let (outcomes, cases) = (RefCell::new(BTreeSet::new()), RefCell::new(BTreeSet::new()));
+    let agreed = TestRunner::new(config).run(&histories(), |(deals, history)| {
+        let mut shop = Shop::open(&deals);
         history.iter().for_each(|step| shop.take(step));
-        seen.borrow_mut().append(&mut shop.seen);
+        outcomes.borrow_mut().append(&mut shop.outcomes);
+        cases.borrow_mut().append(&mut shop.cases);
         Ok(())
     });
     agreed.unwrap();
     // Few histories give one customer two strikes, so the test does not require this reason to occur.
-    seen.borrow_mut().retain(|(_, reason)| *reason != Some(Refusal::TooManyStrikes));
+    outcomes.borrow_mut().retain(|(_, reason)| *reason != Some(Refusal::TooManyStrikes));
     let plain = [Waiting, Offered, Ordered, Lapsed, Left].map(|status| (status, None));
     let reasons =
         [(Lost, Refusal::LimitReached), (Rejected, Refusal::LimitReached), (Rejected, Refusal::AlreadyEntered)];
     assert_eq!(
-        seen.into_inner(),
+        outcomes.into_inner(),
         plain.into_iter().chain(reasons.map(|(status, reason)| (status, Some(reason)))).collect()
     );
+    let expected = [
+        "exchange refused",
+        "exchanged",
+        "settled in the next deal",
+        "staff yield",
+        "strict order held units back",
+        "units kept back",
+    ];
+    assert_eq!(cases.into_inner(), expected.into());
 }

@@ -2,6 +2,8 @@
 
 mod catalogue;
 mod damage;
+mod drop_model;
+mod drop_steps;
 mod drops;
 mod invitations;
 mod late_payments;

@@ -1,4 +1,4 @@
-//! Discounts and refunds add up exactly, with no rounding error, no matter how an order is split.
+//! Discounts, refunds and exchanges add up exactly, with no rounding error, no matter how an order is split.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -9,7 +9,11 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 
-use crate::{domain::*, rules::Books};
+use super::catalogue::plain_product;
+use crate::{
+    domain::*,
+    rules::{Books, Change},
+};
 
 /// The number of units, their price, and how many of the units were held at half of that price.
 type Bought = (i64, i64, i64);
@@ -43,7 +47,7 @@ fn paid_order(books: &mut Books, bought: &[Bought], discount: &Discount) -> Reco
 }
 
 fn check(books: &Books, order: &Record) {
-    let (items, mut sales) = (order.items(), BTreeMap::new());
+    let items = order.items();
     assert!(
         items.iter().all(|it| it.units_left() >= 0 && it.money_left() >= 0 && (0..=it.gross()).contains(&it.discount))
     );
@@ -53,9 +57,12 @@ fn check(books: &Books, order: &Record) {
         let Stock { available, sold, .. } = books.stocks[stock];
         assert_eq!((sold, available + sold), (order.units_of(*stock), *quantity));
     }
-    Sales::add_payment(&mut sales, order);
-    order.state.refunds.iter().for_each(|refund| Sales::add_refund(&mut sales, order, refund));
-    assert_eq!(sales.values().map(Sales::net).sum::<i128>(), (order.details.total() - order.refunded_amount()).into());
+    assert_eq!(sales_of(order).map(|(_, sales)| sales.net()).sum::<i128>(), order.money_left().into());
+}
+
+/// Everything that the sales report gets from this order.
+fn sales_of(order: &Record) -> impl Iterator<Item = (&OrderLine, Sales)> {
+    Sales::of_payment(order).into_iter().chain(order.state.refunds.iter().flat_map(|it| Sales::of_refund(order, it)))
 }
 
 /// `unit` is the currency's major unit.
@@ -148,4 +155,72 @@ fn a_free_order_of_an_earlier_release_still_takes_its_payment_and_is_then_final(
     let paid = books.apply(&order, &Action::Pay { reference: "p".into(), amount: Some(0), reinstate: false }).unwrap();
     assert_eq!((paid.state.status, paid.state.payment_reference.as_deref()), (Status::Paid, Some("p")));
     assert!(books.apply(&paid, &Action::Cancel).is_err());
+}
+
+/// Checks a paid order and all orders that exchanges have made of it. `bought` is that order as it was paid.
+fn check_family(books: &Books, bought: &Record, orders: &[Record]) {
+    let (mut report, mut paid) = (BTreeMap::<StockId, Sales>::new(), Sales::default());
+    orders.iter().flat_map(sales_of).for_each(|(line, sales)| *report.entry(line.stock).or_default() += sales);
+    sales_of(bought).for_each(|(_, sales)| paid += sales);
+    let items = Vec::from_iter(orders.iter().flat_map(Record::items));
+    assert!(
+        items.iter().all(|it| it.units_left() >= 0 && it.money_left() >= 0 && (0..=it.gross()).contains(&it.discount))
+    );
+    for (stock, sales) in &report {
+        let own = || items.iter().filter(|item| item.line.stock == *stock);
+        assert_eq!(
+            sales.net(),
+            own().map(|item| i128::from(item.money_left())).sum::<i128>(),
+            "the money follows the size"
+        );
+        assert_eq!(sales.units_paid - sales.units_refunded, own().map(Item::units_left).sum::<i64>());
+        assert_eq!(books.stocks[stock].sold, orders.iter().map(|order| order.units_of(*stock)).sum::<i64>());
+    }
+    // An exchange moves sales between products, and changes none of the totals.
+    let mut total = Sales::default();
+    report.values().for_each(|sales| total += *sales);
+    let (refunded, units_refunded) =
+        (orders.iter().map(Record::refunded_amount), orders.iter().map(Record::refunded_units));
+    assert_eq!(total, Sales { refunded: refunded.sum::<i64>().into(), units_refunded: units_refunded.sum(), ..paid });
+}
+
+#[test]
+fn any_sequence_of_exchanges_and_refunds_keeps_every_minor_unit() {
+    let bought = vec((1..8_i64, prop_oneof![0..3_000_i64, Just(1_000_000_000_000)], 0..3_i64), 3);
+    // Each step has an order, one of its items, units, `restock`, and then the new product or else a refund's amount.
+    let steps = vec(
+        (0..9_usize, 0..6_usize, 0..4_i64, any::<bool>(), option::of(0..3_usize), option::weighted(0.3, 1..2_000_i64)),
+        0..16,
+    );
+    let config = Config { cases: 1_500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    let longest_chain = std::cell::Cell::new(0);
+    let holds = TestRunner::new(config).run(&(bought, discounts(100), steps), |(bought, discount, steps)| {
+        let mut books = Books::default();
+        let first = paid_order(&mut books, &bought, &discount);
+        (0..3).for_each(|stock| books.adjust(StockId(stock), 100, None).unwrap());
+        let mut orders = vec![first.clone()];
+        for (number, (order, item, quantity, restock, to, amount)) in steps.into_iter().enumerate() {
+            let (order, reference) = (orders[order % orders.len()].clone(), number.to_string());
+            let from = order.items()[item % order.items().len()].line.sku.clone().unwrap();
+            if let Some(to) = to.map(|to| Product { sku: sku(to), ..plain_product(to) }) {
+                let ask = ExchangeRequest { reference, from, to: to.sku.clone(), quantity: quantity.max(1), restock };
+                orders.extend(books.exchange(&order, &ask, &to, RecordId::new(books.now, number as u128 + 1)));
+            } else {
+                let lines = Vec::from_iter((quantity > 0).then_some(RefundedUnits { sku: from, quantity, restock }));
+                _ = books.apply(&order, &Action::RefundPart(RefundRequest { reference, lines, amount }));
+            }
+            for Change { record, .. } in std::mem::take(&mut books.changes).records {
+                *orders.iter_mut().find(|order| order.id == record.id).unwrap() = record.clone();
+            }
+            check_family(&books, &first, &orders);
+        }
+        let rest = Action::Refund { restock: true, reference: None };
+        let refunded = Vec::from_iter(orders.iter().map(|order| books.apply(order, &rest).unwrap_or(order.clone())));
+        check_family(&books, &first, &refunded);
+        assert_eq!(refunded.iter().map(Record::refunded_amount).sum::<i64>(), first.details.total());
+        longest_chain.set(longest_chain.get().max(orders.len()));
+        Ok(())
+    });
+    holds.unwrap();
+    assert!(longest_chain.get() > 5, "the cases have too few exchanges to prove anything");
 }

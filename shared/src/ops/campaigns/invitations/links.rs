@@ -65,7 +65,7 @@ pub async fn claim(
     }
     let ask = Ask::Claim { campaign: terms.campaign.id, invitation: Given::Valid(invitation.id) };
     let key = format!("invitation {} {attempt}", invitation.id);
-    sale::submit(intake, &Actor::Customer(invitation.customer.clone()), Vec::new(), &key, ask).await
+    sale::submit(intake, &Actor::Customer(invitation.customer.clone()), Default::default(), &key, ask).await
 }
 
 /// Unsubscribes this invitation's customer from all invitation mails. Without `is_confirmed`, it changes nothing.

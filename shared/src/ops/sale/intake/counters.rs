@@ -7,12 +7,15 @@ use std::{
     time::Duration,
 };
 
-use firstcome_core::domain::{CampaignId, Kind, Record, StockId};
+use firstcome_core::{
+    domain::{CampaignId, Kind, Record, StockId},
+    rules::Books,
+};
 use parking_lot::Mutex;
 
 use crate::{
     ops::Service,
-    store::{self, Workload, campaigns},
+    store::{self, Workload, campaigns, unmet_demand},
 };
 
 const FLUSH_EVERY: Duration = Duration::from_millis(500);
@@ -22,12 +25,17 @@ pub struct IntakeCounters {
     /// The stocks that intake has asked the gate about. The repair loop checks these stocks.
     asked: Mutex<BTreeSet<StockId>>,
     duplicate_claims: Mutex<BTreeMap<CampaignId, usize>>,
+    sold_out: Mutex<unmet_demand::Counts>,
 }
 
 impl IntakeCounters {
     pub fn start(service: &Service) -> Arc<Self> {
-        let counters =
-            Arc::new(Self { service: service.clone(), asked: Mutex::default(), duplicate_claims: Mutex::default() });
+        let counters = Arc::new(Self {
+            service: service.clone(),
+            asked: Mutex::default(),
+            duplicate_claims: Mutex::default(),
+            sold_out: Mutex::default(),
+        });
         let flushing = counters.clone();
         service.supervisor.spawn_endless("intake counters", async move {
             loop {
@@ -38,10 +46,15 @@ impl IntakeCounters {
         counters
     }
 
-    pub fn record_asked(&self, candidates: &[&Record]) {
-        self.asked
-            .lock()
-            .extend(candidates.iter().filter(|it| it.kind != Kind::Entry).flat_map(|record| record.stocks()));
+    pub fn record_asked(&self, books: &Books, candidates: &[&Record]) {
+        let has_caps = |drop: &StockId| books.drops.get(drop).is_some_and(|drop| drop.supplies().next().is_some());
+        let gated = candidates.iter().filter(|it| it.kind != Kind::Entry);
+        self.asked.lock().extend(gated.flat_map(|record| record.stocks().chain(record.drops().filter(has_caps))));
+    }
+
+    /// Counts a request that was refused because this product was sold out in this drop.
+    pub fn count_sold_out(&self, drop: StockId, product: StockId) {
+        self.sold_out.lock().entry((drop, product)).or_default().requests += 1;
     }
 
     pub fn count_duplicate_claim(&self, campaign: CampaignId) {
@@ -59,6 +72,17 @@ impl IntakeCounters {
             let mut kept = self.duplicate_claims.lock();
             duplicates.into_iter().for_each(|(campaign, count)| *kept.entry(campaign).or_default() += count);
         }
+        let sold_out = take(&mut *self.sold_out.lock());
+        if !sold_out.is_empty() && self.save_sold_out(&sold_out).await.is_err() {
+            let mut kept = self.sold_out.lock();
+            sold_out.into_iter().for_each(|(key, unmet)| kept.entry(key).or_default().requests += unmet.requests);
+        }
+    }
+
+    async fn save_sold_out(&self, counts: &unmet_demand::Counts) -> store::Result<()> {
+        let mut tx = self.service.store.begin(Workload::Change).await?;
+        unmet_demand::add(&mut tx, counts).await?;
+        tx.commit().await
     }
 
     async fn save_duplicates(&self, counts: &BTreeMap<CampaignId, usize>) -> store::Result<()> {

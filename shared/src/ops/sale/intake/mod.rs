@@ -2,6 +2,7 @@
 
 mod backlog;
 mod counters;
+mod guesses;
 mod precheck;
 mod quote;
 mod reserve;
@@ -13,21 +14,24 @@ use std::{
 };
 
 use firstcome_core::{
-    domain::{Actor, Ask, Currency, ErrorCode, Kind, Record, Refusal, Request, RequestKey, Status},
-    rules::Books,
+    domain::{
+        Actor, Ask, Currency, CustomerId, ErrorCode, Kind, Pass, Record, Refusal, Request, RequestKey, Scope, Status,
+    },
+    input::NewStaffOrder,
+    rules::{Books, Catalogue, Declined},
 };
 use futures_util::FutureExt;
 
-pub use self::quote::quote;
 use self::{
     backlog::Backlog,
     counters::IntakeCounters,
     reserve::{Reserved, reserve},
 };
+pub use self::{guesses::prune_guesses, quote::quote};
 use super::{batch_size::MAX_STOCKS, set_aside::can_move};
 use crate::{
     gate::Admission,
-    ops::{Error, Result, Service},
+    ops::{Error, Result, Service, require},
     queue::{MAX_IDS, Publisher},
     runtime::{METRICS, ids},
     store::{self, Class, Db, Workload, records},
@@ -53,17 +57,27 @@ pub struct Stored {
     pub replayed: bool,
 }
 
-/// Stores a customer's request as a pending record, or refuses it if it cannot win. `groups` come from their token.
-pub async fn submit(
+/// Stores a customer's request as a pending record, or refuses it if it cannot win.
+pub async fn submit(intake: &Intake, actor: &Actor, pass: Pass, idempotency_key: &str, ask: Ask) -> Result<Stored> {
+    let Actor::Customer(customer) = actor else { return Err(Error::Forbidden) };
+    store(intake, Request { pass, ..Request::new(customer.clone(), idempotency_key, ask) }).await
+}
+
+/// Like [`submit`], for an order that staff place for a customer.
+pub async fn submit_for(
     intake: &Intake,
     actor: &Actor,
-    groups: Vec<String>,
+    customer: CustomerId,
     idempotency_key: &str,
-    ask: Ask,
+    order: NewStaffOrder,
 ) -> Result<Stored> {
-    let Actor::Customer(customer) = actor else { return Err(Error::Forbidden) };
-    let request = Request { groups, ..Request::new(customer.clone(), idempotency_key, ask) };
-    let spare = (request.ask.kind() == Kind::Entry || !request.groups.is_empty()).then(|| request.clone());
+    require(actor, Scope::Orders)?;
+    // An HTTP header cannot contain a line break, so this key never equals one of the customer's own keys.
+    store(intake, Request::new(customer, &format!("staff\n{idempotency_key}"), order.into_ask(actor.into())?)).await
+}
+
+async fn store(intake: &Intake, request: Request) -> Result<Stored> {
+    let spare = (request.ask.kind() == Kind::Entry || !request.pass.is_empty()).then(|| request.clone());
     let mut answer = intake.batcher.ask(request).await.unwrap_or_else(|unanswered| Err(unanswered.into()));
     if let (Some(again), Err(Error::Unavailable(None))) = (spare, &answer) {
         // A draw may have closed between precheck and commit. The retry counts as made after the drop's start.
@@ -159,35 +173,38 @@ impl Stage {
 impl Pipeline {
     async fn take(&self, batch: &[Request]) -> store::Result<Vec<Result<Stored>>> {
         let _timer = METRICS.intake_seconds.start_timer();
-        let (books, mut stages) = self.precheck(batch).await?;
+        let (books, catalogue, mut stages) = self.precheck(batch).await?;
         let candidates = zip(batch, &mut stages).filter(|(_, stage)| stage.candidate().is_some());
         let (admitted, mut retries) = self.pass_gate(&books, candidates.collect()).await;
-        self.reserve(admitted).await?;
+        self.reserve(&books, admitted).await?;
         // A retry's key would make the insert of the whole batch fail. By now its first attempt is usually stored.
         self.replay_again(&mut retries).await;
         // Splitting the batch after an error would now answer its stored requests as replays.
-        self.reserve(retries).await.unwrap_or_else(|error| log_failure("answering 503", &error));
+        self.reserve(&books, retries).await.unwrap_or_else(|error| log_failure("answering 503", &error));
         let answers: Vec<_> = stages.into_iter().map(Stage::into_answer).collect();
         for (request, answer) in batch.iter().zip(&answers) {
-            if let (Ask::Claim { campaign, .. }, Err(error)) = (&request.ask, answer)
-                && error.code() == ErrorCode::AlreadyClaimed
-            {
-                self.counters.count_duplicate_claim(*campaign);
+            match (&request.ask, answer) {
+                (Ask::Claim { campaign, .. }, Err(error)) if error.code() == ErrorCode::AlreadyClaimed => {
+                    self.counters.count_duplicate_claim(*campaign);
+                }
+                (Ask::Order { .. } | Ask::Hold { .. }, Err(Error::Declined(Declined::SoldOut { sku, .. }))) => {
+                    let product = &catalogue.products[sku];
+                    let drop = product.drop_in_force(books.now);
+                    drop.inspect(|drop| self.counters.count_sold_out(drop.stock, product.stock.id));
+                }
+                _ => {}
             }
         }
         Ok(answers)
     }
 
     /// Answers the replays and the requests that cannot win, so that they never reserve a unit at the gate.
-    async fn precheck(&self, batch: &[Request]) -> store::Result<(Books, Vec<Stage>)> {
+    async fn precheck(&self, batch: &[Request]) -> store::Result<(Books, Catalogue, Vec<Stage>)> {
         let db = &mut self.service.store.connect(Workload::Sale).await?;
         let (books, catalogue, may_have_retries) = precheck::read(db, batch, self.currency).await?;
-        let accepted = batch.iter().zip(ids::consecutive(books.now)).map(|(request, id)| {
-            books
-                .accept(&catalogue, request, id)
-                .map_or_else(|it| Stage::refused(Error::Declined(it)), Stage::Candidate)
-        });
-        let mut stages: Vec<_> = accepted.collect();
+        let accepted = guesses::accept_all(db, (&books, &catalogue), batch, ids::consecutive(books.now)).await?;
+        let mut stages =
+            Vec::from_iter(accepted.into_iter().map(|it| it.map_or_else(Stage::refused, Stage::Candidate)));
         // Replays are checked last, so a retry is never refused because its own order used up the stock or the limit.
         if may_have_retries {
             replay_known(db, &mut Vec::from_iter(zip(batch, &mut stages))).await?;
@@ -203,13 +220,13 @@ impl Pipeline {
         let room = self.backlog.make_room(db, candidates.len()).await?;
         self.service.was_full.fetch_or(room < candidates.len(), Ordering::Relaxed);
         candidates.drain(room..).for_each(|stage| *stage = Stage::refused(Error::Overloaded));
-        Ok((books, stages))
+        Ok((books, catalogue, stages))
     }
 
     /// Answers the candidates that the gate refuses. Returns the admitted candidates, and separately the retries.
     async fn pass_gate<'a>(&self, books: &Books, items: Vec<Item<'a>>) -> (Vec<Item<'a>>, Vec<Item<'a>>) {
         let candidates: Vec<_> = items.iter().filter_map(|(_, stage)| stage.candidate()).collect();
-        self.counters.record_asked(&candidates);
+        self.counters.record_asked(books, &candidates);
         let admissions = self.service.gate.admit(books, &candidates).await;
 
         let (mut admitted, mut retries, mut refused) = (Vec::new(), Vec::new(), Vec::new());
@@ -244,7 +261,7 @@ impl Pipeline {
 
     /// Stores the candidates and publishes them to the queue. A candidate stays unanswered if it may or may not have
     /// been stored. The function returns only permanent errors, because splitting the batch can isolate their cause.
-    async fn reserve(&self, items: Vec<Item<'_>>) -> store::Result<()> {
+    async fn reserve(&self, books: &Books, items: Vec<Item<'_>>) -> store::Result<()> {
         let candidates: Vec<_> = items.iter().filter_map(|(_, stage)| stage.candidate()).collect();
         if candidates.is_empty() {
             return Ok(());
@@ -266,7 +283,7 @@ impl Pipeline {
             stored.is_some_and(|it| it.state.status == Status::Pending && it.fingerprint == candidate.fingerprint)
         };
         let unawaited: Vec<_> = candidates.into_iter().filter(|candidate| !is_awaited(candidate)).collect();
-        self.service.gate.withdraw(&unawaited).await;
+        self.service.gate.withdraw(books, &unawaited).await;
         match failure {
             Some(error) if error.class() == Class::Permanent => return Err(error),
             Some(error) => log_failure("answering 503", &error),

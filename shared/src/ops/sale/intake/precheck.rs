@@ -1,19 +1,39 @@
 //! Reads what the rules need to accept a batch of requests. Nothing is cached, so a change applies to the very next
 //! request. Nothing is locked, so the final decision is made by the worker that settles the request.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    time::{Duration, Instant},
+};
 
 use firstcome_core::{
     domain::{Ask, Currency, Kind, Record, Request},
     rules::{Books, Catalogue},
 };
 
-use crate::store::{
-    Db, Lock, Result, campaigns, coupons, customers, drops, invitations, present, products, records, usage,
+use crate::{
+    ops::books::locked::read_shared_capacities,
+    store::{Db, Lock, Result, campaigns, coupons, customers, drops, invitations, present, products, records, usage},
 };
+
+/// The most times that a batch is read. A further read is needed only if a drop ends during the previous read.
+const MAX_READS: usize = 4;
 
 /// Also returns whether any of the idempotency keys may be known. That is checked last.
 pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue, bool)> {
+    for _ in 1..MAX_READS {
+        let started = Instant::now();
+        let (books, catalogue, may_have_retries) = read_once(db, batch, currency).await?;
+        // The time is read last. If a product's drop has ended since the product was read, its next drop is in force.
+        let reading = books.now.minus(started.elapsed() + Duration::from_millis(1))..=books.now;
+        if !catalogue.products.values().flat_map(|it| &it.drop).any(|drop| reading.contains(&drop.terms.ends_at)) {
+            return Ok((books, catalogue, may_have_retries));
+        }
+    }
+    read_once(db, batch, currency).await
+}
+
+async fn read_once(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue, bool)> {
     let (mut skus, mut hold_ids, mut codes) = (HashSet::new(), Vec::new(), BTreeSet::new());
     let (mut campaign_ids, mut invitation_ids) = (BTreeSet::new(), Vec::new());
     let mut drop_ids = BTreeSet::new();
@@ -23,7 +43,7 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
                 hold_ids.extend(holds);
                 codes.extend(coupon.valid());
             }
-            Ask::Hold { .. } => {}
+            Ask::Hold { .. } | Ask::StaffOrder { .. } => {}
             Ask::Entry { drop, .. } => _ = drop_ids.insert(*drop),
             Ask::Claim { campaign, invitation } => {
                 campaign_ids.insert(*campaign);
@@ -39,9 +59,12 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
     let products = products::by_skus(db, &Vec::from_iter(skus)).await?;
     let products: HashMap<_, _> = products.into_iter().map(|product| (product.sku.clone(), product)).collect();
     books.holds = holds.into_iter().map(|hold| (hold.id, hold)).collect();
-    drop_ids.extend(products.values().filter_map(|product| product.drop));
-    books.drops = drops::by_ids(db, &Vec::from_iter(drop_ids)).await?.into_iter().map(|it| (it.stock, it)).collect();
-    // A hold can belong to a drop although its product has since left that drop. Only this rare case needs a query.
+    for drop in products.values().filter_map(|product| product.drop.as_deref()) {
+        drop_ids.remove(&drop.id);
+        books.drops.entry(drop.stock).or_insert_with(|| drop.clone());
+    }
+    // An entry can be for a later drop than its products' current one, and a hold can be from an earlier drop.
+    books.drops.extend(drops::by_ids(db, &Vec::from_iter(drop_ids)).await?.into_iter().map(|it| (it.stock, it)));
     let mut former = Vec::from_iter(books.holds.values().flat_map(Record::drops));
     former.retain(|stock| !books.drops.contains_key(stock));
     books.drops.extend(drops::by_stocks(db, &former).await?.into_iter().map(|it| (it.stock, it)));
@@ -56,9 +79,10 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
     for Request { customer, ask, .. } in batch {
         let limited = ask.skus().filter_map(|sku| products.get(sku)).filter(|it| it.stock.terms.limit.is_some());
         buyers.extend(limited.map(|product| (product.stock.id, customer)));
-        let drops = BTreeSet::from_iter(
-            ask.skus().filter_map(|sku| books.drop_by_id(products.get(sku)?.drop?)).map(|it| it.stock),
-        );
+        let drops = match ask {
+            Ask::Entry { drop, .. } => BTreeSet::from_iter(books.drop_by_id(*drop).map(|it| it.stock)),
+            _ => ask.skus().filter_map(|sku| Some(products.get(sku)?.drop.as_ref()?.stock)).collect(),
+        };
         entrants.extend(drops.into_iter().map(|drop| (drop, customer)));
         if let Ask::Claim { campaign, .. } = ask {
             claimants.extend(campaigns.get(campaign).map(|campaign| (campaign.stock.id, customer)));
@@ -70,6 +94,7 @@ pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<
 
     let stocks = products.values().map(|product| &product.stock).chain(campaigns.values().map(|it| &it.stock));
     books.stocks = stocks.map(|stock| (stock.id, stock.clone())).collect();
+    read_shared_capacities(db, &mut books).await?;
     let may_have;
     (books.now, books.uptime, may_have) = present::for_requests(db, batch).await?;
     let suspects = batch.iter().filter(|_| may_have.blocked_customers).map(|request| &request.customer);

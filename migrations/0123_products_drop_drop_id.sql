@@ -1,0 +1,1 @@
+ALTER TABLE products DROP COLUMN drop_id

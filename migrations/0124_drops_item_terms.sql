@@ -1,0 +1,1 @@
+ALTER TABLE drops ADD COLUMN item_terms BLOB NOT NULL

@@ -1,0 +1,5 @@
+CREATE TABLE IF NOT EXISTS guesses (
+    guesser BINARY(16) NOT NULL PRIMARY KEY,
+    wrong INT NOT NULL,
+    resets_at BIGINT NOT NULL
+) ENGINE = InnoDB
