@@ -305,7 +305,8 @@ CREATE TABLE guesses (
     guesser BINARY(16) NOT NULL,
     wrong INT NOT NULL,
     resets_at BIGINT NOT NULL,
-    PRIMARY KEY (guesser)
+    PRIMARY KEY (guesser),
+    KEY by_reset (resets_at)
 );
 
 -- The attempts at an import that have not ended normally. A row that is never removed shows that a worker was lost.

@@ -19,7 +19,9 @@ document.addEventListener("submit", (event) => {
   // An edit form keeps its original values in the hidden field `was`.
   const [sent, was] = [new FormData(form), new URLSearchParams(String(new FormData(form).get("was") ?? ""))];
   const bare = (/** @type {unknown} */ value) => String(value ?? "").replace(/\s|T/g, "");
-  const isChanged = form.dataset.watch?.split(" ").some((name) => bare(sent.get(name)) !== bare(was.get(name)));
+  // In `data-watch`, a star stands for the number of a table's row.
+  const watched = [...sent.keys()].filter((name) => form.dataset.watch?.split(" ").includes(name.replace(/\d+/, "*")));
+  const isChanged = watched.some((name) => bare(sent.get(name)) !== bare(was.get(name)));
   const usual = isChanged ? form.dataset.confirmChanged : form.dataset.confirm;
   const question = event.submitter?.dataset.confirm ?? (isTicked ? form.dataset.confirmTicked : usual);
   // The question shows the public value as the server will normalise it.

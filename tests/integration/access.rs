@@ -142,6 +142,7 @@ fn needed_scopes(Route { method, path, .. }: &Route) -> &'static [&'static str] 
         (true, _) => &[],
         (_, ["customers", _, "erase"] | ["drops", _, "draw"]) => &["admin"],
         (_, ["customers", _, "tokens"]) => &["tokens"],
+        (_, ["customers", _, "orders"]) => &["orders"],
         (_, ["imports", "customers"]) => &["customers"],
         (_, ["imports", _]) => &["catalogue"],
         (_, ["customers" | "invitations" | "mails", ..] | ["campaigns", _, "invitations", ..]) => &["customers"],

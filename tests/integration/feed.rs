@@ -91,6 +91,9 @@ async fn every_change_of_an_operator_is_told_and_nothing_personal_or_secret_is_k
     post(&format!("{campaign}/invitations/stop"), json!({})).await;
     let code = customer.claim(&id).await.json["code"].as_str().unwrap().to_owned();
     post(&format!("/v1/coupons/{code}/redeem"), json!({ "reference": "till-1" })).await;
+    post(&format!("/v1/coupons/{code}/release"), json!({ "reference": "till-1" })).await;
+    let gift = json!({ "lines": [{ "sku": "A", "quantity": 1 }], "note": "A guest" });
+    post("/v1/customers/customer-77/orders?wait=30", gift).await;
 
     let drop = shop.add_drop(&[("S", 1)], json!({ "public_source": "Beacon" })).await;
     admin.patch(&drop, json!({ "name": "Spring" })).await.expect(200);

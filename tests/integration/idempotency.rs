@@ -109,6 +109,8 @@ async fn every_post_that_creates_something_honours_the_key() {
     let creating =
         document["paths"].as_object().unwrap().iter().filter(|(_, it)| it["post"]["responses"]["201"].is_object());
     let mut paths = Vec::from_iter(creating.map(|(path, _)| path.as_str()));
+    // An exchange is identified by its `reference`, as a refund is.
+    paths.retain(|path| !path.ends_with("/exchanges"));
     paths.sort_by_key(|path| (*path != "/v1/products", path.len()));
     assert!(paths.len() >= 5, "{paths:?}");
 

@@ -42,6 +42,10 @@ async fn every_example_works_as_given_from_top_to_bottom() {
                 "cancel" if path.contains("orders") => {
                     _ = known.insert("orders", shop.customer("ada").order("SNEAKER-42", 1).await.id().into())
                 }
+                "exchanges" => {
+                    let order = crate::refunds::buy(&shop, "ada", firstcome_tests::cart(&[("SNEAKER-42", 1)])).await;
+                    known.insert("orders", order.id().into());
+                }
                 // Only a draw that has closed, and that has a public source, takes a value.
                 "draw" if method == Method::POST => continue,
                 "entries" if path.contains("/draw/") => continue,
@@ -88,6 +92,7 @@ async fn every_example_works_as_given_from_top_to_bottom() {
             if method == Method::POST && parts[2] == "imports" {
                 assert_eq!(shop.admin().await_import(reply.id()).await["created"], 1);
                 known.insert("imports", reply.id().into());
+                continue;
             }
             if let (Method::POST, Some(id)) =
                 (method, reply.json["id"].as_str().or(reply.json["data"][0]["id"].as_str()))

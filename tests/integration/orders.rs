@@ -71,8 +71,8 @@ async fn an_order_wins_all_of_its_lines_or_none() {
         "customer_id": "ada", "status": "confirmed", "reason": null, "version": 2, "discount": 0, "total": 5250,
         "currency": "USD", "payment_reference": null, "paid_at": null, "refunded_at": null,
         "lines": [
-            { "sku": "A", "name": "A", "quantity": 5, "unit_price": 1000, "discount": 0, "refunded_quantity": 0 },
-            { "sku": "B", "name": "B", "quantity": 1, "unit_price": 250, "discount": 0, "refunded_quantity": 0 },
+            { "sku": "A", "name": "A", "quantity": 5, "unit_price": 1000, "discount": 0, "refunded_quantity": 0, "exchanged_quantity": 0, "drop_id": null },
+            { "sku": "B", "name": "B", "quantity": 1, "unit_price": 250, "discount": 0, "refunded_quantity": 0, "exchanged_quantity": 0, "drop_id": null },
         ],
         "metadata": { "note": "'; ğüş 선물" },
     });

@@ -37,7 +37,7 @@ async fn held_units_cost_the_lower_of_their_own_price_and_todays() {
     shop.admin().patch("/v1/products/A", json!({ "price": 5_500 })).await.expect(200);
     let order =
         ada.post("/v1/orders?wait=30", json!({ "holds": [holds[0].id()], "lines": cart(&[("A", 1)])["lines"] })).await;
-    let line = |quantity, price| json!({ "sku": "A", "name": "A", "quantity": quantity, "unit_price": price, "discount": 0, "refunded_quantity": 0 });
+    let line = |quantity, price| json!({ "sku": "A", "name": "A", "quantity": quantity, "unit_price": price, "discount": 0, "refunded_quantity": 0, "exchanged_quantity": 0, "drop_id": null });
     assert_fields(
         &order.json,
         json!({ "status": "confirmed", "total": 15_500, "lines": [line(2, 5_000), line(1, 5_500)] }),

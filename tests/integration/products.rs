@@ -108,7 +108,7 @@ async fn every_spelling_of_a_sku_is_one_product_with_one_gate() {
     shop.drain().await;
     assert_eq!(shop.counts("AB1%20").await, [0, 1, 2]);
     let orders = admin.list("/v1/orders?sku=+AB1").await;
-    let line = json!({ "sku": "ab1", "name": "ab1", "quantity": 2, "unit_price": 1000, "discount": 0, "refunded_quantity": 0 });
+    let line = json!({ "sku": "ab1", "name": "ab1", "quantity": 2, "unit_price": 1000, "discount": 0, "refunded_quantity": 0, "exchanged_quantity": 0, "drop_id": null });
     assert_eq!(column(&orders, "lines"), [json!([line])]);
     shop.close().await;
 }

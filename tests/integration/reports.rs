@@ -24,7 +24,7 @@ async fn the_report_explains_each_unit_from_yesterday_until_now() {
     assert!(to > time(&order.json["created_at"]) && to.timestamp() <= Utc::now().timestamp() + 1);
     let by_kind = json!({
         "increase": 100, "decrease": -1, "order": -12, "hold": -18, "checkout": 0, "release": 2, "expire": 0,
-        "cancel": 4, "refund": 8, "correction": 0,
+        "cancel": 4, "refund": 8, "correction": 0, "exchange": 0,
     });
     assert_fields(&report["data"][0], json!({ "sku": "A", "opening": 0, "by_kind": by_kind, "closing": 83 }));
     assert_eq!(column(&admin.list("/v1/reports/stock?limit=1").await, "closing"), [83, 0]);

@@ -37,8 +37,11 @@ impl Page<'_> {
         months.map(|month| month.format("%Y-%m").to_string())
     }
 
-    fn clock(&self, time: &Timestamp) -> String {
-        time.in_zone(self.page.notation().zone).format("%H:%M").to_string()
+    /// The end has its date only if that is another day.
+    fn span(&self, drop: &Appointment) -> String {
+        let [start, end] = [drop.starts_at, drop.ends_at].map(|time| time.in_zone(self.page.notation().zone));
+        let until = end.format(if start.date_naive() == end.date_naive() { "%H:%M" } else { "%-d %b %H:%M" });
+        format!("{} – {until}", start.format("%H:%M"))
     }
 }
 

@@ -44,7 +44,7 @@ fn fields(page: &PageContext, filled_rows: usize, is_new: bool) -> Vec<Field> {
             .field("strict_order", "Strict order")
             .hint("An entry that needs more units than are free keeps those behind it from that product."),
         Text.field("early_access.group", "Early access: group").hint("As in the `groups` of customers' tokens."),
-        Text.field("early_access.code", "Early access: or a code").hint("Customers type it when they order."),
+        Text.field("early_access.code", "Early access: code").hint("In place of a group. Customers type it."),
         Time.field("early_access.starts_at", "Early access: start"),
         Number.field("early_access.units", "Early access: units"),
     ];
@@ -99,7 +99,9 @@ pub async fn new(page: PageContext) -> Answer {
     let form = match page.query.get("copy").and_then(|id| id.parse().ok()) {
         Some(id) => {
             let mut settings = drops::get(page.service(), id).await?.settings();
-            let date = page.query.get("date").and_then(|date| date.parse::<NaiveDate>().ok());
+            let zone = page.notation().zone;
+            let next_day = settings.terms.starts_at.max(clock::now()).in_zone(zone).date_naive().succ_opt();
+            let date = page.query.get("date").map_or(next_day, |date| date.parse::<NaiveDate>().ok());
             move_to(&mut settings, date.ok_or(FieldErrors::on("date", "must be a date, such as 2030-01-31"))?, &page);
             page.form(fields(&page, settings.items.len(), true), values(&page, settings))
         }
@@ -129,10 +131,15 @@ pub async fn create(form: Submission) -> Answer {
         return new(form.unsaved()).await;
     }
     let (once, mut items) = (Some(form.once()?), Items::default());
-    let drop =
-        form.read(&fields(&form, 0, true), |mut values| items.gather(&mut values).and_then(|()| from_fields(values)));
+    let drop = form.read(&fields(&form, 0, true), |mut values| {
+        // A drop with a mistyped year would only take its products off sale.
+        let end = values["ends_at"].as_str().and_then(|time| time.parse::<Timestamp>().ok());
+        let is_past = end.is_some_and(|end| end <= clock::now());
+        FieldErrors::check(is_past.then(|| FieldError::new("ends_at", "must be in the future")))?;
+        items.gather(&mut values).and_then(|()| from_fields(values))
+    });
     let created =
         async { drops::create_with_products(form.service(), &form.actor, once, drop?, items.new_products).await };
     let created = created.await.map_err(|error| TABLE.place_errors(error, &items.rows, PASTED));
-    form.after_creating(created, |found| super::drops::path(&found.drop.id), new).await
+    form.after_creating(created, |found| format!("/admin/drops/{}", found.drop.id), new).await
 }

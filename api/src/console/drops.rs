@@ -19,7 +19,7 @@ pub fn path(id: &DropId) -> String {
 }
 
 fn copy_fields() -> Vec<Field> {
-    vec![Date.field("date", "Date of the start").required()]
+    vec![Date.field("date", "Date of the start").hint("Empty: the next day.")]
 }
 
 fn value_fields() -> Vec<Field> {

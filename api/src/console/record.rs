@@ -123,7 +123,7 @@ impl Page<'_> {
         let skus = skus_left(&self.record);
         self.page.form(
             exchange(&skus),
-            serde_json::json!({ "from": skus.first().filter(|_| skus.len() == 1), "quantity": 1 }),
+            serde_json::json!({ "from": skus.first().filter(|_| skus.len() == 1), "quantity": 1, EXCHANGE_RESTOCK: true }),
         )
     }
 

@@ -4,11 +4,17 @@ use std::time::Duration;
 
 use askama::Template;
 use firstcome_core::{
-    domain::{CustomerId, Record, Status},
+    domain::{CustomerId, Email, Kind, Record, Status},
     input::{FieldErrors, NewStaffOrder, from_fields},
     rules::Declined,
 };
-use firstcome_shared::ops::{self, Error, sale};
+use firstcome_shared::ops::{
+    self, Error, customers,
+    sale::{
+        self,
+        search::{self, RecordSearch},
+    },
+};
 use serde_json::{Value, json};
 
 use super::{Answer, Control::*, Done, Field, Form, PageContext, Submission, form::Table, record};
@@ -68,6 +74,13 @@ fn at_sku(form: &Submission, rows: &[usize], sku: &str, message: &str) -> Error 
     FieldErrors::on(own.next().unwrap_or_default(), message).into()
 }
 
+/// Whether the customer has a customer record or an order.
+async fn is_known(form: &Submission, customer: &CustomerId) -> ops::Result<bool> {
+    let query = RecordSearch { customer_id: Some(customer.clone()), ..RecordSearch::default() };
+    let orders = search::list(form.service(), &form.actor, Kind::Order, &query, &Default::default()).await?;
+    Ok(!orders.data.is_empty() || customers::get(form.service(), &form.actor, customer).await.is_ok())
+}
+
 /// Puts the numbers of the filled rows into `rows`.
 async fn place(form: &Submission, key: &str, rows: &mut Vec<usize>) -> ops::Result<Record> {
     let order: NewStaffOrder = form.read(&fields(form), |mut values| {
@@ -80,6 +93,11 @@ async fn place(form: &Submission, key: &str, rows: &mut Vec<usize>) -> ops::Resu
     let typed: CustomerId =
         form.get("customer_id").unwrap_or_default().parse().map_err(|it| FieldErrors::on("customer_id", it))?;
     let customer = form.identify(Some(typed.clone())).await?.unwrap_or(typed);
+    // A mistyped address would otherwise become the id of a new customer, who would get the units.
+    if customer.as_str().parse::<Email>().is_ok() && !is_known(form, &customer).await? {
+        let rule = "is not the address of a customer. Check it, or add the customer first";
+        return Err(FieldErrors::on("customer_id", rule).into());
+    }
     let order = sale::submit_for(&form.app.intake, &form.actor, customer, key, order).await?.record;
     Ok(if order.state.status == Status::Pending { form.app.watcher.outcome(order, WAIT).await } else { order })
 }

@@ -36,16 +36,20 @@ pub async fn stock_report(app: App, actor: Actor, query: ReportQuery, style: Sty
         Style::Program => KINDS.map(<&str>::from).into(),
         Style::Spreadsheet(_) => vec!["added", "sold", "held"],
     };
-    let columns = [&["sku", "name", "from", "to", "opening"][..], &movements, &["closing"]].concat();
+    // Kinds that were added after the first release come last, so that no column moves.
+    let before_closing = movements.iter().take_while(|kind| **kind != "exchange").count();
+    let (early, late) = movements.split_at(before_closing);
+    let columns = [&["sku", "name", "from", "to", "opening"][..], early, &["closing"], late].concat();
     csv::export("stock", &columns, move |paging| async move {
         let report = books::report::stock_report(&app.service, &actor, &query, &paging, zone).await?;
         Ok(List { data: report.data, next: report.next }.map(|row| {
             let [from, to] = [row.from, row.to].map(|time| style.bound(time, zone));
-            let movements = match style {
+            let mut movements = match style {
                 Style::Program => row.by_kind.into_values().collect(),
                 Style::Spreadsheet(_) => vec![row.added(), row.sold, row.held],
             };
-            let counts = [row.opening].into_iter().chain(movements).chain([row.closing]);
+            movements.insert(before_closing, row.closing);
+            let counts = [row.opening].into_iter().chain(movements);
             [style.label(row.sku), style.label(row.name), from, to].into_iter().chain(counts.map(number)).collect()
         }))
     })

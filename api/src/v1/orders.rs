@@ -14,7 +14,7 @@ use crate::views;
 
 pub fn routes() -> Routes {
     routes!("orders": quote_order, place_order, list_orders, get_order, follow_order, extend_order, pay_order,
-        exchange_units, refund_part_of_order, refund_order, cancel_order, place_order_for_customer)
+        refund_part_of_order, refund_order, cancel_order, exchange_units, place_order_for_customer)
 }
 
 #[derive(Serialize, ToSchema)]

@@ -52,8 +52,10 @@ struct AdjustedProduct {
     #[serde(flatten)]
     #[schema(inline)]
     product: ProductView,
-    /// How many more units are held and sold than the `stock` that was sent. It is 0 if the supply now equals `stock`.
-    shortfall: i64,
+    /// How many more units are held and sold than the `stock` that was sent. It is 0 if the supply now equals `stock`,
+    /// and is left out unless `stock` was sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shortfall: Option<i64>,
 }
 
 /// Add or remove units, or set the supply
@@ -66,9 +68,12 @@ async fn adjust_stock(
     once: Once,
     Body(adjustment): Body<Adjustment>,
 ) -> Reply<AdjustedProduct> {
-    let key = once.key.map(|IdempotencyKey(key)| key);
+    let (key, sets_supply) = (once.key.map(|IdempotencyKey(key)| key), adjustment.stock.is_some());
     let (product, shortfall) = products::adjust(&call.service, &call.actor, &sku, key.as_deref(), adjustment).await?;
-    Ok(Json(AdjustedProduct { product: ProductView::new(&call, &call.actor, product), shortfall }))
+    Ok(Json(AdjustedProduct {
+        product: ProductView::new(&call, &call.actor, product),
+        shortfall: sets_supply.then_some(shortfall),
+    }))
 }
 
 /// Read a product's ledger, oldest first

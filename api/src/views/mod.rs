@@ -78,6 +78,7 @@ impl ProductView {
         let in_force =
             if actor.is_staff() { product.binding_drop() } else { product.drop_in_force(now).filter(may_know) };
         let deal = in_force.filter(|drop| !actor.is_staff() && now < drop.terms.ends_at);
+        let is_kept_for_hidden_drop = product.binding_drop().is_some_and(|drop| !may_know(&drop));
         let Terms { active, starts_at, ends_at, limit } = product.terms_in(in_force);
         let (payment_seconds, drop_id) =
             (product.time_to_pay(in_force.is_some()), product.drop.as_deref().filter(may_know).map(|drop| drop.id));
@@ -99,7 +100,11 @@ impl ProductView {
             price: deal.and_then(|drop| drop.item(stock.id).price).unwrap_or(price),
             regular_price: price,
             currency: app.settings.currency.to_string(),
-            available: deal.map_or(stock.available, |drop| drop.available(&stock)),
+            available: if is_kept_for_hidden_drop {
+                0
+            } else {
+                deal.map_or(stock.available, |drop| drop.available(&stock))
+            },
             held: actor.is_staff().then_some(stock.held),
             sold: actor.is_staff().then_some(stock.sold),
             limit_per_customer: limit,

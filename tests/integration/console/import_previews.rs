@@ -45,7 +45,7 @@ impl List<'_> {
             "price" | "stock" | "limit_per_customer" | "hold_seconds" | "payment_seconds" => json!(1_000 + serial),
             "starts_at" => time(2091),
             "ends_at" => time(2092),
-            "active" => json!(present != "true"),
+            "active" | "sold_between_drops" => json!(present != "true"),
             // An import also needs an extra option to lift a block or an opt-out.
             "status" if present == "active" => json!("blocked"),
             "unsubscribed" if present == "false" => json!(true),

@@ -184,3 +184,34 @@ async fn entries_for_tomorrow_are_open_while_today_sells_and_get_tomorrows_price
     assert_fields(&order.json, json!({ "status": "confirmed", "total": 1_500 }));
     shop.close().await;
 }
+
+#[tokio::test]
+async fn the_next_deal_leaves_the_units_for_the_last_offers_of_the_deal_before() {
+    let mut shop = Shop::without_workers().await;
+    shop.add_product("TV", 1, json!({})).await;
+    let change = in_seconds(3_600);
+    let deals = [
+        shop.add_deal(json!([{ "sku": "TV" }]), json!({ "ends_at": change })).await,
+        shop.add_deal(json!([{ "sku": "TV" }]), json!({ "starts_at": change })).await,
+    ];
+    let entry = shop.customer("ada").post(&format!("{}/entries", deals[0]), json!({ "skus": ["TV"] })).await;
+    change_over(&shop, &deals).await;
+    let order = shop.customer("bob").leave_order("TV").await;
+    shop.add_worker().await;
+    once(&shop, &entry, "offered").await;
+    shop.admin().await_status(&order, "rejected").await;
+    shop.close().await;
+}
+
+#[tokio::test]
+async fn a_later_deal_takes_its_presale_along_and_does_not_resume_a_product_in_todays_deal() {
+    let shop = Shop::without_workers().await;
+    let ([_, later], admin) = (two_deals(&shop, 1, &in_seconds(3_600)).await, shop.admin());
+    let early = json!({ "code": "FANS", "starts_at": "2090-01-01T09:00:00Z", "units": 1 });
+    admin.patch(&later, json!({ "starts_at": "2090-01-01T10:00:00Z", "early_access": early })).await.expect(200);
+    admin.patch("/v1/products/TV", json!({ "active": false })).await.expect(200);
+    let moved = admin.patch(&later, json!({ "starts_at": "2090-01-08T10:00:00Z", "paused": false })).await.expect(200);
+    assert_eq!(time(&moved["early_access"]["starts_at"]), time(&json!("2090-01-08T09:00:00Z")));
+    shop.customer("ada").order("TV", 1).await.expect_problem(409, "inactive");
+    shop.close().await;
+}

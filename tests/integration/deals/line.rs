@@ -81,3 +81,23 @@ async fn offers_are_spread_over_time_and_no_direct_order_takes_their_units_meanw
     assert!(times.windows(2).all(|pair| (pair[0] - pair[1]).num_milliseconds() >= 500), "{times:?}");
     shop.close().await;
 }
+
+#[tokio::test]
+async fn under_strict_order_no_other_tier_takes_the_seats_that_the_first_entry_waits_for() {
+    let shop = Shop::open().await;
+    for sku in ["FRONT", "BACK"] {
+        shop.add_product(sku, 50, json!({})).await;
+    }
+    let terms = json!({ "capacity": 2, "limit_per_customer": 2, "strict_order": true });
+    let hall = shop.add_deal(json!([{ "sku": "FRONT" }, { "sku": "BACK" }]), terms).await;
+    let orders = [shop.customer("ada").order("FRONT", 1).await, shop.customer("bob").order("BACK", 1).await];
+    let (pair, single) = (enter(&shop, "cem", &hall, "FRONT", 2).await, enter(&shop, "dee", &hall, "BACK", 1).await);
+    shop.admin().post(&orders[0].action("cancel"), json!({})).await.expect(200);
+    let is_served =
+        async || shop.sql("SELECT 1 FROM drops WHERE due_at > UNIX_TIMESTAMP() * 1000 + 5000").await.len() == 1;
+    firstcome_tests::until("a worker has looked at the line", is_served).await;
+    shop.admin().post(&orders[1].action("cancel"), json!({})).await.expect(200);
+    once(&shop, &pair, "offered").await;
+    assert_eq!(shop.admin().get(&single.path()).await.outcome(), "waiting");
+    shop.close().await;
+}

@@ -2,6 +2,8 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+use super::{CustomerId, Fingerprint};
+
 /// A presale code. People type it from a poster or a mail, so letter case, spaces and dashes make no difference.
 #[derive(Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct AccessCode(pub String);
@@ -12,6 +14,11 @@ impl AccessCode {
     /// A customer may send this many wrong codes within [`Self::GUESSING_PERIOD`].
     pub const MAX_GUESSES: i64 = 10;
     pub const GUESSING_PERIOD: Duration = Duration::from_mins(10);
+
+    /// Returns the key under which the customer's wrong codes are counted.
+    pub fn guesser(customer: &CustomerId) -> Fingerprint {
+        Fingerprint::of(&("access code", customer))
+    }
 
     pub fn matches(&self, typed: &Self) -> bool {
         self.characters() == typed.characters()

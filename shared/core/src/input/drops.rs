@@ -97,8 +97,9 @@ impl NewDrop {
     pub fn into_parts(self) -> (DropSettings, DropPatch) {
         let terms = DropTerms::between(self.starts_at, self.ends_at);
         let patch = DropPatch {
+            // A new drop without products gets the error about an empty list.
+            skus: self.skus.or(self.items.is_none().then(Vec::new)),
             items: self.items,
-            skus: self.skus,
             limit_per_customer: Some(self.limit_per_customer),
             capacity: Some(self.capacity),
             visible_from: Some(self.visible_from),
@@ -146,9 +147,7 @@ impl DropSettings {
             .into_iter()
             .filter(|(_, is_broken, _)| *is_broken)
             .map(|(field, _, rule)| FieldError::new(field, rule));
-        let others =
-            [list_error("items", &self.skus(), Self::MAX_ITEMS), window_error(Some(*starts_at), Some(*ends_at))];
-        others.into_iter().flatten().chain(broken).collect()
+        window_error(Some(*starts_at), Some(*ends_at)).into_iter().chain(broken).collect()
     }
 }
 
@@ -228,13 +227,16 @@ impl DropPatch {
             .then(|| FieldError::new("skus", "cannot be given together with `items`"));
         let given = self.items.map(|items| Vec::from_iter(items.into_iter().map(|Object(item)| item)));
         let given = given.or(self.skus.map(|skus| skus.into_iter().map(NewItem::unchanged).collect()));
+        // A drop that is over may have lost all of its products, which must not keep it from being archived.
+        let has_list = given.is_some();
         let apply = |item: NewItem| item.clone().apply(old.item(&item.sku));
         let new = DropSettings {
             name,
             items: given.map_or(old.items.clone(), |it| it.into_iter().map(apply).collect()),
             terms,
         };
-        let field_errors = new.field_errors().into_iter().chain(both).collect();
+        let list = list_error("items", &new.skus(), DropSettings::MAX_ITEMS).filter(|_| has_list);
+        let field_errors = list.into_iter().chain(new.field_errors()).chain(both).collect();
         (new, field_errors)
     }
 }

@@ -145,7 +145,7 @@ pub struct Adjustment {
     available: Option<Units>,
     version: Option<i64>,
     /// The supply: the available, held and sold units together. It never takes away units that are held or sold.
-    stock: Option<Units>,
+    pub stock: Option<Units>,
     pub note: Option<Note>,
 }
 

@@ -131,7 +131,7 @@ impl NewStaffOrder {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"reference": "swap-1", "from": "SNEAKER-42", "to": "SNEAKER-43", "quantity": 1, "restock": true})))]
+#[schema(examples(json!({"reference": "swap-1", "from": "SNEAKER-42", "to": "SNEAKER-42", "quantity": 1, "restock": false})))]
 pub struct NewExchange {
     /// Your id of the exchange. A retry with the same reference and the same body is idempotent.
     reference: Reference,

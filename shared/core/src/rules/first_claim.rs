@@ -48,8 +48,16 @@ impl Books {
 
     /// Returns the stock's available units that no entry of any drop could get.
     pub(super) fn unclaimed(&self, stock: &Stock) -> i64 {
-        let lines = self.rival_lines.iter().filter(|drop| !drop.stage(self.now).is_over());
-        stock.available - lines.map(|drop| drop.units_owed(stock, self.now)).sum::<i64>()
+        stock.available - self.owed_to_rivals(stock, |_| true)
+    }
+
+    /// Returns the stock's available units that the entries of the selected [rival lines](Self::rival_lines) could get.
+    pub(super) fn owed_to_rivals(&self, stock: &Stock, selects: impl Fn(&ProductDrop) -> bool) -> i64 {
+        // The batch's own drops count too, because their entries may have been settled only just now.
+        let is_further = |drop: &&ProductDrop| selects(drop) && self.rival_lines.iter().all(|it| it.id != drop.id);
+        let lines = self.rival_lines.iter().filter(|drop| selects(drop)).chain(self.drops.values().filter(is_further));
+        let lines = lines.filter(|drop| !drop.stage(self.now).is_over());
+        lines.map(|drop| drop.units_owed(stock, self.now)).sum()
     }
 
     /// Whether the drop has `units` of the stock left within its caps. `in_all` are the request's units of all the
@@ -69,10 +77,13 @@ impl Books {
         let lines = record.details.lines();
         lines.iter().filter(|line| line.wanted() > 0).find(|line| {
             let Some(stock) = self.stocks.get(&line.stock) else { return false };
-            let Some(drop) = line.drop.and_then(|drop| self.drops.get(&drop)) else {
-                let is_by_staff = record.details.by_staff().is_some();
-                return line.wanted() > if is_by_staff { self.unclaimed(stock) } else { stock.available };
-            };
+            // The next sale must leave the units for the last offers of a drop that has just ended.
+            let has_ended = |drop: &ProductDrop| drop.terms.ends_at <= record.created_at();
+            let yields_to = |drop: &ProductDrop| record.details.by_staff().is_some() || has_ended(drop);
+            if line.wanted() > stock.available - self.owed_to_rivals(stock, yields_to) {
+                return true;
+            }
+            let Some(drop) = line.drop.and_then(|drop| self.drops.get(&drop)) else { return false };
             let in_all: i64 = lines.iter().filter(|other| other.drop == line.drop).map(OrderLine::wanted).sum();
             let early_units = drop.terms.early_access.as_ref().map_or(0, |early| early.units);
             line.early && drop.tally.early_units + in_all > early_units

@@ -61,14 +61,16 @@ impl Books {
             require(self.fits_in(&drop, stock, (line.quantity, units), true), LatePaymentFault::OthersWait)?;
         }
         require(line.quantity <= stock.available, LatePaymentFault::SoldOut)?;
-        require(line.quantity <= self.unclaimed(stock), LatePaymentFault::OthersWait)
+        // Like a new order, the order need not leave units for a later drop that has not started.
+        let yields_to = |it: &ProductDrop| is_by_staff || Some(it.stock) == line.drop || it.terms.starts_at <= self.now;
+        require(line.quantity <= stock.available - self.owed_to_rivals(stock, yields_to), LatePaymentFault::OthersWait)
     }
 
     /// Whether the product is now in another drop than `own`, so that the order would bypass that drop's limit and line.
     /// A drop that merely comes next after the order's own drop is no obstacle until it sells.
     fn would_bypass_a_drop(&self, line: &OrderLine, own: Option<&ProductDrop>) -> bool {
         let in_force = self.products.get(&line.stock).and_then(|product| product.drop_in_force(self.now));
-        let other = in_force.filter(|drop| Some(drop.stock) != line.drop);
+        let other = in_force.filter(|drop| Some(drop.stock) != line.drop && self.now < drop.terms.ends_at);
         other.is_some_and(|other| other.terms.sells_at(self.now) || own.is_none_or(|own| own.terms.archived))
     }
 }

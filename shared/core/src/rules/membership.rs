@@ -50,8 +50,11 @@ impl Product {
         now: Timestamp,
     ) -> (Self, bool) {
         let (mut product, is_over) = (self.clone(), terms.archived || terms.called_off.is_some());
+        // Resuming a later drop must not put a product on sale that was paused in today's sale.
+        let sells_sooner = self.drop.as_ref().is_some_and(|it| (now..terms.ends_at).contains(&it.terms.ends_at));
+        let is_next_sale = terms.sells_at(now) || !self.sold_between_drops && !sells_sooner;
         let own = &mut product.stock.terms;
-        own.active |= resumes && !self.archived && !is_over;
+        own.active |= resumes && is_next_sale && !self.archived && !is_over;
         if self.outlives_drop(neighbours) {
             return (product, !is_over);
         }

@@ -64,8 +64,8 @@ pub struct Books {
     pub entrants: HashMap<(StockId, CustomerId), Entrant>,
     /// For late payments: the products of the orders, each with its current drop.
     pub products: HashMap<StockId, Product>,
-    /// For staff orders, exchanges and late payments: the drops whose entries want the same products. The counts of
-    /// these copies include the pending entries.
+    /// The drops whose entries want the same products. Staff orders, exchanges and late payments need all of them, with
+    /// the pending entries included in their counts. Other requests need only the drops that have ended.
     pub rival_lines: Vec<ProductDrop>,
     /// For expiry: the entries whose offer has not been mailed yet.
     pub unmailed_offers: HashSet<RecordId>,
@@ -94,6 +94,8 @@ pub struct Changes {
     /// The entries that have left a draw, each with the id of its drop's stock.
     pub ended_tickets: Vec<(StockId, RecordId)>,
     pub ended_choices: Vec<Choice>,
+    /// For each request that was rejected as sold out in a drop, the stocks of the drop and of the product that ran out.
+    pub sold_out: Vec<(StockId, StockId)>,
 }
 
 /// What a committed transaction changed.

@@ -84,6 +84,10 @@ impl Books {
         match claims.iter().find(|(.., stock)| quantity <= drop.available(stock)) {
             _ if catalogue.blocked.contains(customer) => _ = self.withdraw(entry, Refusal::CustomerBlocked),
             _ if claims.is_empty() => _ = self.withdraw(entry, allowed.err().unwrap_or(Refusal::LimitReached)),
+            // Any other product would take the places of the capacity that the entry waits for.
+            None if drop.capacity_supply().is_some_and(|it| it.available < quantity) => {
+                round.kept_back.extend(&drop.members)
+            }
             None => round.kept_back.extend(claims.iter().map(|(.., stock)| stock.id)),
             Some(_) if needs_mail && round.mails == 0 || drop.offers_allowed(self.now) == 0 => {
                 round.is_throttled = true

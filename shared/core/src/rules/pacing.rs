@@ -7,9 +7,11 @@ const MICROS_PER_SECOND: i64 = 1_000_000;
 const CATCH_UP_MICROS: i64 = 200_000;
 
 impl ProductDrop {
-    /// Returns the time between two offers and the time at which the next offer is due, both in microseconds.
+    /// Returns the time between two offers and the time at which the next offer is due, both in microseconds. There is no
+    /// pace after the drop's end, because the last offers would otherwise go on for hours.
     fn pace(&self, now: Timestamp) -> Option<(i64, i64)> {
-        let (interval, now) = (MICROS_PER_SECOND / self.terms.offers_per_second?, now.millis() * 1_000);
+        let rate = self.terms.offers_per_second.filter(|_| now < self.terms.ends_at)?;
+        let (interval, now) = (MICROS_PER_SECOND / rate, now.millis() * 1_000);
         let earliest = now - (CATCH_UP_MICROS - interval).max(0);
         // The upper bound matters after the clock has stepped back.
         Some((interval, self.tally.next_offer_micros.unwrap_or(now).clamp(earliest, now + interval)))
@@ -34,7 +36,11 @@ mod tests {
     #[test]
     fn a_worker_that_comes_every_70_ms_keeps_close_to_the_rate_and_never_far_above_it() {
         for rate in [1, 3, 10, 250, 10_000] {
-            let terms = DropTerms { offers_per_second: Some(rate), ..DropTerms::default() };
+            let terms = DropTerms {
+                offers_per_second: Some(rate),
+                ends_at: Timestamp::from_millis(10_000),
+                ..DropTerms::default()
+            };
             let mut drop =
                 ProductDrop::new(DropId::from_bytes([1; 16]), StockId(1), String::new(), terms, Draw::new([0; 32]));
             let mut times = Vec::new();
@@ -48,6 +54,7 @@ mod tests {
             let within_a_second =
                 |start: &i64| times.partition_point(|it| *it < start + 1_000) - times.partition_point(|it| it < start);
             assert!(times.iter().map(within_a_second).max().unwrap() as i64 <= rate + rate / 5, "{rate}");
+            assert_eq!(drop.offers_allowed(drop.terms.ends_at), usize::MAX);
         }
     }
 }

@@ -6,7 +6,12 @@ use crate::domain::{Coupon, CouponStatus, Kind, LedgerKind, OrderLine, Record, R
 impl Books {
     /// Gives a pending record its outcome.
     pub fn settle(&mut self, record: &Record) -> Record {
-        self.decide(record, self.check(record))
+        let checked = self.check(record);
+        if checked == Err(Refusal::SoldOut) {
+            let short = self.first_short_order_line(record);
+            self.changes.sold_out.extend(short.and_then(|line| Some((line.drop?, line.stock))));
+        }
+        self.decide(record, checked)
     }
 
     pub(super) fn decide(&mut self, record: &Record, checked: Result<(), Refusal>) -> Record {

@@ -27,12 +27,22 @@ pub struct LockedBooks {
     pub mailable: HashSet<CustomerId>,
     /// Whether the installation sends mail. [`Self::read_present`] reads it from MySQL.
     sends_mail: bool,
+    /// Whether entries wait in any drop at all. [`Self::read_present`] reads this too.
+    pub has_lines: bool,
 }
 
 impl LockedBooks {
     /// Wraps books whose rows this transaction has already locked.
     pub fn new(tx: Tx, books: Books) -> Self {
-        Self { books, tx, stuck: BTreeSet::new(), authors: HashMap::new(), mailable: HashSet::new(), sends_mail: false }
+        Self {
+            books,
+            tx,
+            stuck: BTreeSet::new(),
+            authors: HashMap::new(),
+            mailable: HashSet::new(),
+            sends_mail: false,
+            has_lines: false,
+        }
     }
 
     /// Locks one stock, to change its count or its settings.
@@ -129,7 +139,8 @@ impl LockedBooks {
 
     /// Reads the time, the outages and whether mail is on. Call it after taking locks, so that times never go back.
     pub async fn read_present(&mut self) -> Result<()> {
-        (self.books.now, self.books.uptime, self.sends_mail) = present::with_mail_switch(&mut self.tx).await?;
+        (self.books.now, self.books.uptime, self.sends_mail, self.has_lines) =
+            present::for_changes(&mut self.tx).await?;
         Ok(())
     }
 

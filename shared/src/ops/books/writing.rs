@@ -68,9 +68,13 @@ async fn write_campaigns(tx: &mut Tx, books: &Books, changes: &Changes) -> Resul
 
 async fn write_drops(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()> {
     let changed = Vec::from_iter(changes.drops.iter().map(|stock| &books.drops[stock]));
-    drops::save_tallies(tx, &changed).await?;
+
     let mut due = drop_items::with_waiting_entries(tx, &Vec::from_iter(changes.replenished.iter().copied())).await?;
     due.extend(changed.iter().filter(|drop| drop.line_work(books.now).is_some()).map(|drop| drop.stock));
+    if !changed.is_empty() && due.iter().any(|stock| !changes.drops.contains(stock)) {
+        drops::lock_rows(tx, &Vec::from_iter(changes.drops.iter().chain(&due).copied())).await?;
+    }
+    drops::save_tallies(tx, &changed).await?;
     drops::wake_lines(tx, &due).await?;
     unmet_demand::add(tx, &unmet(changes)).await?;
     drops::save_entrants(tx, &Vec::from_iter(changes.entrants.iter().map(|key| (key, books.entrants[key])))).await?;
@@ -80,20 +84,13 @@ async fn write_drops(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()
     choices::remove(tx, &changes.ended_choices).await
 }
 
-/// Counts the entries that have lost at their drop's end, and the order lines of requests that were rejected as sold out.
+/// Counts the entries that have lost at their drop's end, and the requests that were rejected as sold out.
 fn unmet(changes: &Changes) -> unmet_demand::Counts {
     let mut counts = unmet_demand::Counts::new();
-    for record in changes.records.iter().map(|change| &change.record) {
-        match (record.state.reason, record.details.as_entry()) {
-            (Some(Refusal::Ended), Some(entry)) => {
-                counts.entry((entry.line.stock, entry.choices[0].stock)).or_default().entries += 1;
-            }
-            (Some(Refusal::SoldOut), None) => {
-                let keys = record.details.lines().iter().filter_map(|line| Some((line.drop?, line.stock)));
-                keys.for_each(|key| counts.entry(key).or_default().requests += 1);
-            }
-            _ => {}
-        }
+    let lost = changes.records.iter().map(|change| &change.record).filter(|it| it.state.reason == Some(Refusal::Ended));
+    for entry in lost.filter_map(|record| record.details.as_entry()) {
+        counts.entry((entry.line.stock, entry.choices[0].stock)).or_default().entries += 1;
     }
+    changes.sold_out.iter().for_each(|item| counts.entry(*item).or_default().requests += 1);
     counts
 }

@@ -114,9 +114,7 @@ pub async fn update(service: &Service, actor: &Actor, id: DropId, patch: DropPat
         let resumes = patch.paused == Some(false) && !found.stage(now).is_over();
         let has_entries = record_lines::has_any(&mut locked.tx, stock).await?;
         let (mut new, field_errors) = patch.apply(&old);
-        if has_entries {
-            found.drop.postpone_early_access(&mut new.terms, now);
-        }
+        found.drop.postpone_early_access(&mut new.terms, now);
         let objections =
             found.objections(&new, has_entries, now).into_iter().map(|(field, rule)| FieldError::new(field, rule));
         FieldErrors::check(field_errors.into_iter().chain(objections))?;

@@ -44,7 +44,7 @@ async fn read(
 ) -> Result<BTreeMap<Key, DropWithProducts>> {
     let starts = Vec::from_iter(BTreeSet::from_iter(by_drop.keys().map(|(_, start)| *start)));
     let found = drops::starting_at(&mut chunk.locked.tx, &starts).await?.into_iter();
-    let own = found.filter(|(start, _, _, name)| by_drop.contains_key(&(name.to_lowercase(), *start)));
+    let own = found.filter(|(start, _, name)| by_drop.contains_key(&(name.to_lowercase(), *start)));
     let stocks = Vec::from_iter(BTreeSet::from_iter(own.map(|(_, stock, ..)| stock)));
     let (applies, locked) = (chunk.applies(), &mut chunk.locked);
     if applies {
@@ -101,6 +101,12 @@ async fn take_drop(
         let Some(new) = item.apply(row, &sku, planned.as_ref()) else { continue };
         let objections = stored.iter().flat_map(|found| found.objections(&new, has_entries, now));
         let mut field_errors = Vec::from_iter(objections.map(|(field, rule)| FieldError::new(field, rule)));
+        // The name and the start still identify the old drop, so the row cannot create its replacement.
+        let is_gone = drop.terms.called_off.is_some() || drop.terms.archived;
+        if is_gone && (now < drop.terms.starts_at || planned.as_ref() != Some(&new)) {
+            let rule = "belongs to a drop that was called off or archived; remove the row, or choose another name";
+            field_errors = vec![FieldError::new("name", rule)];
+        }
         if let Err(Error::Invalid(errors) | Error::Overlap(errors, _)) = members.check(&new) {
             field_errors.extend(errors.0);
         }

@@ -1,7 +1,7 @@
 //! Reads the lines that have first claim on a product, for the changes that take its units outside a drop's order of
-//! arrival: staff orders, exchanges and late payments.
+//! arrival: staff orders, exchanges, late payments, and the sale that follows the drop.
 
-use firstcome_core::domain::StockId;
+use firstcome_core::domain::{Kind, Record, StockId};
 
 use super::arrival::PendingInDrops;
 use crate::{
@@ -32,4 +32,14 @@ pub async fn read(LockedBooks { tx, books, .. }: &mut LockedBooks, stocks: &[Sto
     books.add_pending_demand(&pending);
     read_shared_capacities(tx, books).await?;
     Ok(is_complete)
+}
+
+/// Adds the drops of the batch's products that have ended, but have not made their last offers yet.
+pub async fn add_closing(LockedBooks { tx, books, has_lines, .. }: &mut LockedBooks, batch: &[Record]) -> Result<()> {
+    let buyers = batch.iter().filter(|record| *has_lines && matches!(record.kind, Kind::Order | Kind::Hold));
+    let stocks = Vec::from_iter(std::collections::BTreeSet::from_iter(buyers.flat_map(Record::stocks)));
+    let mut closing = drop_items::closing(tx, &stocks).await?;
+    closing.retain(|stock| !books.drops.contains_key(stock) && books.rival_lines.iter().all(|known| known.stock != *stock));
+    books.rival_lines.extend(drops::by_stocks(tx, &closing).await?);
+    Ok(())
 }

@@ -11,6 +11,7 @@ use super::{
     arrival::{PendingInDrops, first_left_out, locked_in_drops, set_aside_long_locked},
     batch_size::{MAX_SETTLED, Progress, in_transactions, split_off_excess},
     foreign::notice_foreign_messages,
+    rival_lines,
     set_aside::{can_move, isolate_damaged_stocks, set_aside_failing},
     staff_orders,
 };
@@ -147,6 +148,7 @@ async fn settle_once(service: &Service, ids: &[RecordId], source: Source, lock: 
     let left_out = first_left_out(service, &mut locked.tx, &drops, &batch, end.unwrap_or_default()).await?;
     defer_out_of_order(&mut batch, left_out);
     staff_orders::prepare(&mut locked, &mut batch).await?;
+    rival_lines::add_closing(&mut locked, &batch).await?;
     for record in &batch {
         if locked.books.settle(record).state.reason == Some(Refusal::InternalError) {
             tracing::error!(id = %record.id, "rejecting a record whose stored details are unusable");

@@ -66,7 +66,7 @@ pub async fn set(
     touched: &[StockId],
     evicted: &[(StockId, StockId)],
 ) -> Result<()> {
-    tx.defer(sql!("DELETE FROM drop_items WHERE drop_stock_id = {}", drop.stock)).await?;
+    tx.defer(sql!("DELETE i FROM drop_items i FORCE INDEX (by_drop) WHERE drop_stock_id = {}", drop.stock)).await?;
     for (other, product) in evicted {
         tx.defer(sql!("DELETE FROM drop_items WHERE drop_stock_id = {} AND stock_id = {}", other, product)).await?;
     }
@@ -83,6 +83,11 @@ pub async fn set(
 /// Returns the drops of these products in which entries wait.
 pub async fn with_waiting_entries(db: &mut Db, products: &[StockId]) -> Result<Vec<StockId>> {
     db.all_for(products, || having_waiting_entries(products)).await
+}
+
+/// Like [`with_waiting_entries`], but returns only the drops whose end has passed.
+pub async fn closing(db: &mut Db, products: &[StockId]) -> Result<Vec<StockId>> {
+    db.all_for(products, || sql!("{} AND i.ends_at <= {}", having_waiting_entries(products), NOW)).await
 }
 
 /// Like [`with_waiting_entries`], but also returns the drops that have a pending request. It is one statement, so that

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use firstcome_core::domain::{CustomerId, Draw, DropId, Entrant, ProductDrop, Status, StockId, Timestamp};
+use firstcome_core::domain::{CustomerId, Draw, DropId, DropTerms, Entrant, ProductDrop, Status, StockId, Timestamp};
 
 use super::{Page, stocks::select_pairs};
 use crate::store::db::{
@@ -60,25 +60,28 @@ pub async fn list(db: &mut Db, archived: bool, page: &Page<DropId>) -> Result<Ve
     db.all(select(sql!("id"), sql!("WHERE {} = {} {}", is_archived, archived, page.descending("d.id")))).await
 }
 
-/// Returns the start, the stock, the id and the name of the first drops that start in this period, earliest first.
+/// Returns the id, the name and the terms of the first drops that start in this period, earliest first.
 pub async fn starting_in(
     db: &mut Db,
     period: Range<Timestamp>,
     limit: usize,
-) -> Result<Vec<(Timestamp, StockId, DropId, String)>> {
-    let condition = sql!("w.closes_at >= {} AND w.closes_at < {}", period.start, period.end);
+) -> Result<Vec<(DropId, String, DropTerms)>> {
+    let rows = by_start(sql!("w.closes_at >= {} AND w.closes_at < {}", period.start, period.end));
     let is_live = Fragment("NOT JSON_CONTAINS(CONVERT(d.terms USING utf8mb4), 'true', '$.archived')");
-    db.all(sql!("{} AND {} ORDER BY w.closes_at, d.name LIMIT {}", by_start(condition), is_live, limit)).await
+    db.all(sql!("SELECT d.id, d.name, d.terms {} AND {} ORDER BY w.closes_at, d.name LIMIT {}", rows, is_live, limit))
+        .await
 }
 
-/// Like [`starting_in`], for all drops that start at one of these times.
-pub async fn starting_at(db: &mut Db, times: &[Timestamp]) -> Result<Vec<(Timestamp, StockId, DropId, String)>> {
-    db.all_for(times, || by_start(sql!("w.closes_at IN ({})", List(times)))).await
+/// Returns the start, the stock and the name of each drop that starts at one of these times.
+pub async fn starting_at(db: &mut Db, times: &[Timestamp]) -> Result<Vec<(Timestamp, StockId, String)>> {
+    let select =
+        || sql!("SELECT w.closes_at, d.stock_id, d.name {}", by_start(sql!("w.closes_at IN ({})", List(times))));
+    db.all_for(times, select).await
 }
 
 fn by_start(condition: Sql) -> Sql {
     sql!(
-        "SELECT w.closes_at, d.stock_id, d.id, d.name FROM draws w FORCE INDEX (by_has_work) STRAIGHT_JOIN drops d \
+        "FROM draws w FORCE INDEX (by_has_work) STRAIGHT_JOIN drops d \
          FORCE INDEX (PRIMARY) ON d.stock_id = w.stock_id WHERE w.has_work IN (0, 1) AND {}",
         condition
     )
@@ -100,6 +103,12 @@ pub async fn due_lines(db: &mut Db) -> Result<Vec<(StockId, Timestamp)>> {
 /// one of those locks, so it runs entirely before or after this change.
 pub async fn set_due_at(tx: &mut Tx, stock: StockId, at: Option<Timestamp>) -> Result<()> {
     tx.defer(sql!("UPDATE drops SET due_at = {} WHERE stock_id = {}", at, stock)).await
+}
+
+/// Locks these drops' rows in the order of their keys, so that changing them in any other order cannot deadlock.
+pub async fn lock_rows(tx: &mut Tx, stocks: &[StockId]) -> Result<()> {
+    let rows = sql!("FROM drops FORCE INDEX (PRIMARY) WHERE stock_id IN ({})", List(stocks));
+    tx.all::<StockId>(sql!("SELECT stock_id {} ORDER BY stock_id FOR UPDATE", rows)).await.map(drop)
 }
 
 /// Makes these drops' lines due for a worker. For each drop, the caller must hold its lock or that of one of its products.

@@ -1,7 +1,9 @@
 //! Erases a customer from the tables that name them. Each statement uses an index, so the cost depends only on that
 //! customer's rows.
 
-use firstcome_core::domain::{ChannelId, CustomerId, Delivery, DropTerms, Record, RecordId, StockId, Timestamp};
+use firstcome_core::domain::{
+    AccessCode, ChannelId, CustomerId, Delivery, DropTerms, Record, RecordId, StockId, Timestamp,
+};
 
 use super::stocks::pairs;
 use crate::store::db::{
@@ -79,6 +81,7 @@ pub async fn lock_out_workers(tx: &mut Tx, customer: &CustomerId) -> Result<()> 
 
 /// Returns how many rows named the customer. The customer's invitations can no longer be used to claim.
 pub async fn remove_customer(tx: &mut Tx, customer: &CustomerId, anonymous_id: &CustomerId) -> Result<usize> {
+    tx.defer(sql!("DELETE FROM guesses WHERE guesser = {}", AccessCode::guesser(customer))).await?;
     tx.execute(sql!(
         "DELETE FROM customers WHERE id = {0}; \
          UPDATE invitations FORCE INDEX (by_customer) SET customer_id = {1}, mailed_to = NULL, \

@@ -35,5 +35,9 @@ pub async fn add(db: &mut Db, wrong: &BTreeMap<Fingerprint, i64>, resets_at: Tim
 
 /// Removes up to `limit` counts that have run out.
 pub async fn prune(db: &mut Db, limit: usize) -> Result<usize> {
-    db.execute(sql!("DELETE FROM guesses WHERE resets_at <= {} LIMIT {}", NOW, limit)).await
+    // The rows are found without locks and deleted by key, so that no request waits for a scan.
+    let select = sql!("SELECT guesser FROM guesses FORCE INDEX (by_reset) WHERE resets_at <= {} LIMIT {}", NOW, limit);
+    let old @ [_, ..] = &db.all::<Fingerprint>(select).await?[..] else { return Ok(0) };
+    let rows = sql!("guesser IN ({}) AND resets_at <= {}", List(old), NOW);
+    db.execute(sql!("DELETE g FROM guesses g FORCE INDEX (PRIMARY) WHERE {}", rows)).await
 }

@@ -12,9 +12,10 @@ pub struct MayHave {
     pub retries: bool,
 }
 
-/// Also returns whether the installation sends mail.
-pub async fn with_mail_switch(db: &mut Db) -> Result<(Timestamp, Uptime, bool)> {
-    db.one(select(SENDS_MAIL.into())).await
+/// Also returns whether the installation sends mail, and whether entries wait in any drop.
+pub async fn for_changes(db: &mut Db) -> Result<(Timestamp, Uptime, bool, bool)> {
+    db.one(select(sql!("{}, EXISTS (SELECT 1 FROM drops FORCE INDEX (by_waiting) WHERE waiting > 0)", SENDS_MAIL)))
+        .await
 }
 
 pub async fn for_requests(db: &mut Db, batch: &[Request]) -> Result<(Timestamp, Uptime, MayHave)> {

@@ -94,7 +94,9 @@ impl Trial {
         }
         // These effects do not show under the field's own name.
         match name.as_str() {
-            "restock" | "back_on_sale" | "old_back_on_sale" => "Back on sale".into(),
+            "restock" | "back_on_sale" => "Back on sale".into(),
+            "old_back_on_sale" => "Not put back on sale".into(),
+            "from" => format!("× {trace}:"),
             "send_email" => "invitation".into(),
             "requalify" => "requalified: yes".into(),
             "trust" => format!("\"resolution\":\"{trace}\""),

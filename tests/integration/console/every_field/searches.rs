@@ -85,7 +85,8 @@ async fn each_field_of_a_search_has_an_effect_or_gets_an_error_and_no_page_has_a
         forms_to_try(&page);
         for form in html::forms(&page.text).into_iter().filter(|form| !form.is_post) {
             let path = if form.action.is_empty() { link.split('?').next().unwrap() } else { form.action.as_str() };
-            if searched.insert(html::pattern(path)) {
+            // The form that copies a drop is no search. `console::deals` tests it.
+            if path != "/admin/drops/new" && searched.insert(html::pattern(path)) {
                 try_search(&stage.operator, path, &form).await;
             }
         }

@@ -128,6 +128,10 @@ impl Model {
                 _ if Some(units + claims[0].1.quantity) > room.drop.terms.limit_per_customer => {
                     (Lost, Some(Refusal::LimitReached), None)
                 }
+                None if room.left_in_all() < claims[0].1.quantity => {
+                    kept_back.extend(&room.drop.members);
+                    (Waiting, None, None)
+                }
                 None => {
                     kept_back.extend(claims.iter().map(|(_, choice)| choice.stock));
                     (Waiting, None, None)

@@ -166,7 +166,12 @@ impl Shop {
     fn settle(&mut self, record: &Record) {
         let lines = record.details.lines();
         let has_room = match lines[0].drop {
-            Some(deal) => record.kind == Kind::Entry || self.model.has_room_for(&self.room(deal), lines),
+            Some(_) if record.kind == Kind::Entry => true,
+            Some(deal) => {
+                let owed = |stock| if deal == DEALS[1] { self.model.claimed(&self.room(DEALS[0]), stock) } else { 0 };
+                let is_left = |it: &OrderLine| it.wanted() <= self.books.stocks[&it.stock].available - owed(it.stock);
+                lines.iter().all(is_left) && self.model.has_room_for(&self.room(deal), lines)
+            }
             None => lines[0].quantity <= self.unclaimed(lines[0].stock),
         };
         self.books.rival_lines = self.books.drops.values().cloned().collect();

@@ -22,7 +22,7 @@ pub async fn accept_all(
     batch: &[Request],
     ids: impl Iterator<Item = RecordId>,
 ) -> store::Result<Vec<Result<Record>>> {
-    let guesser = |it: &Request| books.is_guess(catalogue, it).then(|| Fingerprint::of(&("access code", &it.customer)));
+    let guesser = |it: &Request| books.is_guess(catalogue, it).then(|| AccessCode::guesser(&it.customer));
     let guessers = Vec::from_iter(batch.iter().map(guesser));
     let mut counts = guesses::of(db, &Vec::from_iter(guessers.iter().flatten().copied())).await?;
     let (mut wrong, resets_at) = (BTreeMap::new(), books.now.plus(AccessCode::GUESSING_PERIOD));
@@ -39,8 +39,15 @@ pub async fn accept_all(
         }
         accepted.map_err(Error::Declined)
     };
-    let answers = zip(zip(batch, guessers), ids).map(answer).collect();
+    let mut answers = Vec::from_iter(zip(zip(batch, guessers.clone()), ids).map(answer));
     guesses::add(db, &wrong, resets_at).await?;
+    // Another batch may have used up the same attempts meanwhile.
+    let stored = guesses::of(db, &Vec::from_iter(wrong.into_keys())).await?;
+    for (answer, guesser) in zip(&mut answers, guessers) {
+        if let Some((_, until)) = guesser.and_then(|it| stored.get(&it)).filter(|it| it.0 > AccessCode::MAX_GUESSES) {
+            *answer = Err(Error::TooManyGuesses(until.since(books.now)));
+        }
+    }
     Ok(answers)
 }
 
