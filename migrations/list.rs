@@ -194,9 +194,13 @@ pub const MIGRATIONS: &[Migration] = &[
     sql!("0127_sales_totals_drop", done_if: "SELECT drop_stock_id FROM sales_totals"),
     sql!("0128_ledger_exchange"),
     sql!("0129_unmet_demand"),
-    sql!("0130_guesses"),
+    sql!("0130_rate_counts"),
     data!("0131_name_drops_in_records", drops::name_in_records),
     data!("0132_count_caps", drops::count_caps),
+    sql!("0133_traces"),
+    sql!("0134_records_fulfilment", done_if: "SELECT fulfilment FROM records"),
+    sql!("0135_campaigns_page", done_if: "SELECT page FROM campaigns"),
+    sql!("0136_sign_ins"),
 ];
 
 #[cfg(test)]

@@ -57,6 +57,8 @@ CREATE TABLE campaigns (
     code_format VARBINARY(64),
     -- Whether its codes came from files.
     is_imported BOOL NOT NULL DEFAULT 0,
+    -- The settings of its public page as JSON, if it has a page.
+    page BLOB,
     PRIMARY KEY (id),
     KEY by_pool (pool),
     UNIQUE KEY stock_id (stock_id)
@@ -297,16 +299,6 @@ CREATE TABLE entrants (
     kept INT NOT NULL DEFAULT 0,
     is_disqualified BOOL NOT NULL DEFAULT 0,
     PRIMARY KEY (stock_id, customer_id)
-);
-
--- The recent wrong guesses at a secret, such as an access code. All replicas share these counts.
-CREATE TABLE guesses (
-    -- A hash of who has guessed.
-    guesser BINARY(16) NOT NULL,
-    wrong INT NOT NULL,
-    resets_at BIGINT NOT NULL,
-    PRIMARY KEY (guesser),
-    KEY by_reset (resets_at)
 );
 
 -- The attempts at an import that have not ended normally. A row that is never removed shows that a worker was lost.
@@ -557,6 +549,16 @@ CREATE TABLE products (
     UNIQUE KEY stock_id (stock_id)
 );
 
+-- The counts of the rate limits that all replicas share, such as those on wrong codes and on sign-in mails.
+CREATE TABLE rate_counts (
+    -- A hash of the limit's name, and of whom it counts.
+    id BINARY(16) NOT NULL,
+    uses INT NOT NULL,
+    resets_at BIGINT NOT NULL,
+    PRIMARY KEY (id),
+    KEY by_reset (resets_at)
+);
+
 -- The webhook deliveries that succeeded at the first attempt, many to a row. They never enter the outbox.
 CREATE TABLE receipts (
     channel BINARY(16) NOT NULL,
@@ -618,6 +620,10 @@ CREATE TABLE records (
     -- The status, except that `pending`, `confirmed`, `held`, `issued` and `waiting` are all `live`. Settling a winning
     -- record therefore updates no index.
     phase ENUM('live', 'rejected', 'paid', 'refunded', 'cancelled', 'expired', 'ordered', 'released', 'revoked', 'offered', 'lapsed', 'left', 'lost') GENERATED INVISIBLE,
+    -- Set if the entry was accepted as a duplicate. It is a duplicate while its version is lower than this one.
+    duplicate_until BIGINT,
+    -- How and when the order was sent, as JSON.
+    fulfilment BLOB,
     PRIMARY KEY (id),
     KEY by_customer (customer_id, kind),
     KEY by_phase (phase, kind),
@@ -726,6 +732,23 @@ CREATE TABLE set_aside (
     PRIMARY KEY (task)
 );
 
+-- The requests for sign-in mails. Once a mail's code or link has been used, its row is the visitor's session.
+CREATE TABLE sign_ins (
+    id BINARY(16) NOT NULL,
+    email VARBINARY(254) NOT NULL,
+    email_key BINARY(16) NOT NULL,
+    locale VARBINARY(35) NOT NULL,
+    next_page VARBINARY(512) NOT NULL,
+    customer_id VARBINARY(128),
+    -- A hash of the form that used the sign-in. Only a repeat of that form may use it again.
+    used_by BINARY(16),
+    expires_at BIGINT NOT NULL,
+    PRIMARY KEY (id),
+    KEY by_address (email_key),
+    KEY by_customer (customer_id),
+    KEY by_expiry (expires_at)
+);
+
 -- The counts and terms of a product, a campaign or a drop. Every change of stock locks its row here.
 CREATE TABLE stocks (
     id BIGINT NOT NULL AUTO_INCREMENT,
@@ -770,6 +793,14 @@ CREATE TABLE tickets (
     -- JSON: `[quantity, [stock, …]]`.
     wanted VARBINARY(128) NOT NULL,
     PRIMARY KEY (drop_stock_id, entry_id)
+);
+
+-- The keyed hashes by which a drop tells that two customers are one person. The lowest bit says that it is verified.
+CREATE TABLE traces (
+    drop_stock_id BIGINT NOT NULL,
+    trace BIGINT NOT NULL,
+    customer_id VARBINARY(128) NOT NULL,
+    PRIMARY KEY (drop_stock_id, trace, customer_id)
 );
 
 -- The demand for each item that a drop could not meet.

@@ -24,6 +24,32 @@ async function read(url) {
   return response.text();
 }
 
+const QUICKNET = {
+  key:
+    "83cf0f2896adee7eb8b5f01fcad3912212c437e0073e911fb90022d3e760183c8c4b450b6a0a6c3ac6a5776a2d1064510d1fec758c921cc2" +
+    "2b0e17e63aaf4bcb5ed66304de9cf809bd274ca73bab4af5a6e9c76a4bc09e76eae8991ef5ece45a",
+  firstRoundAt: 1_692_803_367_000,
+  period: 3000,
+};
+const BEACON_DELAY_MS = 10_000;
+
+/**
+ * Checks that the public value is the signature of the round that follows the start. With a free choice among rounds, a
+ * shop could pick the result.
+ * @type {(draw: Record<string, string>) => Promise<string[]>}
+ */
+async function checkBeacon({ starts_at, closed_at, beacon_round, beacon_public_key, public_value }) {
+  const periods = Math.ceil((Date.parse(starts_at) + BEACON_DELAY_MS - QUICKNET.firstRoundAt) / QUICKNET.period);
+  const round = Math.max(periods, 0) + 1;
+  const message = bytes(await sha256(bytes(round.toString(16).padStart(16, "0"))));
+  /** @type {(signature: Uint8Array, message: Uint8Array, key: Uint8Array) => boolean} */
+  const verify = Reflect.get(globalThis, "verifyBls");
+  const isSigned = /^[0-9a-f]{96}$/.test(public_value) && verify(bytes(public_value), message, bytes(beacon_public_key));
+  if (!isSigned || Number(beacon_round) !== round) return ["unsigned"];
+  const isLate = Date.parse(closed_at) >= QUICKNET.firstRoundAt + periods * QUICKNET.period;
+  return [beacon_public_key === QUICKNET.key ? "signed" : "other-key", ...(isLate ? ["closed-late"] : [])];
+}
+
 const ENTRY_ID = /^[0-7][0-9A-HJKMNP-TV-Z]{25}$/;
 
 /** @type {(entry: string, ids: string[], seed: Uint8Array) => Promise<number>} */
@@ -51,7 +77,10 @@ async function check(given) {
   if (!agrees || !isInOrder || ids.length !== draw.entries || seed !== draw.seed) return { verdicts: ["wrong"] };
   if (given.commitment && given.commitment !== draw.commitment) return { verdicts: ["other-commitment"] };
 
-  const verdicts = /^[0-9a-z]*$/.test(value) ? ["right"] : ["odd-value"];
+  // An empty list is drawn without waiting for the beacon.
+  const beacon = draw.beacon_round && ids.length > 0 ? await checkBeacon(draw) : [];
+  if (beacon.includes("unsigned")) return { verdicts: beacon };
+  const verdicts = [/^[0-9a-z]*$/.test(value) ? "right" : "odd-value", ...beacon];
   if (!given.entry) return { verdicts };
   if (!ids.includes(given.entry)) return { verdicts: [...verdicts, ENTRY_ID.test(given.entry) ? "unlisted" : "no-id"] };
   const rank = await rankOf(given.entry, ids, bytes(seed));

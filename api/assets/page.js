@@ -46,13 +46,16 @@ function tick() {
   const [hours, minutes, seconds] = [Math.floor(left / 3600), Math.floor(left / 60) % 60, left % 60];
   const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
   if (left < DAY_SECONDS) timer.textContent = `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds)}`;
-  // An invitation's button is enabled at the campaign's start, so that customers do not all reload the page.
-  const button = find(":not(details) > form button");
+  // A button that waits for a sale's start is enabled at that start, so that customers do not all reload the page.
+  const button = find("[data-opens]");
   button?.toggleAttribute("disabled", left > 0);
   if (left > 0) return;
   deadline = NaN;
-  if (button) timer.parentElement?.remove();
-  else reread();
+  // The countdown keeps its space, so that the button does not move under a waiting finger.
+  if (button) timer.parentElement?.style.setProperty("visibility", "hidden");
+  else if (find("[data-state]")) reread();
+  // The random delay spreads the reloads of a sale's public page.
+  else setTimeout(() => location.reload(), 1000 + Math.random() * 2000);
 }
 
 /** @param {string} html */

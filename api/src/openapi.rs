@@ -93,7 +93,9 @@ fn describe_parameters(operation: &mut Operation) {
 
 fn describe_webhook(event: EventType) -> Value {
     let data = match event {
-        EventType::Record(Kind::Order, _) | EventType::PartlyRefunded | EventType::Exchanged => "Order",
+        EventType::Record(Kind::Order, _) | EventType::PartlyRefunded | EventType::Exchanged | EventType::Fulfilled => {
+            "Order"
+        }
         EventType::Record(Kind::Hold, _) => "Hold",
         EventType::Record(Kind::Claim, _) => "Claim",
         EventType::Record(Kind::Entry, _) => "Entry",

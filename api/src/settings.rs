@@ -1,10 +1,11 @@
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use anyhow::ensure;
 use axum::http::HeaderValue;
 use clap::Parser;
 use firstcome_core::domain::{Currency, Invalid, web_url};
 use firstcome_shared::runtime::settings::{DatabaseSettings, Secret, ServiceSettings};
+use ipnet::IpNet;
 use url::Url;
 
 /// The claim that lists a customer's groups in the API's own tokens. It is also the default for all other tokens.
@@ -62,6 +63,20 @@ pub struct Settings {
     #[arg(long, env = "FIRSTCOME_CUSTOMER_RATE", default_value_t = 50, value_name = "RATE")]
     pub customer_rate: u32,
 
+    /// Comma-separated addresses or ranges, such as 10.0.0.0/8, of the proxies whose `X-Forwarded-For` is believed
+    #[arg(long, env = "FIRSTCOME_TRUSTED_PROXIES", value_name = "RANGES", value_delimiter = ',', value_parser = range)]
+    pub trusted_proxies: Vec<IpNet>,
+
+    /// The most sign-in mails that one network may ask for in a minute, over all replicas
+    #[arg(long, env = "FIRSTCOME_SIGN_INS_PER_NETWORK", default_value_t = 120, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub sign_ins_per_network: u32,
+
+    /// The most sign-in mails in a minute, over all replicas
+    #[arg(long, env = "FIRSTCOME_SIGN_INS_IN_ALL", default_value_t = 30_000, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub sign_ins_in_all: u32,
+
     /// The number of pending requests at which new requests get 503
     #[arg(long, env = "FIRSTCOME_MAX_PENDING", default_value_t = 200_000, value_name = "COUNT")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -116,6 +131,11 @@ fn key_set_url(text: &str) -> Result<Url, Invalid> {
     } else {
         Err(Invalid("must start with https://, unless its host is localhost"))
     }
+}
+
+fn range(text: &str) -> Result<IpNet, Invalid> {
+    let range = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
+    range.map_err(|_| Invalid("must be an address, or a range such as 10.0.0.0/8"))
 }
 
 fn trimmed(text: &str) -> Result<String, Invalid> {

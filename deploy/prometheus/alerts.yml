@@ -72,7 +72,7 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: A drop cannot sell until an operator enters the public value for its draw.
+          summary: A drop cannot sell until its draw has the public value.
 
       - alert: FirstcomeOfferMailLate
         expr: max(firstcome_oldest_offer_mail_seconds) > 30

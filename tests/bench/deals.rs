@@ -8,8 +8,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::json;
 
 use crate::{
-    ROUNDS, add_product, load::Load, median, per_second, request::Request, row, sale_rate, shop_with, times,
-    winners_per_second,
+    ROUNDS, add_product, compare, load::Load, median, request::Request, row, sale_rate, shop_with, winners_per_second,
 };
 
 const PRODUCTS: usize = 200;
@@ -17,10 +16,6 @@ const DAYS: usize = 365;
 const UNITS: i64 = 100_000_000;
 /// A wave of deals lasts longer than a round of the load.
 const WAVE: TimeDelta = TimeDelta::seconds(8);
-
-fn compare(work: &str, rate: f64, yardstick: f64) {
-    row(work, format!("{}, {}", per_second(rate), per_second(yardstick)), times(rate / yardstick));
-}
 
 fn any_order() -> Request {
     Request::order(&[format!("P-{}", rand::random_range(0..PRODUCTS))])

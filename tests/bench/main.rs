@@ -13,6 +13,7 @@ mod lines;
 mod load;
 mod migration;
 mod request;
+mod sale_pages;
 mod throughput;
 mod traffic;
 
@@ -26,7 +27,7 @@ use self::{baseline::Design, load::Load, request::Request};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const PARTS: [&str; 35] = [
+const PARTS: [&str; 37] = [
     "designs",
     "orders",
     "clients",
@@ -42,6 +43,8 @@ const PARTS: [&str; 35] = [
     "holds",
     "deals",
     "calendar",
+    "pages",
+    "people",
     "draws",
     "lines",
     "downloads",
@@ -109,6 +112,8 @@ async fn run(parts: impl Iterator<Item = &str>) {
             "entries" => drops::entries_and_orders(&yardsticks).await,
             "deals" => deals::deals().await,
             "calendar" => deals::after_a_year().await,
+            "pages" => sale_pages::pages(&yardsticks).await,
+            "people" => sale_pages::a_million_people().await,
             "draws" => drops::draws(&yardsticks).await,
             "lines" => lines::lines().await,
             "downloads" => lines::downloads().await,
@@ -138,6 +143,10 @@ async fn run(parts: impl Iterator<Item = &str>) {
 
 fn row(work: &str, measured: impl Display, ratio: impl Display) {
     println!("| {work} | {measured} | {ratio} |");
+}
+
+fn compare(work: &str, rate: f64, yardstick: f64) {
+    row(work, format!("{}, {}", per_second(rate), per_second(yardstick)), times(rate / yardstick));
 }
 
 fn per_second(rate: f64) -> String {

@@ -25,6 +25,8 @@ pub enum Caller {
         id_length: usize,
     },
     Token(Arc<str>),
+    /// A visitor of the sale pages, with the token of their session or an empty text.
+    Visitor(Arc<str>),
 }
 
 #[derive(Clone)]
@@ -79,7 +81,9 @@ impl Request {
     pub fn write_to(&self, bytes: &mut Vec<u8>) {
         let Self { caller, path, body, idempotency_key } = self;
         let (method, token) = (if body.is_some() { "POST" } else { "GET" }, caller.credential());
-        write!(bytes, "{method} {path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer {token}\r\n").unwrap();
+        let header =
+            if let Caller::Visitor(_) = caller { "cookie: firstcome_visitor=" } else { "authorization: Bearer " };
+        write!(bytes, "{method} {path} HTTP/1.1\r\nhost: localhost\r\n{header}{token}\r\n").unwrap();
         match body {
             Some(body) => {
                 let (key, length) = (idempotency_key, body.len());
@@ -96,7 +100,7 @@ impl Caller {
         match self {
             Self::Admin => ADMIN_KEY.into(),
             Self::Customer { number, id_length } => token(&hex_digits(*number, *id_length)),
-            Self::Token(token) => token.to_string(),
+            Self::Token(token) | Self::Visitor(token) => token.to_string(),
         }
     }
 }

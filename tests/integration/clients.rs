@@ -20,7 +20,7 @@ async fn workshop(shop: &Shop, script: &str) -> TempDir {
 }
 
 /// Returns the folder of a generator's executable. The dependencies of its clients are installed beside it.
-fn home_of(generator: &str) -> PathBuf {
+pub fn home_of(generator: &str) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap();
     std::env::split_paths(&path)
         .find(|it| it.join(generator).exists())

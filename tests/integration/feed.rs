@@ -109,6 +109,13 @@ async fn every_change_of_an_operator_is_told_and_nothing_personal_or_secret_is_k
     post(&format!("{drop}/messages"), json!({ "text": "Thank you" })).await;
     post(&format!("{drop}/cancel"), json!({})).await;
 
+    let raffle = shop.add_drop(&[("R", 0)], json!({ "one_per": ["address"] })).await;
+    let twice = json!({ "skus": ["R"], "shipping": firstcome_tests::address("1 Hidden Lane") });
+    shop.customer("first").post(&format!("{raffle}/entries?wait=30"), twice.clone()).await.expect(200);
+    post(&customer.post(&format!("{raffle}/entries?wait=30"), twice).await.action("admit"), json!({})).await;
+    let correction = json!({ "shipping": firstcome_tests::address("2 Hidden Lane") });
+    admin.patch(&customer.order("A", 1).await.path(), correction).await.expect(200);
+
     let retry = async |path: &str| admin.post(&format!("{path}/retry"), json!({})).await.json["retried"] != 0;
     until("a delivery is sent again", async || retry(&receiver.path()).await).await;
     shop.sql("UPDATE outbox SET status = 'failed', failures = 1").await;

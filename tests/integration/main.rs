@@ -64,6 +64,7 @@ mod replay;
 mod reports;
 mod resolutions;
 mod runs;
+mod sale_pages;
 mod sales;
 mod schema;
 mod server_urls;

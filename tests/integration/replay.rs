@@ -34,13 +34,13 @@ const SUBJECTS: [Subject; 4] = [
         name: "drop",
         lists: &["/v1/drops", "/v1/drops?archived=true"],
         keys: ["id", "id"],
-        untold: "entries items early_units products messages stage warnings draw_status draw_url created_at cancelled_at",
+        untold: "entries items early_units products messages stage warnings draw_status draw_url page_url created_at cancelled_at",
     },
     Subject {
         name: "campaign",
         lists: &["/v1/campaigns", "/v1/campaigns?archived=true"],
         keys: ["id", "id"],
-        untold: "issued available duplicates_blocked version pool invitations created_at",
+        untold: "issued available duplicates_blocked version pool invitations page_url created_at",
     },
     // The feed contains no personal data.
     Subject {
@@ -75,6 +75,10 @@ impl Subject {
         let is_unset = |field: &str| told.get(field).is_some_and(Value::is_null);
         if is_unset("payment_seconds") && told["drop_id"].is_string() {
             thing["payment_seconds"] = json!(DROP_PAYMENT_SECONDS);
+        }
+        if is_unset("one_per") {
+            thing["one_per"] =
+                if told["page"].is_null() { json!(["identity"]) } else { json!(["identity", "mailbox"]) };
         }
         if is_unset("entries_open_at") {
             thing["entries_open_at"] = told["starts_at"].clone();
@@ -130,7 +134,8 @@ async fn replaying_the_feed_gives_the_present_state_after_every_kind_of_change()
         ("/v1/products/S", json!({ "price": 7, "limit_per_customer": 2 })),
         ("/v1/products/S", json!({ "hold_seconds": 70, "payment_seconds": 80 })),
         (kept.as_str(), json!({ "paused": true, "offer_seconds": 90, "public_source": "Beacon" })),
-        (kept.as_str(), json!({ "paused": false })),
+        (kept.as_str(), json!({ "paused": false, "page": { "description": "Hello" } })),
+        (campaign.as_str(), json!({ "page": {} })),
         (campaign.as_str(), json!({ "discount": { "percent": 5 }, "invitation_required": true })),
         ("/v1/products/M", json!({ "archived": true })),
         (campaign.as_str(), json!({ "name": "Autumn", "quota": 4 })),

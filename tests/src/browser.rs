@@ -109,6 +109,12 @@ impl Browser {
         self.command(&format!("{element}/value"), json!({ "text": text })).await;
     }
 
+    /// Focuses the first field with this name, and presses these keys.
+    pub async fn press(&self, name: &str, keys: &str) {
+        let element = self.find(&format!("//*[@name = '{name}']")).await;
+        self.command(&format!("{element}/value"), json!({ "text": keys })).await;
+    }
+
     /// Sets a date picker's value directly, because the keys to type depend on the browser's language.
     pub async fn pick(&self, name: &str, value: &str) {
         self.find(&format!("//*[@name = '{name}']")).await;

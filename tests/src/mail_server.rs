@@ -128,6 +128,11 @@ impl MailServer {
         self.state.lock().mails.clone()
     }
 
+    /// Returns the mails that have arrived since the last call, and forgets them.
+    pub fn take_mails(&self) -> Vec<Mail> {
+        std::mem::take(&mut self.state.lock().mails)
+    }
+
     /// Waits for a mail whose only recipient is `address`, and whose subject starts with `subject`.
     pub async fn mail(&self, address: &str, subject: &str) -> Mail {
         let is_it = |mail: &Mail| mail.recipients == [address] && mail.subject().starts_with(subject);

@@ -85,6 +85,7 @@ impl Shop {
             ("ADMIN_KEY", ADMIN_KEY),
             ("TOKEN_SECRET", TOKEN_SECRET),
             ("CURRENCY", "USD"),
+            ("BEACON_URLS", "none"),
         ];
         let settings =
             defaults.map(|(name, value)| (name, value.to_owned())).into_iter().chain(setup.settings).collect();

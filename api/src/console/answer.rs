@@ -54,9 +54,8 @@ pub fn foreign_form() -> ErrorPage {
     Problem::new(ErrorCode::Forbidden, detail).into()
 }
 
-/// Refuses a request that a page of another origin sent. The `SameSite` cookie is not enough, because it allows sibling
-/// subdomains. The CSRF token is not enough either, because the login form has no session to bind a token to.
+/// Refuses a request that a page of another origin sent. The CSRF token is not enough, because the login form has no
+/// session to bind a token to.
 pub fn ensure_own_page(headers: &HeaderMap) -> Result<(), ErrorPage> {
-    let is_foreign = headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none");
-    if is_foreign { Err(foreign_form()) } else { Ok(()) }
+    if http::is_from_other_origin(headers) { Err(foreign_form()) } else { Ok(()) }
 }

@@ -43,8 +43,9 @@ struct ListPage<'a> {
 
 pub async fn list(page: PageContext) -> Answer {
     let search = CampaignSearch { archived: Some(page.shows_archived()), pool: None };
-    let campaigns =
-        campaigns::list(page.service(), &page.actor, &search, &page.paging()).await?.map(CampaignView::from);
+    let campaigns = campaigns::list(page.service(), &page.actor, &search, &page.paging())
+        .await?
+        .map(|it| CampaignView::new(&page.app, it));
     page.render(&ListPage { page: &page, campaigns })
 }
 
@@ -72,7 +73,7 @@ struct CampaignPage<'a> {
 pub async fn read_head(page: &PageContext, id: CampaignId) -> ops::Result<(CampaignView, bool)> {
     let figures = campaigns::get(page.service(), &page.actor, id).await?;
     let can_delete = campaigns::can_delete(page.service(), &page.actor, &figures.campaign).await?;
-    Ok((figures.into(), can_delete))
+    Ok((CampaignView::new(&page.app, figures), can_delete))
 }
 
 pub async fn show(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
@@ -88,7 +89,7 @@ pub async fn show(page: PageContext, Id(id): Id<CampaignId>) -> Answer {
 
 pub async fn edit(Id(id): Id<CampaignId>, form: Submission) -> Answer {
     let saved = async {
-        let current = CampaignView::from(campaigns::get(form.service(), &form.actor, id).await?);
+        let current = CampaignView::new(&form.app, campaigns::get(form.service(), &form.actor, id).await?);
         campaigns::update(form.service(), &form.actor, id, form.patch(&settings(), current)?).await
     };
     let saved = saved.await;

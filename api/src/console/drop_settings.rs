@@ -3,7 +3,7 @@
 use askama::Template;
 use chrono::NaiveDate;
 use firstcome_core::{
-    domain::{DEFAULT_OFFER_SECONDS, DropId, DropSettings, Timestamp},
+    domain::{DEFAULT_OFFER_SECONDS, DropId, DropSettings, OnePer, Timestamp},
     input::{DropPatch, FieldError, FieldErrors, from_fields},
 };
 use firstcome_shared::{
@@ -11,6 +11,7 @@ use firstcome_shared::{
     runtime::clock,
 };
 use serde_json::{Value, json};
+use strum::VariantArray;
 
 use super::{
     Answer,
@@ -39,7 +40,11 @@ fn fields(page: &PageContext, filled_rows: usize, is_new: bool) -> Vec<Field> {
         Number.field("offer_seconds", "Seconds for an offer").required().hint("How long a winner has to check out."),
         Number.field("offers_per_second", "Offers per second").hint("Empty: as fast as possible."),
         Text.field("public_source", "Public source")
-            .hint("Names a value that will be published after the start. You must then type that value in."),
+            .hint("Names a value that you will type in after the start. Empty: the draw uses the beacon."),
+        AnyOf
+            .field("one_per", "Two customers are one person if they share")
+            .words(OnePer::VARIANTS)
+            .hint("Tick none for the default: identity, and mailbox if the drop has a page."),
         Switch
             .field("strict_order", "Strict order")
             .hint("An entry that needs more units than are free keeps those behind it from that product."),
@@ -93,6 +98,14 @@ struct NewPage<'a> {
     form: Form,
 }
 
+impl NewPage<'_> {
+    /// The form has no fields for a public page, so it names the drop whose page is to be copied.
+    fn query(&self) -> String {
+        let original = self.page.query.get("copy").and_then(|id| id.parse::<DropId>().ok());
+        original.map(|id| format!("?copy={id}")).unwrap_or_default()
+    }
+}
+
 /// With `copy` and `date` in the query, the form has the settings of that drop, moved to that date.
 pub async fn new(page: PageContext) -> Answer {
     page.require_scope()?;
@@ -131,15 +144,22 @@ pub async fn create(form: Submission) -> Answer {
         return new(form.unsaved()).await;
     }
     let (once, mut items) = (Some(form.once()?), Items::default());
+    let copied_page = match form.query.get("copy").and_then(|id| id.parse().ok()) {
+        Some(id) => drops::get(form.service(), id).await.map(|original| original.drop.terms.page.clone()),
+        None => Ok(None),
+    };
     let drop = form.read(&fields(&form, 0, true), |mut values| {
+        values.insert("page".into(), json!(copied_page.as_ref().ok()));
         // A drop with a mistyped year would only take its products off sale.
         let end = values["ends_at"].as_str().and_then(|time| time.parse::<Timestamp>().ok());
         let is_past = end.is_some_and(|end| end <= clock::now());
         FieldErrors::check(is_past.then(|| FieldError::new("ends_at", "must be in the future")))?;
         items.gather(&mut values).and_then(|()| from_fields(values))
     });
-    let created =
-        async { drops::create_with_products(form.service(), &form.actor, once, drop?, items.new_products).await };
+    let created = async {
+        copied_page?;
+        drops::create_with_products(form.service(), &form.actor, once, drop?, items.new_products).await
+    };
     let created = created.await.map_err(|error| TABLE.place_errors(error, &items.rows, PASTED));
     form.after_creating(created, |found| format!("/admin/drops/{}", found.drop.id), new).await
 }

@@ -1,8 +1,5 @@
-use std::net::IpAddr;
-
 use askama::Template;
 use axum::{
-    Extension,
     extract::{RawQuery, Request, State},
     http::{HeaderMap, StatusCode, header},
     response::{AppendHeaders, IntoResponse, Redirect, Response},
@@ -14,7 +11,7 @@ use super::{
     form::Typed,
     unsent::Unsent,
 };
-use crate::http::{App, sessions::Purpose};
+use crate::http::{App, Network, sessions::Purpose};
 
 #[derive(Template)]
 #[template(path = "console/login.html")]
@@ -42,17 +39,12 @@ pub fn before_sending(action: &str, form: &Typed) -> Response {
     render(StatusCode::FORBIDDEN, &Page { next: action, error: None, unsent: Some(&form.to_string()) })
 }
 
-pub async fn log_in(
-    State(app): State<App>,
-    Extension(peer): Extension<IpAddr>,
-    headers: HeaderMap,
-    request: Request,
-) -> Answer {
+pub async fn log_in(State(app): State<App>, network: Network, headers: HeaderMap, request: Request) -> Answer {
     ensure_own_page(&headers)?;
     let typed = Typed::parse(app.bodies.read(request).await?);
     let refuse =
         |status, error| render(status, &Page { next: next(&typed), error: Some(error), unsent: typed.get("unsent") });
-    if !app.sessions.allow_attempt(peer, &headers) {
+    if !app.sessions.allow_attempt(network, &headers) {
         let page = refuse(StatusCode::TOO_MANY_REQUESTS, "Too many attempts. Wait a few seconds, then try again.");
         return Ok(([(header::RETRY_AFTER, "6")], page).into_response());
     }
@@ -66,11 +58,11 @@ pub async fn log_in(
             ));
         }
         _ => {
-            tracing::warn!(%peer, "refused a login to the console");
+            tracing::warn!(peer = %network.0, "refused a login to the console");
             return Ok(refuse(StatusCode::FORBIDDEN, "That key is unknown, deleted or expired."));
         }
     };
-    tracing::info!(%peer, key = key.as_ref().map_or("admin", |key| &key.name), "logged in to the console");
+    tracing::info!(peer = %network.0, key = key.as_ref().map_or("admin", |key| &key.name), "logged in to the console");
 
     // A proxy terminates TLS, so only the browser's `Origin` shows whether TLS is in use. The public URL is only a
     // fallback, because an operator may bypass the proxy through a tunnel.

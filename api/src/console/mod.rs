@@ -31,8 +31,10 @@ mod refunds;
 mod report;
 mod rights;
 mod runs;
+mod sale_pages;
 mod sales;
 mod search;
+mod shipping;
 mod staff_orders;
 mod submission;
 mod unsent;
@@ -68,7 +70,7 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (HeaderName::from_static("x-robots-tag"), "noindex"),
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; \
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src 'self'; frame-src 'self'; \
          form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
 ];
@@ -105,6 +107,8 @@ pub fn routes() -> Router<App> {
         .route("/admin/calendar", get(calendar::show))
         .route("/admin/drops/{id}/results", get(drop_results::show))
         .route("/admin/drops/{id}", get(drops::show).post(drops::edit))
+        .route("/admin/drops/{id}/page", get(sale_pages::show_drop).post(sale_pages::publish_drop))
+        .route("/admin/drops/{id}/page/delete", post(sale_pages::take_down_drop))
         .route("/admin/drops/{id}/delete", post(drops::delete))
         .route(
             "/admin/drops/{id}/pause",
@@ -130,6 +134,8 @@ pub fn routes() -> Router<App> {
         .route("/admin/orders/new", get(staff_orders::new).post(staff_orders::create))
         .route("/admin/orders/{id}", get(record::show))
         .route("/admin/orders/{id}/exchanges", post(exchanges::exchange))
+        .route("/admin/orders/{id}/shipping", post(shipping::correct))
+        .route("/admin/orders/{id}/fulfil", post(shipping::fulfil))
         .route("/admin/claims/{id}/redeem", post(coupons::redeem))
         .route("/admin/claims/{id}/release", post(coupons::release))
         .route("/admin/orders/{id}/pay", post(record::pay))
@@ -142,6 +148,7 @@ pub fn routes() -> Router<App> {
         .route("/admin/claims/{id}", get(record::show))
         .route("/admin/claims/{id}/revoke", post(|Id(id), form| record::act(form, Kind::Claim, id, Ok(Action::Revoke))))
         .route("/admin/entries/{id}", get(record::show))
+        .route("/admin/entries/{id}/admit", post(record::admit))
         .route("/admin/entries/{id}/withdraw", post(record::withdraw))
         .route("/admin/entries/{id}/disqualify", post(record::disqualify))
         .route("/admin/orders/{id}/refunds", post(refunds::refund))
@@ -155,6 +162,8 @@ pub fn routes() -> Router<App> {
         .route("/admin/campaigns/{id}", get(campaigns::show).post(campaigns::edit))
         .route("/admin/campaigns/{id}/active", post(campaigns::pause_or_archive))
         .route("/admin/campaigns/{id}/archived", post(campaigns::pause_or_archive))
+        .route("/admin/campaigns/{id}/page", get(sale_pages::show_campaign).post(sale_pages::publish_campaign))
+        .route("/admin/campaigns/{id}/page/delete", post(sale_pages::take_down_campaign))
         .route("/admin/campaigns/{id}/delete", post(campaigns::delete))
         .route("/admin/pools", get(pools::list).post(pools::generate))
         .route(

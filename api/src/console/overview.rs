@@ -45,10 +45,14 @@ impl Figures {
         let Overview { available, sold, health, replicas, products, campaigns, drops } =
             overview::read(page.service(), &page.actor).await?;
         let products = products.into_iter().map(|product| ProductView::new(&page.app, &page.actor, product)).collect();
-        let campaigns = campaigns.into_iter().map(|campaign| CampaignFigures::from(campaign).into()).collect();
-        let now = clock::now();
-        let first_warning =
-            |found: DropWithProducts| Some((found.drop.id, found.drop.name.clone(), *found.warnings(now).first()?));
+        let campaigns = campaigns
+            .into_iter()
+            .map(|campaign| CampaignView::new(&page.app, CampaignFigures::from(campaign)))
+            .collect();
+        let (now, sends_mail) = (clock::now(), page.service().sends_mail());
+        let first_warning = |found: DropWithProducts| {
+            Some((found.drop.id, found.drop.name.clone(), *found.warnings(now, sends_mail).first()?))
+        };
         let warnings = drops.into_iter().filter_map(first_warning).collect();
         let outage =
             page.service().last_outage().filter(|outage| now.since(outage.ended_at) < Duration::from_hours(24));

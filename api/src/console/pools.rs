@@ -41,9 +41,11 @@ struct Page<'a> {
 pub async fn list(page: PageContext) -> Answer {
     let search = CampaignSearch { pool: Some(PoolStatus::None), archived: None };
     let newest = Paging { limit: Some(PageLimit(MAX_CHOICES)), after: None };
-    let without_pool = campaigns::list(page.service(), &page.actor, &search, &newest).await?.map(CampaignView::from);
+    let without_pool = campaigns::list(page.service(), &page.actor, &search, &newest)
+        .await?
+        .map(|it| CampaignView::new(&page.app, it));
     let campaigns = campaigns::list(page.service(), &page.actor, &CampaignSearch::default(), &page.paging()).await?;
-    let campaigns = campaigns.map(CampaignView::from);
+    let campaigns = campaigns.map(|it| CampaignView::new(&page.app, it));
     let choice = (!without_pool.data.is_empty()).then(|| page.blank_form(choice(&without_pool.data)));
     let choice_key = format!("{} {:?}", without_pool.data.len(), without_pool.data.first().map(|it| it.id.to_string()));
     page.render(&Page { page: &page, choice, choice_key, campaigns })

@@ -3,8 +3,8 @@
 use askama::Template;
 use firstcome_core::{
     domain::{
-        Action, Coupon, Entrant, Event, ExchangeView, Kind, LineView, Record, RecordId, RefundView, Situation, Sku,
-        Status,
+        Action, Coupon, Entrant, Event, ExchangeView, Kind, LineView, Record, RecordId, RefundView, Shipping,
+        Situation, Sku, Status,
     },
     input::{Extension, FieldError, FieldErrors, FullRefund, Payment, from_fields},
     rules::Conflict,
@@ -75,6 +75,35 @@ pub fn exchange(skus: &[&Sku]) -> Vec<Field> {
         Number.field("quantity", "Units").required(),
         Switch.field(EXCHANGE_RESTOCK, "Put the old units back on sale"),
     ]
+}
+
+/// The shipment's reference field. Other forms on the same page use the name `reference`.
+pub const PARCEL: &str = "parcel";
+
+pub fn fulfilment() -> Vec<Field> {
+    vec![
+        Text.field(PARCEL, "Shipment's reference").required().hint("Such as the tracking number."),
+        Text.field("tracking_url", "Tracking link").hint("The customer gets it by mail."),
+    ]
+}
+
+pub fn address() -> Vec<Field> {
+    let labels = ["Name", "Street", "Second line", "City", "Region", "Postal code", "Country code", "Phone"];
+    Shipping::FIELDS
+        .into_iter()
+        .zip(labels)
+        .map(|(name, label)| Text.field(format!("shipping.{name}"), label))
+        .collect()
+}
+
+pub fn address_of(order: &Record) -> serde_json::Value {
+    serde_json::json!({ "shipping": order.details.shipping() })
+}
+
+/// Moves the errors about an input's field to the form's field that has another name.
+pub fn move_errors(FieldErrors(errors): FieldErrors, from: &str, to: &str) -> FieldErrors {
+    let moved = |error: FieldError| if error.field == from { FieldError::new(to, error.message) } else { error };
+    FieldErrors(errors.into_iter().map(moved).collect())
 }
 
 pub fn outside_checkout() -> Vec<Field> {
@@ -191,6 +220,11 @@ pub async fn withdraw(Id(id): Id<RecordId>, form: Submission) -> Answer {
     conclude(form, Kind::Entry, id, left, Done::Saved).await
 }
 
+pub async fn admit(Id(id): Id<RecordId>, form: Submission) -> Answer {
+    let admitted = sale::transition(&form.app.transitions, &form.actor, Kind::Entry, id, Action::Admit).await;
+    conclude(form, Kind::Entry, id, admitted, Done::Admitted).await
+}
+
 pub async fn disqualify(Id(id): Id<RecordId>, form: Submission) -> Answer {
     let lost =
         async { drops::disqualify(form.service(), &form.actor, id, &form.input(&disqualification())?).await }.await;
@@ -237,11 +271,7 @@ pub async fn refund(Id(id): Id<RecordId>, form: Submission) -> Answer {
     let asked: Result<FullRefund, FieldErrors> = form.read(&refunding(), |mut values| {
         let reference = values.remove(REST_REFERENCE).unwrap_or_default();
         values.insert("reference".into(), reference);
-        from_fields(values)
+        from_fields(values).map_err(|errors| move_errors(errors, "reference", REST_REFERENCE))
     });
-    // A checkbox cannot be invalid, so every field error is about the reference.
-    let at_field = |error: FieldError| FieldError::new(REST_REFERENCE, error.message);
-    let action =
-        asked.map(Action::from).map_err(|FieldErrors(errors)| FieldErrors(errors.into_iter().map(at_field).collect()));
-    act(form, Kind::Order, id, action).await
+    act(form, Kind::Order, id, asked.map(Action::from)).await
 }

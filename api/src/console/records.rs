@@ -26,7 +26,11 @@ fn filters(kind: Kind) -> Vec<Field> {
     fields.extend(match kind {
         Kind::Claim => vec![Text.field("campaign_id", "Campaign id")],
         Kind::Entry => vec![drop_id],
-        Kind::Order | Kind::Hold => vec![Text.field("sku", "SKU"), drop_id],
+        Kind::Hold => vec![Text.field("sku", "SKU"), drop_id],
+        Kind::Order => {
+            let sending = [("false", "paid, and still to send"), ("true", "sent")];
+            vec![Text.field("sku", "SKU"), drop_id, YesOrNo.field("fulfilled", "Sending").choices(sending)]
+        }
     });
     fields.extend([
         OneOf.field("status", "Status").words(kind.statuses()),

@@ -61,6 +61,12 @@ pub enum Done {
     Refunded,
     #[strum(message = "The units are exchanged. This is the new order.")]
     Exchanged,
+    #[strum(message = "The order is marked as sent, and its customer gets a mail.")]
+    Fulfilled,
+    #[strum(message = "The entry takes part in the draw.")]
+    Admitted,
+    #[strum(message = "The page is taken down.")]
+    TakenDown,
     #[strum(message = "The order is placed.")]
     Placed,
     #[strum(message = "The order was rejected, because waiting entries or other orders have the units.")]
@@ -218,6 +224,9 @@ impl PageContext {
     pub fn warning(&self, warning: &DropWarning) -> &'static str {
         match warning {
             DropWarning::Paused => "The drop is paused, so it sells nothing and makes no offers until you resume it.",
+            DropWarning::NoMail => {
+                "Nobody can sign in on the drop's page, because mail is off. Set FIRSTCOME_SMTP_URL."
+            }
             DropWarning::NoUnits => {
                 "The drop would sell nothing, because none of its products on sale has a free unit."
             }

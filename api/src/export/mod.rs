@@ -7,6 +7,7 @@ mod draws;
 mod invitations;
 mod order_lines;
 mod records;
+mod shipping;
 mod style;
 
 pub use self::{

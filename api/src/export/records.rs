@@ -13,7 +13,7 @@ use firstcome_shared::ops::{
 use super::{
     Style,
     csv::{self, Cell, number, optional, text},
-    order_lines,
+    order_lines, shipping,
 };
 use crate::http::App;
 
@@ -49,7 +49,9 @@ fn columns(kind: Kind) -> &'static [&'static str] {
 
 pub async fn records(app: App, actor: Actor, kind: Kind, query: RecordSearch, style: Style) -> Result<Response> {
     let by_line = kind == Kind::Order && matches!(style, Style::Spreadsheet(_));
-    let columns = [&COMMON[..], if by_line { &order_lines::COLUMNS[..] } else { columns(kind) }].concat();
+    let columns =
+        [&COMMON[..], if by_line { &order_lines::COLUMNS[..] } else { columns(kind) }, &shipping::columns(kind)]
+            .concat();
     csv::export(kind.plural(), &columns, move |paging| async move {
         if kind == Kind::Claim {
             let claims = search::list_claims_with_facts(&app.service, &actor, &query, &paging).await?;
@@ -70,8 +72,8 @@ fn common_cells(record: &Record, style: Style) -> Vec<Cell> {
 }
 
 fn rows_by_line(order: Record, style: Style) -> Vec<Vec<Cell>> {
-    let common = common_cells(&order, style);
-    order_lines::rows(order, style).into_iter().map(|own| [common.clone(), own].concat()).collect()
+    let (common, shipping) = (common_cells(&order, style), shipping::cells(&order, style));
+    order_lines::rows(order, style).into_iter().map(|own| [common.clone(), own, shipping.clone()].concat()).collect()
 }
 
 fn row(record: &Record, style: Style) -> Vec<Cell> {
@@ -94,6 +96,7 @@ fn row(record: &Record, style: Style) -> Vec<Cell> {
             style.time(entry.expires_at),
         ],
     });
+    row.extend(shipping::cells(record, style));
     row
 }
 

@@ -1,9 +1,11 @@
 use std::{net::SocketAddr, sync::Arc};
 
+use firstcome_core::domain::TraceKeys;
 use firstcome_shared::{
     ops::{
         Service,
         sale::{Intake, Transitions, Watcher},
+        sale_pages::{SignIns, sessions::Rates},
     },
     queue::Publisher,
     runtime::Links,
@@ -20,6 +22,7 @@ pub struct AppState {
     pub settings: Settings,
     pub authenticator: Authenticator,
     pub sessions: Sessions,
+    pub sign_ins: SignIns,
     pub links: Links,
     pub intake: Intake,
     pub transitions: Transitions,
@@ -39,15 +42,18 @@ impl AppState {
             Some(url) => url.clone(),
             None => format!("http://{address}").parse()?,
         };
+        let (secret, previous) =
+            (settings.token_secret.expose(), settings.token_secret_previous.as_ref().map(|it| it.expose()));
+        let (links, trace_keys) =
+            (Links::new(&public_url, secret, previous), TraceKeys::new([secret].into_iter().chain(previous)));
+        let rates =
+            Rates { per_network: settings.sign_ins_per_network.into(), in_all: settings.sign_ins_in_all.into() };
         Ok(Arc::new(Self {
             authenticator: Authenticator::start(&settings, &service)?,
             sessions: Sessions::new(&settings)?,
-            links: Links::new(
-                &public_url,
-                settings.token_secret.expose(),
-                settings.token_secret_previous.as_ref().map(|it| it.expose()),
-            ),
-            intake: Intake::start(&service, publisher, settings.currency, settings.max_pending),
+            sign_ins: SignIns::start(&service, &links, rates),
+            links,
+            intake: Intake::start(&service, publisher, settings.currency, settings.max_pending, trace_keys),
             transitions: Transitions::start(&service),
             watcher: Watcher::start(&service),
             bodies: BodyBudget::default(),

@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, sync::Arc, time::Duration};
 
 use axum::http::{HeaderMap, header::AUTHORIZATION};
-use firstcome_core::domain::{Actor, ApiKey, CustomerId, ErrorCode};
+use firstcome_core::domain::{Actor, ApiKey, CustomerId, ErrorCode, Pass};
 use firstcome_shared::{
     ops::{Service, access::keys},
     runtime::{METRICS, clock},
@@ -64,16 +64,16 @@ impl Authenticator {
         }
     }
 
-    /// Returns the caller, and the groups in the token if the caller is a customer.
-    pub async fn identify(&self, headers: &HeaderMap) -> Result<(Actor, Vec<String>)> {
+    /// Returns the caller, and what the token says about them if they are a customer.
+    pub async fn identify(&self, headers: &HeaderMap) -> Result<(Actor, Pass)> {
         let header = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let token = header.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         let token =
             token.ok_or_else(|| unauthorized("Send `Authorization: Bearer` with a customer's token or a key."))?;
         if let Some(staff) = self.identify_key(token).await? {
-            return Ok((staff, Vec::new()));
+            return Ok((staff, Pass::default()));
         }
-        let Verified { customer, groups, made_by } = self.tokens.verify(token).await?;
+        let Verified { customer, pass, made_by } = self.tokens.verify(token).await?;
         // The key is checked first, so that tokens from a leaked key cannot use up a real customer's rate limit.
         if let Some(key) = made_by
             && !Box::pin(keys::is_valid(&self.service, key)).await?
@@ -81,7 +81,7 @@ impl Authenticator {
             return Err(unauthorized("The key that created this token has expired, or has been deleted."));
         }
         self.check_rate(&customer)?;
-        Ok((Actor::Customer(customer), groups))
+        Ok((Actor::Customer(customer), pass))
     }
 }
 

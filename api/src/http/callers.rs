@@ -2,7 +2,7 @@
 //! document is derived from that type. Operations also check their actor, but these types refuse a caller before the
 //! body is read.
 
-use std::ops::Deref;
+use std::{convert::Infallible, ops::Deref};
 
 use axum::{
     extract::FromRequestParts,
@@ -13,6 +13,7 @@ use firstcome_shared::ops;
 
 use super::{
     app::App,
+    network::Network,
     problem::{Problem, Result},
 };
 
@@ -92,14 +93,13 @@ audiences! {
 /// A customer who has a valid token and is within the rate limit. Keys are not admitted.
 pub struct Buyer {
     pub call: Call,
-    /// The customer's groups, from the token.
-    pub groups: Vec<String>,
+    pass: Pass,
 }
 
 impl Buyer {
-    /// Returns the call, and what the customer presents for early access.
+    /// Returns the call, and what the customer's token says about them, together with their access code.
     pub fn with_code(self, code: Option<AccessCode>) -> (Call, Pass) {
-        (self.call, Pass { groups: self.groups, code })
+        (self.call, Pass { code, ..self.pass })
     }
 }
 
@@ -109,8 +109,17 @@ impl FromRequestParts<App> for Buyer {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let detail = "This request needs a customer's token. Create one with POST /v1/customers/{id}/tokens.";
         match app.authenticator.identify(&parts.headers).await? {
-            (actor @ Actor::Customer(_), groups) => Ok(Self { call: Call { app: app.clone(), actor }, groups }),
+            (actor @ Actor::Customer(_), pass) => Ok(Self { call: Call { app: app.clone(), actor }, pass }),
             _ => Err(Problem::new(ErrorCode::Forbidden, detail)),
         }
+    }
+}
+
+impl FromRequestParts<App> for Network {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        let peer = *parts.extensions.get().expect("the accept loop adds the peer's address");
+        Ok(Self::of(peer, &parts.headers, &app.settings.trusted_proxies))
     }
 }

@@ -76,9 +76,8 @@ fn status_of(code: ErrorCode) -> StatusCode {
         Timeout => StatusCode::REQUEST_TIMEOUT,
         SoldOut | LimitReached | NotStarted | Ended | CalledOff | Disqualified | TooManyStrikes | Inactive
         | AlreadyClaimed | AlreadyEntered | InvitationInvalid | CouponInvalid | HoldInvalid | AccessCodeInvalid
-        | InvalidState | AlreadyPaid | AlreadyRefunded | AlreadyExists | InsufficientStock | VersionConflict => {
-            StatusCode::CONFLICT
-        }
+        | ThrowawayMailbox | InvalidState | AlreadyPaid | AlreadyRefunded | AlreadyExists | InsufficientStock
+        | VersionConflict => StatusCode::CONFLICT,
         CursorExpired => StatusCode::GONE,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         Invalid | UnknownSku | IdempotencyKeyReused => StatusCode::UNPROCESSABLE_ENTITY,
@@ -158,7 +157,9 @@ impl From<Error> for Problem {
             Error::Declined(Declined::WrongAccessCode { drop }) | Error::Overlap(_, drop) => {
                 document.drop_id = Some(drop)
             }
-            Error::TooManyGuesses(wait) => document.retry_after_seconds = wait.as_secs() + 1,
+            Error::TooManyGuesses(wait) | Error::TooManySignIns(wait) => {
+                document.retry_after_seconds = wait.as_secs() + 1
+            }
             Error::Unavailable(cause) => document.cause = cause,
             _ => {}
         }

@@ -1,7 +1,5 @@
 //! The console's sessions. They are signed cookies, so they work on every replica, even while MySQL is unavailable.
 
-use std::net::{IpAddr, Ipv6Addr};
-
 use axum::http::{HeaderMap, header};
 use cookie::{Cookie, CookieBuilder, SameSite, time::Duration};
 use firstcome_core::domain::{Creation, Hash, KeyId, SessionId};
@@ -14,6 +12,7 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::Network;
 use crate::settings::Settings;
 
 const ATTEMPTS: Quota = Quota::per_minute(std::num::NonZeroU32::new(10).unwrap());
@@ -65,7 +64,7 @@ pub struct SignedCookie {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Source {
     KnownBrowser(SessionId),
-    Network(IpAddr),
+    Network(Network),
 }
 
 pub struct Sessions {
@@ -98,10 +97,7 @@ impl Sessions {
     }
 
     pub fn find(&self, purpose: Purpose, headers: &HeaderMap) -> Option<SignedCookie> {
-        // Other programs on this host may have set cookies that are not ASCII.
-        let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
-        let cookies = lines.flat_map(Cookie::split_parse).flatten().filter(|it| it.name() == purpose.cookie_name());
-        cookies
+        cookies_named(purpose.cookie_name(), headers)
             .filter_map(|it| jsonwebtoken::decode(it.value(), &self.verifying, &Validation::new(Algorithm::HS256)).ok())
             .map(|token| token.claims)
             .find(|cookie: &SignedCookie| cookie.purpose == purpose)
@@ -109,17 +105,19 @@ impl Sessions {
 
     /// Counts a login attempt, and returns whether it is within the rate limit. An attacker cannot use up the attempts
     /// of a browser that has logged in before, even from behind the same proxy.
-    pub fn allow_attempt(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
+    pub fn allow_attempt(&self, network: Network, headers: &HeaderMap) -> bool {
         // Old sources are evicted only occasionally, because eviction is slowest exactly when there are many sources.
         if rand::random_ratio(1, 100) {
             self.attempts.retain_recent();
         }
-        let source = match (self.find(Purpose::Browser, headers), peer.to_canonical()) {
-            (Some(browser), _) => Source::KnownBrowser(browser.id),
-            // An IPv6 host can use any address in its /64, so the whole /64 counts as one source.
-            (None, IpAddr::V6(address)) => Source::Network(Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()),
-            (None, address) => Source::Network(address),
-        };
+        let source =
+            self.find(Purpose::Browser, headers).map_or(Source::Network(network), |it| Source::KnownBrowser(it.id));
         self.attempts.check_key(&source).is_ok()
     }
+}
+
+pub fn cookies_named<'a>(name: &'a str, headers: &'a HeaderMap) -> impl Iterator<Item = Cookie<'a>> {
+    // Other programs on this host may have set cookies that are not ASCII.
+    let lines = headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    lines.flat_map(Cookie::split_parse).flatten().filter(move |cookie| cookie.name() == name)
 }

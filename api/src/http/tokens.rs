@@ -3,8 +3,8 @@
 use std::{borrow::Cow, sync::Arc};
 
 use firstcome_core::{
-    domain::{CustomerId, ErrorCode, KeyId, Timestamp},
-    input::fields::{GivenCustomerId, Name},
+    domain::{CustomerId, ErrorCode, KeyId, Pass, Timestamp},
+    input::{NewToken, fields::GivenCustomerId},
 };
 use firstcome_shared::runtime::{Supervisor, clock};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
@@ -23,6 +23,8 @@ const NOT_BEFORE_LEEWAY_SECONDS: i64 = 60;
 /// The claim with the id of the key that created the token. Tokens that the shop signs itself, and tokens that the
 /// admin key creates, do not have this claim.
 const KEY_CLAIM: &str = "firstcome_key";
+
+const IDENTITIES_CLAIM: &str = "identities";
 
 pub struct Tokens {
     signing: EncodingKey,
@@ -98,20 +100,16 @@ impl Tokens {
         Ok(Self { signing, secrets, provider, verified, validation, audiences, groups_claim, fixed_claims })
     }
 
-    pub fn sign(
-        &self,
-        customer: &CustomerId,
-        groups: &[Name],
-        expires_at: Timestamp,
-        made_by: Option<KeyId>,
-    ) -> String {
+    pub fn sign(&self, customer: &CustomerId, new: &NewToken, expires_at: Timestamp, made_by: Option<KeyId>) -> String {
         let mut claims = self.fixed_claims.clone();
         claims.extend([("sub".into(), json!(customer)), ("exp".into(), expires_at.seconds().into())]);
         if let Some(key) = made_by {
             claims.insert(KEY_CLAIM.into(), json!(key));
         }
-        if !groups.is_empty() {
-            claims.insert(GROUPS_CLAIM.into(), groups.iter().map(|it| it.0.as_str()).collect());
+        for (claim, names) in [(GROUPS_CLAIM, &new.groups), (IDENTITIES_CLAIM, &new.identities)] {
+            if !names.is_empty() {
+                claims.insert(claim.into(), names.iter().map(|it| it.0.as_str()).collect());
+            }
         }
         jsonwebtoken::encode(&Header::new(Algorithm::HS256), &claims, &self.signing).expect("the key suits HS256")
     }
@@ -141,8 +139,11 @@ impl Tokens {
         // The setting may name a provider's claim for groups. The shop's own tokens can still use the default claim.
         let groups = claims.find(&self.groups_claim).or(claims.find(GROUPS_CLAIM).filter(|_| is_own));
         let groups = texts(groups).map(str::to_owned).collect();
+        // A blank text would make one person of all customers whom the shop knows nothing about.
+        let identities =
+            texts(claims.find(IDENTITIES_CLAIM)).filter(|it| !it.trim().is_empty()).map(str::to_owned).collect();
         let made_by = claims.find(KEY_CLAIM).filter(|_| is_own).and_then(|id| id.as_str()?.parse::<KeyId>().ok());
-        Ok(Verified { customer: claims.sub.0, groups, made_by })
+        Ok(Verified { customer: claims.sub.0, pass: Pass { groups, identities, ..Pass::default() }, made_by })
     }
 
     /// Returns the reason to refuse a token that the library has accepted, if there is a reason.
@@ -153,6 +154,8 @@ impl Tokens {
             Some("The token is not valid yet.")
         } else if !is_for_us {
             Some("Neither the token's `aud` nor its `client_id` matches FIRSTCOME_TOKEN_AUDIENCE.")
+        } else if texts(claims.find(IDENTITIES_CLAIM)).count() > Pass::MAX_IDENTITIES {
+            Some("The token has more than 16 `identities`.")
         } else if claims.is_anonymous() {
             Some("The token is anonymous, so per-customer limits cannot apply. The customer must sign in.")
         } else {

@@ -3,23 +3,23 @@
 
 use std::sync::{Arc, Weak};
 
-use firstcome_core::domain::{CustomerId, KeyId};
+use firstcome_core::domain::{CustomerId, KeyId, Pass};
 use firstcome_shared::runtime::clock;
 use quick_cache::{Weighter, sync::Cache};
 use sha2::{Digest, Sha256};
 
 use super::key_set::PublicKey;
 
-/// The cache's approximate size. It holds about 80,000 tokens that have no groups.
+/// The cache's approximate size. It holds about 60,000 tokens that have no groups.
 const MAX_BYTES: u64 = 16 << 20;
 /// The approximate memory of an entry without its texts.
-const ENTRY_BYTES: usize = 176;
+const ENTRY_BYTES: usize = 256;
 
 /// The contents of a valid token.
 #[derive(Clone)]
 pub struct Verified {
     pub customer: CustomerId,
-    pub groups: Vec<String>,
+    pub pass: Pass,
     /// The key that created the token. The token is valid only as long as this key is valid.
     pub made_by: Option<KeyId>,
 }
@@ -41,8 +41,9 @@ struct Bytes;
 
 impl Weighter<[u8; 32], Entry> for Bytes {
     fn weight(&self, _: &[u8; 32], Entry { verified, .. }: &Entry) -> u64 {
-        let groups: usize = verified.groups.iter().map(|group| size_of::<String>() + group.len()).sum();
-        (ENTRY_BYTES + verified.customer.as_str().len() + groups) as u64
+        let texts = verified.pass.groups.iter().chain(&verified.pass.identities);
+        let texts: usize = texts.map(|text| size_of::<String>() + text.len()).sum();
+        (ENTRY_BYTES + verified.customer.as_str().len() + texts) as u64
     }
 }
 

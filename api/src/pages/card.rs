@@ -20,6 +20,8 @@ pub struct Card {
     record: Option<RecordState>,
     /// The link to the draw's public page, if the record is an entry that takes part in a draw.
     draw_url: Option<String>,
+    /// The link to the drop's public page, if the record is an entry in a drop that has one.
+    sale_url: Option<String>,
     cancel_button: Option<CancelButton>,
 }
 
@@ -71,7 +73,10 @@ impl Card {
         let order = situation.resulting_order();
         let latest = order.as_ref().unwrap_or(situation);
         let card = Self::new(wording, wording.record(situation));
+        let paged = situation.drop.as_ref().map(|found| &found.drop).filter(|drop| drop.terms.page.is_some());
+        let checks_out_here = paged.is_some() && display_status == DisplayStatus::Offered;
         let next_step = match latest.display_status() {
+            _ if checks_out_here => None,
             DisplayStatus::ToPay => Some("where-to-pay"),
             DisplayStatus::Held | DisplayStatus::Offered => Some("where-to-check-out"),
             _ => None,
@@ -82,6 +87,10 @@ impl Card {
             None => ("continue", latest.record.kind, latest.record.id),
         };
         let button = match &app.settings.return_url {
+            _ if checks_out_here => {
+                // The value is an idempotency key, so that a double tap orders once.
+                Some(Button::Send { label, query: format!("check_out={}", rand::random::<u64>()) })
+            }
             Some(template) => (card.summary.tone == Tone::Good).then(|| Button::Continue {
                 label,
                 url: template.replace("{id}", &target.to_string()).replace("{kind}", kind.into()),
@@ -123,6 +132,7 @@ impl Card {
         let state =
             RecordState { id, status, display_status, version, content_hash, is_unfinished, awaits_change, may_change };
         let directions = next_step.filter(|_| app.settings.return_url.is_none());
-        Self { button, directions, record: Some(state), draw_url, cancel_button, ..card }
+        let sale_url = paged.map(|drop| format!("../drops/{}", drop.id));
+        Self { button, directions, record: Some(state), draw_url, sale_url, cancel_button, ..card }
     }
 }

@@ -25,8 +25,8 @@ pub const PRIVATE: [(HeaderName, &str); 5] = [
     (HeaderName::from_static("x-robots-tag"), "noindex"),
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; \
-         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data: http: https:; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'self'",
     ),
 ];
 
@@ -35,6 +35,8 @@ pub struct Reader {
     pub app: App,
     /// Uses the browser's language until the customer's own language is known.
     pub wording: Wording,
+    /// The relative path from the page to the root. Links are relative, because a proxy may have added a path prefix.
+    pub root: String,
 }
 
 /// When a page reloads itself. `WithoutScripts` has the delay in seconds for browsers that run no scripts.
@@ -56,13 +58,28 @@ impl FromRequestParts<App> for Reader {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        Ok(Self::new(app, parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok())))
+        let depth = parts.uri.path().matches('/').count().saturating_sub(1);
+        Ok(Self::new(app, parts.headers.get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok()), depth))
     }
 }
 
 impl Reader {
-    fn new(app: &App, accept_language: Option<&str>) -> Self {
-        Self { app: app.clone(), wording: app.settings.service.wording(accept_language.and_then(Language::accepted)) }
+    fn new(app: &App, accept_language: Option<&str>, depth: usize) -> Self {
+        let wording = app.settings.service.wording(accept_language.and_then(Language::accepted));
+        Self { app: app.clone(), wording, root: if depth == 0 { "./".into() } else { "../".repeat(depth) } }
+    }
+
+    pub fn text(&self, key: &str) -> String {
+        self.wording.text(key)
+    }
+
+    pub fn render(&self, status: StatusCode, page: &impl Template) -> Response {
+        (status, PRIVATE, Html(page.render().unwrap_or_default())).into_response()
+    }
+
+    /// Redirects to a path below the root, such as `account`.
+    pub fn go_to(&self, path: &str) -> Response {
+        redirect(&format!("{}{path}", self.root))
     }
 
     pub fn prefer(&mut self, locale: Option<&Locale>) {
@@ -70,11 +87,7 @@ impl Reader {
     }
 
     pub fn show(&self, status: StatusCode, card: Card, refresh: Refresh) -> Response {
-        (status, PRIVATE, Html(self.html(card, refresh))).into_response()
-    }
-
-    fn html(&self, card: Card, refresh: Refresh) -> String {
-        Page { reader: self, card, refresh }.render().unwrap_or_default()
+        self.render(status, &Page { reader: self, card, refresh })
     }
 
     pub fn notice(&self, tone: Tone, headline: &str, explanation: &str) -> Card {
@@ -112,8 +125,9 @@ pub fn redirect(relative_url: &str) -> Response {
 
 /// Renders the busy page for a browser that connects while all connection slots are taken.
 pub fn busy_page(app: &App, accept_language: Option<&str>) -> String {
-    let reader = Reader::new(app, accept_language);
-    reader.html(reader.notice(Tone::Waiting, "busy", "busy-text"), Refresh::Always)
+    let reader = Reader::new(app, accept_language, 1);
+    let card = reader.notice(Tone::Waiting, "busy", "busy-text");
+    Page { reader: &reader, card, refresh: Refresh::Always }.render().unwrap_or_default()
 }
 
 /// Redirects a link that has extra path segments after its token to the correct link.

@@ -1,5 +1,7 @@
 //! The waiting page, which shows that a record is pending and then shows its outcome, without a reload.
 
+use std::time::Duration;
+
 use askama::Template;
 use axum::{
     http::{HeaderMap, StatusCode},
@@ -13,6 +15,7 @@ use firstcome_shared::{
     ops::{
         Error, drops,
         sale::{self, situations},
+        sale_pages,
     },
     runtime::{BadLink, StatusLink, clock},
 };
@@ -23,9 +26,11 @@ use super::{
     reader::{Reader, Refresh, Token, redirect},
 };
 use crate::{
-    http::{Query, Result},
+    http::{Problem, Query, Result},
     stream,
 };
+
+const CHECKOUT_WAIT: Duration = Duration::from_secs(5);
 
 /// A valid status link, and the record that it refers to.
 struct Visit {
@@ -98,16 +103,52 @@ pub struct ButtonQuery {
     /// Whether the button was the one that cancels a free order.
     #[serde(default)]
     cancel: bool,
+    /// The idempotency key of the button that checks out an offer.
+    check_out: Option<u64>,
 }
 
-/// Leaves the line, declines an offer or cancels a free order. It gives up only what the page showed, so that a press
-/// in an outdated tab does not discard an offer or an order.
-pub async fn give_up(
+pub async fn press(
     reader: Reader,
     Token(token): Token,
     Query(press): Query<ButtonQuery>,
 ) -> Result<Response, Response> {
-    let Visit { link, actor, record, addressee } = find(&reader, &token).await?;
+    let visit = find(&reader, &token).await?;
+    match press.check_out {
+        Some(attempt) => check_out(reader, visit, &token, attempt).await,
+        None => give_up(reader, visit, &token, press).await,
+    }
+}
+
+async fn check_out(reader: Reader, mut visit: Visit, token: &str, attempt: u64) -> Result<Response, Response> {
+    let app = &reader.app;
+    let ordered = async {
+        let entry = situations::of_record(&app.service, &visit.actor, visit.record.clone()).await?;
+        let order = sale_pages::check_out_offer(&app.intake, &visit.actor, &entry, &attempt.to_string()).await?;
+        // Without this wait, the page would still show the offer and its button.
+        Ok(app.watcher.outcome(order, CHECKOUT_WAIT).await)
+    };
+    let warning = match ordered.await {
+        Ok(order) if order.state.status == Status::Rejected => "check-out-refused",
+        Ok(_) => return Ok(redirect(&format!("./{token}"))),
+        // The offer was checked out in another tab.
+        Err(Error::Declined(_) | Error::Forbidden) if visit.record.state.status == Status::Ordered => {
+            return Ok(redirect(&format!("./{token}")));
+        }
+        Err(Error::Declined(_) | Error::Forbidden) => "check-out-refused",
+        Err(error) => {
+            Problem::from(error).logged();
+            "try-again"
+        }
+    };
+    visit.record =
+        sale::get(&app.service, &visit.actor, None, visit.record.id).await.map_err(|error| reader.failure(error))?;
+    show(reader, visit, Some(warning)).await
+}
+
+/// Leaves the line, declines an offer or cancels a free order. It gives up only what the page showed, so that a press
+/// in an outdated tab does not discard an offer or an order.
+async fn give_up(reader: Reader, visit: Visit, token: &str, press: ButtonQuery) -> Result<Response, Response> {
+    let Visit { link, actor, record, addressee } = visit;
     let (service, transitions, id) = (&reader.app.service, &reader.app.transitions, record.id);
     let outcome = match record.state.status {
         _ if press.cancel => sale::cancel_by_link(service, transitions, &actor, record).await,
@@ -145,7 +186,7 @@ pub async fn events(
         async move {
             // A stream that was opened before the customer's address changed must send nothing more.
             check_address(&reader, &link, &record).await.ok()?;
-            let Reader { app, wording } = reader;
+            let Reader { app, wording, .. } = reader;
             let situation = situations::of_record(&app.service, &actor, record).await.ok()?;
             Card::of_record(&app, wording, &situation).render().ok()
         }

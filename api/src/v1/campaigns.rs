@@ -16,19 +16,23 @@ pub fn routes() -> Routes {
 #[utoipa::path(post, path = "/v1/campaigns", responses((status = 201, body = CampaignView)))]
 async fn create_campaign(call: ForCatalogue, Creating(once, new): Creating<NewCampaign>) -> Result<Response> {
     let campaign = campaigns::create(&call.service, &call.actor, once.by(&call.actor), new).await?;
-    Ok(created(StatusCode::CREATED, campaign.map(CampaignView::from)))
+    Ok(created(StatusCode::CREATED, campaign.map(|it| CampaignView::new(&call, it))))
 }
 
 /// List campaigns, newest first
 #[utoipa::path(get, path = "/v1/campaigns", responses((status = 200, body = List<CampaignView>)))]
 async fn list_campaigns(call: Staff, query: Listing<CampaignSearch>) -> Reply<List<CampaignView>> {
-    Ok(Json(campaigns::list(&call.service, &call.actor, &query.search, &query.paging).await?.map(CampaignView::from)))
+    Ok(Json(
+        campaigns::list(&call.service, &call.actor, &query.search, &query.paging)
+            .await?
+            .map(|it| CampaignView::new(&call, it)),
+    ))
 }
 
 /// Read a campaign
 #[utoipa::path(get, path = "/v1/campaigns/{id}", responses((status = 200, body = CampaignView)))]
 async fn get_campaign(call: Caller, Id(id): Id<CampaignId>) -> Reply<CampaignView> {
-    Ok(Json(campaigns::get(&call.service, &call.actor, id).await?.into()))
+    Ok(Json(CampaignView::new(&call, campaigns::get(&call.service, &call.actor, id).await?)))
 }
 
 /// Change a campaign
@@ -38,7 +42,7 @@ async fn patch_campaign(
     Id(id): Id<CampaignId>,
     Body(patch): Body<CampaignPatch>,
 ) -> Reply<CampaignView> {
-    Ok(Json(campaigns::update(&call.service, &call.actor, id, patch).await?.into()))
+    Ok(Json(CampaignView::new(&call, campaigns::update(&call.service, &call.actor, id, patch).await?)))
 }
 
 /// Generate a campaign's codes, up to its quota
@@ -50,7 +54,8 @@ async fn generate_pool(
     Id(id): Id<CampaignId>,
     _: NoBody,
 ) -> Result<(StatusCode, Json<CampaignView>)> {
-    Ok((StatusCode::ACCEPTED, Json(campaigns::generate_pool(&call.service, &call.actor, id).await?.into())))
+    let figures = campaigns::generate_pool(&call.service, &call.actor, id).await?;
+    Ok((StatusCode::ACCEPTED, Json(CampaignView::new(&call, figures))))
 }
 
 /// Delete a campaign that has no claims or invitations

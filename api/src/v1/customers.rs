@@ -68,13 +68,14 @@ struct Token {
 /// If you create the token with a key, the token stops working when that key expires or is deleted. A shop that has the
 /// token secret can also sign tokens itself.
 #[utoipa::path(post, path = "/v1/customers/{id}/tokens", responses((status = 200, body = Token)))]
-async fn create_token(call: ForTokens, ChosenId(id): ChosenId, Body(new): Body<NewToken>) -> Json<Token> {
+async fn create_token(call: ForTokens, ChosenId(id): ChosenId, Body(new): Body<NewToken>) -> Reply<Token> {
+    new.check()?;
     let (made_by, key_ends_at) =
         if let Actor::Key(key) = &call.actor { (Some(key.id), key.expires_at) } else { (None, None) };
     let asked = new.expires_at(clock::now());
     let expires_at = key_ends_at.map_or(asked, |end| end.min(asked));
     tracing::debug!(by = %Author::from(&call.actor), "signed a token");
-    Json(Token { token: call.authenticator.tokens.sign(&id, &new.groups, expires_at, made_by), expires_at })
+    Ok(Json(Token { token: call.authenticator.tokens.sign(&id, &new, expires_at, made_by), expires_at }))
 }
 
 /// Erase a customer permanently

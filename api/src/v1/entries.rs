@@ -1,17 +1,17 @@
 use firstcome_core::{
-    domain::{DropId, EntryView, Kind, RecordId, RecordView},
+    domain::{Action, DropId, EntryView, Kind, RecordId, RecordView},
     input::{Disqualification, NewEntry},
 };
 use firstcome_shared::ops::{drops, sale::search::RecordSearch};
 
 use super::{
     prelude::*,
-    records::{Wait, follow, list, show, submit},
+    records::{Wait, follow, list, show, submit, transition},
 };
 use crate::views;
 
 pub fn routes() -> Routes {
-    routes!("entries": enter_drop, list_entries, get_entry, follow_entry, leave_drop, disqualify_entry)
+    routes!("entries": enter_drop, list_entries, get_entry, follow_entry, admit_entry, leave_drop, disqualify_entry)
 }
 
 /// Enter a drop
@@ -47,6 +47,14 @@ async fn list_entries(call: ReadsRecords, query: Exportable<RecordSearch>) -> Re
     responses((status = 200, content_type = "text/event-stream"), (status = 204)))]
 async fn follow_entry(call: ReadsRecords, Id(id): Id<RecordId>, headers: HeaderMap) -> Result<Response> {
     follow(&call, Kind::Entry, id, &headers).await
+}
+
+/// Let a duplicate entry take part in the draw
+///
+/// This works only until the draw's list closes. An entry that is no duplicate stays as it is.
+#[utoipa::path(post, path = "/v1/entries/{id}/admit", responses((status = 200, body = EntryView)))]
+async fn admit_entry(call: ForOrders, Id(id): Id<RecordId>, _: NoBody) -> Reply<RecordView> {
+    transition(&call, Kind::Entry, id, Action::Admit).await
 }
 
 /// Give up an entry's place, or its offer

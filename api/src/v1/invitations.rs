@@ -37,7 +37,7 @@ async fn invite(
             created(StatusCode::OK, Created { thing, replayed })
         }
         Invited::InProgress(campaign) => {
-            created(StatusCode::ACCEPTED, Created { thing: CampaignView::from(*campaign), replayed })
+            created(StatusCode::ACCEPTED, Created { thing: CampaignView::new(&call, *campaign), replayed })
         }
     })
 }
@@ -86,5 +86,5 @@ async fn withdraw_invitation(call: ForCustomers, Id(id): Id<InvitationId>, _: No
 /// Stop inviting all customers, and cancel the invitation mails that are still waiting
 #[utoipa::path(post, path = "/v1/campaigns/{id}/invitations/stop", responses((status = 200, body = CampaignView)))]
 async fn stop_mailing(call: ForCustomers, Id(id): Id<CampaignId>, _: NoBody) -> Reply<CampaignView> {
-    Ok(Json(invitations::stop(&call.service, &call.actor, id).await?.into()))
+    Ok(Json(CampaignView::new(&call, invitations::stop(&call.service, &call.actor, id).await?)))
 }

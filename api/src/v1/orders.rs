@@ -1,6 +1,8 @@
 use firstcome_core::{
     domain::{Action, Kind, LineView, OrderView, RecordId, RecordView},
-    input::{Extension, FullRefund, NewExchange, NewOrder, NewRefund, NewStaffOrder, Payment},
+    input::{
+        Extension, FullRefund, NewExchange, NewFulfilment, NewOrder, NewRefund, NewStaffOrder, OrderPatch, Payment,
+    },
 };
 use firstcome_shared::ops::{sale, sale::search::RecordSearch};
 use serde::Serialize;
@@ -13,7 +15,7 @@ use super::{
 use crate::views;
 
 pub fn routes() -> Routes {
-    routes!("orders": quote_order, place_order, list_orders, get_order, follow_order, extend_order, pay_order,
+    routes!("orders": quote_order, place_order, list_orders, get_order, follow_order, patch_order, extend_order, pay_order, fulfil_order,
         refund_part_of_order, refund_order, cancel_order, exchange_units, place_order_for_customer)
 }
 
@@ -103,6 +105,20 @@ async fn follow_order(call: ReadsRecords, Id(id): Id<RecordId>, headers: HeaderM
 /// Record that an order is paid, or make a free order final
 #[utoipa::path(post, path = "/v1/orders/{id}/pay", responses((status = 200, body = OrderView)))]
 async fn pay_order(call: ForOrders, Id(id): Id<RecordId>, Body(body): Body<Payment>) -> Reply<RecordView> {
+    transition(&call, Kind::Order, id, body.into()).await
+}
+
+/// Correct an order's address or metadata
+#[utoipa::path(patch, path = "/v1/orders/{id}", responses((status = 200, body = OrderView)))]
+async fn patch_order(call: ForOrders, Id(id): Id<RecordId>, Body(patch): Body<OrderPatch>) -> Reply<RecordView> {
+    Ok(Json(views::record(&call, &call.actor, &sale::correct(&call.service, &call.actor, id, patch).await?)))
+}
+
+/// Record that a paid order has been sent
+///
+/// The customer gets a mail. A free order can no longer be cancelled.
+#[utoipa::path(post, path = "/v1/orders/{id}/fulfil", responses((status = 200, body = OrderView)))]
+async fn fulfil_order(call: ForOrders, Id(id): Id<RecordId>, Body(body): Body<NewFulfilment>) -> Reply<RecordView> {
     transition(&call, Kind::Order, id, body.into()).await
 }
 

@@ -20,6 +20,9 @@ pub struct CampaignView {
     pub archived: bool,
     pub discount: Option<Discount>,
     pub code_format: Option<CodeFormat>,
+    pub page: Option<SalePage>,
+    /// The URL of the campaign's public page, if it has one.
+    pub page_url: Option<String>,
     /// The number of coupons that have been issued and not revoked.
     pub issued: i64,
     pub available: i64,
@@ -43,8 +46,8 @@ pub struct Pool {
     pub imported: bool,
 }
 
-impl From<CampaignFigures> for CampaignView {
-    fn from(CampaignFigures { campaign, duplicates_blocked, invitation_run }: CampaignFigures) -> Self {
+impl CampaignView {
+    pub fn new(app: &App, CampaignFigures { campaign, duplicates_blocked, invitation_run }: CampaignFigures) -> Self {
         let generated = campaign.generated();
         let Campaign {
             id,
@@ -53,6 +56,7 @@ impl From<CampaignFigures> for CampaignView {
             invitation_required,
             discount,
             code_format,
+            page,
             is_imported,
             pool,
             opened: _,
@@ -70,6 +74,8 @@ impl From<CampaignFigures> for CampaignView {
             archived,
             discount,
             code_format,
+            page_url: page.is_some().then(|| app.links.campaign_page_url(id)),
+            page,
             issued: stock.sold,
             available: stock.available,
             pool: Pool { status: pool, generated, imported: is_imported },

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use firstcome_core::{
     domain::*,
@@ -28,6 +28,11 @@ pub struct DropView {
     pub offer_seconds: i64,
     pub early_access: Option<EarlyAccess>,
     pub public_source: Option<String>,
+    /// What makes two customers one person.
+    pub one_per: BTreeSet<OnePer>,
+    pub page: Option<SalePage>,
+    /// The URL of the drop's public page, if it has one.
+    pub page_url: Option<String>,
     pub stage: DropStage,
     /// Whether offers and direct sales are stopped, because the drop is paused or all of its products are.
     pub paused: bool,
@@ -102,6 +107,9 @@ impl DropView {
             offer_seconds,
             early_access,
             public_source,
+            beacon: _,
+            one_per: _,
+            page,
             paused: _,
             called_off,
             archived,
@@ -141,11 +149,14 @@ impl DropView {
             offer_seconds,
             early_access,
             public_source,
+            one_per: terms.one_per(),
+            page_url: page.is_some().then(|| app.links.drop_page_url(*id)),
+            page,
             stage: found.stage(now),
             paused: found.is_paused(),
             cancelled_at: called_off.as_ref().map(|it| it.at),
             cancel_message: called_off.and_then(|it| it.message),
-            warnings: is_staff.then(|| found.warnings(now)),
+            warnings: is_staff.then(|| found.warnings(now, app.service.sends_mail())),
             messages: is_staff.then(|| messages.iter().map(MessageView::from).collect()),
             archived,
             draw_status: draw.status,
@@ -199,6 +210,16 @@ pub struct DrawView {
     /// The SHA-256 of the secret.
     pub commitment: String,
     pub public_source: Option<String>,
+    /// The drop's start. Entries that are made before this time take part in the draw.
+    pub starts_at: Timestamp,
+    /// The round of drand's quicknet whose signature is the public value. It is the first round that is at least 10
+    /// seconds after `starts_at`. `beacon_time` is the time of that round, and `beacon_public_key` verifies it.
+    pub beacon_round: Option<i64>,
+    pub beacon_time: Option<Timestamp>,
+    #[schema(value_type = Option<String>)]
+    pub beacon_public_key: Option<BeaconKey>,
+    /// The number of entries that stand behind the draw, because an earlier entry has the same address or phone.
+    pub duplicates: i64,
     /// The number of entries in the draw's list. `entries_hash` is the SHA-256 of the list's text. Both are null while
     /// the draw is open.
     pub entries: Option<i64>,
@@ -214,12 +235,17 @@ pub struct DrawView {
 }
 
 impl DrawView {
-    pub fn new(app: &App, ProductDrop { id, terms, draw, .. }: &ProductDrop) -> Self {
+    pub fn new(app: &App, ProductDrop { id, terms, draw, tally, .. }: &ProductDrop) -> Self {
         let made = Some(draw).filter(|draw| draw.status == DrawStatus::Drawn);
         Self {
             status: draw.status,
             commitment: hex::encode(draw.commitment()),
             public_source: terms.public_source.clone(),
+            starts_at: terms.starts_at,
+            beacon_round: terms.beacon.map(|it| it.round),
+            beacon_time: terms.beacon.map(|it| it.time()),
+            beacon_public_key: terms.beacon.map(|it| it.public_key),
+            duplicates: tally.duplicates,
             entries: draw.entries_hash.map(|_| draw.size),
             entries_hash: draw.entries_hash.map(hex::encode),
             closed_at: draw.closed_at,

@@ -4,4 +4,5 @@
 
 pub mod domain;
 pub mod input;
+pub mod matching;
 pub mod rules;

@@ -2,8 +2,8 @@ use std::{borrow::Cow, time::Duration};
 
 use firstcome_core::{
     domain::{
-        Actor, ApiKey, CouponFault, DropId, DropMessage, ErrorCode, Kind, MAX_STOCK, Obstacle, RecordId, Refund,
-        Refusal, Resolution, Scope, Status, Webhook,
+        Actor, ApiKey, CouponFault, DropId, DropMessage, ErrorCode, Kind, MAX_STOCK, Obstacle, Question, RecordId,
+        Refund, Refusal, Resolution, Scope, Status, Webhook,
     },
     input::{FieldError, FieldErrors},
     rules::{Conflict, Declined},
@@ -23,8 +23,10 @@ pub enum Error {
     Invalid(FieldErrors),
     /// A product would be in two drops at the same time. Contains the errors of all such products, and the first other drop.
     Overlap(FieldErrors, DropId),
-    /// The customer has sent too many wrong access codes. Contains the time until they may try again.
+    /// The customer has sent too many wrong codes. Contains the time until they may try again.
     TooManyGuesses(Duration),
+    /// Too many sign-in mails were asked for. Contains the time until the next is allowed.
+    TooManySignIns(Duration),
     Declined(Declined),
     Conflict(Conflict),
     /// The operation needs an idempotency key, and the caller sent none.
@@ -87,6 +89,7 @@ impl Error {
                 RateLimited,
                 format!("Too many wrong access codes were sent. Try again in {} seconds.", wait.as_secs() + 1),
             ),
+            Self::TooManySignIns(_) => say(RateLimited, "Too many sign-in mails were asked for."),
             Self::Declined(declined) => explain_declined(declined),
             Self::Conflict(conflict) => explain_conflict(conflict),
             Self::KeyMissing => say(
@@ -209,6 +212,12 @@ fn explain_declined(declined: &Declined) -> Explanation {
         Declined::UnknownSku(sku) => say(UnknownSku, format!("There is no product with the SKU {sku}.")),
         Declined::UnknownCampaign => say(NotFound, "There is no such campaign."),
         Declined::UnknownDrop => say(NotFound, "There is no such drop."),
+        Declined::Throwaway => say(
+            ErrorCode::ThrowawayMailbox,
+            "This drop does not accept e-mail addresses from services for throwaway mailboxes.",
+        ),
+        Declined::Unanswered(Question::Address) => invalid_field("shipping.line1", "is required in this drop"),
+        Declined::Unanswered(Question::Phone) => invalid_field("shipping.phone", "is required in this drop"),
         Declined::WrongAccessCode { drop } => {
             say(ErrorCode::AccessCodeInvalid, format!("This is not the access code of the drop {drop}."))
         }
@@ -246,6 +255,13 @@ fn explain_conflict(conflict: &Conflict) -> Explanation {
         Conflict::CouponRedeemed => say(InvalidState, "The coupon has been redeemed."),
         Conflict::RedeemedOtherwise => {
             say(InvalidState, "The coupon was redeemed by an order, or with another reference.")
+        }
+        Conflict::ListClosed => {
+            say(InvalidState, "The draw's list has closed, so the entry keeps its place behind the draw.")
+        }
+        Conflict::AlreadyFulfilled => say(InvalidState, "The order was already fulfilled with another reference."),
+        Conflict::NothingToSend => {
+            say(InvalidState, "The order's units were exchanged. Fulfil the order that replaced them.")
         }
         Conflict::NotTheOwner => say(ErrorCode::CouponInvalid, "The coupon belongs to another customer."),
         Conflict::SoldOut => {

@@ -19,7 +19,9 @@ pub mod jobs;
 pub mod journal;
 pub mod notifications;
 pub mod paging;
+mod rate_limits;
 pub mod sale;
+pub mod sale_pages;
 pub mod schema;
 mod service;
 

@@ -1,9 +1,10 @@
-//! Signed links. Each link grants one kind of access to one record or invitation, and no link is stored.
+//! Signed links. Each link grants one kind of access to one thing, and no link is stored.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use firstcome_core::domain::{DropId, Email, Fingerprint, InvitationId, RecordId, Timestamp};
+use firstcome_core::domain::{CampaignId, DropId, Email, Fingerprint, InvitationId, RecordId, SignInId, Timestamp};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
+use subtle::ConstantTimeEq;
 use url::Url;
 
 const TAG_BYTES: usize = 16;
@@ -18,6 +19,10 @@ enum Purpose {
     Invitation = 2,
     Unsubscribe = 3,
     AddressHash = 4,
+    SignIn = 5,
+    SignInCode = 6,
+    Session = 7,
+    Preview = 8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,6 +107,14 @@ impl Links {
     }
 
     /// A draw's page is public, so its URL is not signed.
+    pub fn drop_page_url(&self, id: DropId) -> String {
+        format!("{}/drops/{id}", self.base)
+    }
+
+    pub fn campaign_page_url(&self, id: CampaignId) -> String {
+        format!("{}/campaigns/{id}", self.base)
+    }
+
     pub fn draw_url(&self, id: DropId) -> String {
         format!("{}/draws/{id}", self.base)
     }
@@ -137,6 +150,41 @@ impl Links {
         self.open(Purpose::Unsubscribe, token)?.try_into().ok().map(InvitationId::from_bytes)
     }
 
+    pub fn sign_in_url(&self, id: SignInId) -> String {
+        format!("{}/sign-in/{}", self.base, self.seal(Purpose::SignIn, &id.to_bytes()))
+    }
+
+    pub fn open_sign_in(&self, token: &str) -> Option<SignInId> {
+        self.open(Purpose::SignIn, token)?.try_into().ok().map(SignInId::from_bytes)
+    }
+
+    /// The code is derived from the id, so that no table has to store it.
+    pub fn sign_in_code(&self, id: SignInId) -> String {
+        sign_in_code(&self.keys[0], id)
+    }
+
+    pub fn is_sign_in_code(&self, id: SignInId, typed: &str) -> bool {
+        self.keys.iter().any(|key| sign_in_code(key, id).as_bytes().ct_eq(typed.as_bytes()).into())
+    }
+
+    pub fn session_token(&self, id: SignInId) -> String {
+        self.seal(Purpose::Session, &id.to_bytes())
+    }
+
+    pub fn open_session(&self, token: &str) -> Option<SignInId> {
+        self.open(Purpose::Session, token)?.try_into().ok().map(SignInId::from_bytes)
+    }
+
+    /// Returns a token that shows the page of this drop or campaign for a day, even if the page is not public.
+    pub fn preview_token(&self, id: [u8; 16], now: Timestamp) -> String {
+        self.seal(Purpose::Preview, &[&id[..], &(now.seconds() + DAY_SECONDS).to_be_bytes()].concat())
+    }
+
+    pub fn is_preview_of(&self, id: [u8; 16], token: &str, now: Timestamp) -> bool {
+        let end = self.open(Purpose::Preview, token).and_then(|content| content.strip_prefix(&id)?.try_into().ok());
+        end.is_some_and(|end| now.seconds() < i64::from_be_bytes(end))
+    }
+
     fn seal(&self, purpose: Purpose, content: &[u8]) -> String {
         URL_SAFE_NO_PAD
             .encode([content, &mac(&self.keys[0], purpose, content).finalize().into_bytes()[..TAG_BYTES]].concat())
@@ -151,6 +199,11 @@ impl Links {
 
 fn mac(key: &Hmac<Sha256>, purpose: Purpose, content: &[u8]) -> Hmac<Sha256> {
     key.clone().chain_update([purpose as u8]).chain_update(content)
+}
+
+fn sign_in_code(key: &Hmac<Sha256>, id: SignInId) -> String {
+    let digest = mac(key, Purpose::SignInCode, &id.to_bytes()).finalize().into_bytes();
+    format!("{:06}", u64::from_be_bytes(std::array::from_fn(|index| digest[index])) % 1_000_000)
 }
 
 /// The hash differs for each record, so that nobody can tell that two links went to the same address.

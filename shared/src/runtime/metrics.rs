@@ -36,6 +36,7 @@ pub struct Metrics {
     pub settled: IntCounterVec,
     pub outcomes: IntCounterVec,
     pub deliveries: IntCounterVec,
+    sign_ins: IntCounterVec,
     pub http_responses: IntCounterVec,
     pub version_conflicts: IntCounter,
     pub gate_repairs: IntCounter,
@@ -85,6 +86,7 @@ impl Metrics {
             settled: counters("settled_total", "Requests whose outcome was decided", &["source"]),
             outcomes: counters("outcomes_total", "Changes of a record's status", &["kind", "status"]),
             deliveries: counters("deliveries_total", "Attempts to send webhooks and mails", &["channel", "result"]),
+            sign_ins: counters("sign_ins_total", "Requests for a sign-in mail, and attempts to use one", &["result"]),
             http_responses: counters("http_responses_total", "Responses on the public port", &["class"]),
             version_conflicts: counter("version_conflicts_total", "Rows that changed although they were locked"),
             gate_repairs: counter("gate_repairs_total", "Repairs of the gate's data in Redis"),
@@ -120,6 +122,9 @@ impl Metrics {
             self.deliveries.with_label_values(&["webhook", result]);
             self.deliveries.with_label_values(&["mail", result]);
         }
+        for result in ["mailed", "limited", "completed", "refused"] {
+            self.count_sign_ins(result, 0);
+        }
         for class in ["2xx", "3xx", "4xx", "5xx"] {
             self.http_responses.with_label_values(&[class]);
         }
@@ -140,6 +145,10 @@ impl Metrics {
             let series = families.iter().flat_map(|family| family.get_metric());
             series.map(|metric| metric.get_counter().get_value() as i64).sum()
         })
+    }
+
+    pub(crate) fn count_sign_ins(&self, result: &str, count: usize) {
+        self.sign_ins.with_label_values(&[result]).inc_by(count as u64);
     }
 
     pub(crate) fn count_outcomes(&self, changes: &[Change]) {

@@ -5,10 +5,10 @@ use std::{ffi::OsString, fmt, net::SocketAddr, str::FromStr, sync::Arc};
 use anyhow::{anyhow, ensure};
 use chrono_tz::Tz;
 use clap::{Arg, Args, Parser};
-use firstcome_core::domain::{Invalid, web_url};
+use firstcome_core::domain::{BeaconKey, Invalid, web_url};
 use url::Url;
 
-use crate::wording::{Language, Wording};
+use crate::wording::{Color, Language, Wording};
 
 /// The `User-Agent` of both programs' HTTP requests. Firewalls such as AWS WAF refuse a request without this header.
 pub const USER_AGENT: &str = concat!("Firstcome/", env!("CARGO_PKG_VERSION"));
@@ -91,6 +91,21 @@ pub struct DatabaseSettings {
     pub(crate) database_url: Secret,
 }
 
+const DRAND_RELAYS: &str =
+    "https://api.drand.sh,https://api2.drand.sh,https://api3.drand.sh,https://drand.cloudflare.com";
+
+#[derive(Clone)]
+pub struct Relays(pub Vec<Url>);
+
+impl FromStr for Relays {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let urls = text.split(',').map(str::trim).filter(|_| !text.trim().eq_ignore_ascii_case("none"));
+        urls.map(web_url).collect::<Result<_, _>>().map(Self)
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum LogFormat {
     Text,
@@ -131,6 +146,23 @@ pub struct ServiceSettings {
     /// The URL of the shop's own site, to which pages and mails link
     #[arg(long, env = "FIRSTCOME_SHOP_URL", value_name = "URL", value_parser = web_url)]
     pub shop_url: Option<Url>,
+
+    /// The URL of the shop's logo, which customers' pages and mails show in place of its name
+    #[arg(long, env = "FIRSTCOME_LOGO_URL", value_name = "URL", value_parser = web_url)]
+    pub logo_url: Option<Url>,
+
+    /// The colour of the buttons on customers' pages and in mails, such as #d9480f
+    #[arg(long, env = "FIRSTCOME_ACCENT_COLOR", value_name = "COLOR")]
+    pub accent_color: Option<Color>,
+
+    /// Comma-separated relays of drand, from which draws get their public values. With `none`, draws use no beacon
+    #[arg(long, env = "FIRSTCOME_BEACON_URLS", default_value = DRAND_RELAYS, value_name = "URLS")]
+    pub beacon_urls: Relays,
+
+    /// The beacon's public key, for tests. The default is the key of drand's quicknet
+    #[arg(long, env = "FIRSTCOME_BEACON_PUBLIC_KEY", default_value = BeaconKey::QUICKNET, value_name = "HEX")]
+    #[arg(hide_default_value = true)]
+    pub beacon_public_key: BeaconKey,
 
     /// The language of pages and mails when neither the customer nor their browser names one: en, ko, zh or tr
     #[arg(long, env = "FIRSTCOME_LOCALE", default_value = "en", value_name = "TAG")]

@@ -18,6 +18,9 @@ impl Wording {
         summary.facts.insert(0, (self.text("drop"), drop.name.clone()));
 
         match (display_status, record.state.expires_at) {
+            (DisplayStatus::Entered, _) if record.state.is_duplicate() => {
+                summary.explanation = self.text(if *now < starts_at { "duplicate-before-draw" } else { "duplicate" })
+            }
             (DisplayStatus::Entered, _) if *now < starts_at => {
                 summary.explanation = self.at("entered-before-draw", starts_at);
                 summary.countdown = Some(self.countdown("time-to-draw", *now, starts_at));
@@ -56,6 +59,9 @@ impl Wording {
                 };
                 summary.facts.push((self.item(&choice.name, entry.line.quantity), left));
             }
+        }
+        if display_status == DisplayStatus::InLine && record.state.is_duplicate() && record.created_at() < starts_at {
+            summary.explanation = format!("{} {}", summary.explanation, self.text("duplicate"));
         }
         let rank = record.state.place.and_then(Place::rank);
         summary.facts.extend(rank.map(|rank| (self.text("rank"), self.number(rank))));

@@ -25,7 +25,7 @@ static BUNDLES: LazyLock<Vec<FluentBundle<FluentResource>>> = LazyLock::new(|| {
     LANGUAGES.iter().map(load).collect()
 });
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Language(usize);
 
 impl Language {
@@ -35,6 +35,10 @@ impl Language {
 
     pub fn tag(self) -> &'static str {
         LANGUAGES[self.0].0
+    }
+
+    pub fn locale(self) -> Locale {
+        self.tag().parse().expect("the tag is valid")
     }
 
     /// Returns the language of the locale, or `None` if Firstcome does not support that language.

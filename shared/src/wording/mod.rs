@@ -1,5 +1,6 @@
 //! All text that customers read, in their language. A page and a mail about the same thing show the same [`Summary`].
 
+mod color;
 mod entries;
 mod language;
 mod summary;
@@ -13,6 +14,7 @@ use firstcome_core::domain::{Currency, Timestamp};
 use fluent_bundle::{FluentArgs, FluentValue};
 
 pub use self::{
+    color::Color,
     language::Language,
     summary::{Countdown, Summary, Tone},
     vocabulary::VOCABULARY,
@@ -34,6 +36,11 @@ impl Wording {
         self.language.format(key, &FluentArgs::from_iter(arguments))
     }
 
+    /// Returns the message `key`, with this text as its `value` variable.
+    pub fn with(&self, key: &str, value: impl ToString) -> String {
+        self.fill(key, [("value", value.to_string().into())])
+    }
+
     /// Returns the message `key`, with this time as its `time` variable.
     pub fn at(&self, key: &str, time: Timestamp) -> String {
         self.fill(key, [("time", self.time(time).into())])
@@ -47,7 +54,7 @@ impl Wording {
         digits
     }
 
-    fn money(&self, minor_units: i64, currency: Currency) -> String {
+    pub fn money(&self, minor_units: i64, currency: Currency) -> String {
         let mut amount = self.number(minor_units / 10_i64.pow(currency.decimals()));
         if let Some((_, fraction)) = currency.decimal(minor_units).split_once('.') {
             amount.extend([&self.text("decimal-mark"), fraction]);
@@ -56,7 +63,7 @@ impl Wording {
     }
 
     /// Writes a local time with its offset from UTC. Unlike the name of a time zone, an offset needs no translation.
-    fn time(&self, time: Timestamp) -> String {
+    pub fn time(&self, time: Timestamp) -> String {
         let local = time.in_zone(self.zone);
         let zone = match local.offset().fix().local_minus_utc() {
             0 => "UTC".to_owned(),

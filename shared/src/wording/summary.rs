@@ -1,7 +1,7 @@
 //! Describes the status of a record or an invitation to its customer.
 
 use firstcome_core::domain::{
-    Code, CouponTerms, Currency, Details, DisplayStatus, Invitee, Kind, LineView, Obstacle, Percent, Refusal,
+    Code, CouponTerms, Currency, Details, DisplayStatus, Invitee, Kind, LineView, Obstacle, Percent, Refusal, Shipping,
     Situation, Timestamp,
 };
 
@@ -34,6 +34,8 @@ pub struct Summary {
     pub receipt: Vec<(String, String)>,
     pub facts: Vec<(String, String)>,
     pub countdown: Option<Countdown>,
+    /// The carrier's page about the order's parcel.
+    pub tracking_url: Option<String>,
     /// The messages that the shop wrote, each with a label.
     pub messages: Vec<(String, String)>,
 }
@@ -55,7 +57,7 @@ fn tone(display_status: DisplayStatus) -> Tone {
     use DisplayStatus::*;
     match display_status {
         Waiting | InLine => Tone::Waiting,
-        ToPay | Confirmed | Paid | Held | Coupon | Offered => Tone::Good,
+        ToPay | Confirmed | Paid | Sent | Held | Coupon | Offered => Tone::Good,
         Ordered | CouponUsed | Refunded | Exchanged | Released | Entered | OfferTaken | Left => Tone::Plain,
         Rejected | Cancelled | OrderExpired | HoldExpired | CouponLapsed | Revoked | OfferLapsed | Lost => Tone::Bad,
     }
@@ -72,7 +74,16 @@ impl Wording {
         self.text(&format!("refusal-{}", key(refusal)))
     }
 
+    /// A page's link can stay in the history of a shared browser, so a page does not show the whole delivery address.
     pub fn record(&self, situation: &Situation) -> Summary {
+        self.record_with(situation, Shipping::in_outline)
+    }
+
+    pub fn mailed_record(&self, situation: &Situation) -> Summary {
+        self.record_with(situation, Shipping::in_one_line)
+    }
+
+    fn record_with(&self, situation: &Situation, describe: fn(&Shipping) -> String) -> Summary {
         let order = situation.resulting_order();
         let latest = order.as_ref().unwrap_or(situation);
         let (display_status, record) = (latest.display_status(), &latest.record);
@@ -90,12 +101,17 @@ impl Wording {
             DisplayStatus::ToPay => summary.countdown = countdown("time-to-pay"),
             DisplayStatus::Held => summary.countdown = countdown("time-to-check-out"),
             DisplayStatus::Rejected if record.kind == Kind::Order => summary.subject = self.text("rejected-subject"),
+            DisplayStatus::Rejected if record.state.reason == Some(Refusal::AlreadyEntered) => {
+                summary = self.notice(Tone::Plain, "entered-earlier", "entered-earlier-text");
+            }
             DisplayStatus::Coupon => summary.code = record.state.code,
             _ => {}
         }
         if record.kind == Kind::Order {
             summary.facts.push((self.text("order-number"), record.id.to_string()));
         }
+        summary.facts.extend(record.details.shipping().map(|it| (self.text("shipping"), describe(it))));
+        summary.tracking_url = record.state.fulfilment.as_ref().and_then(|it| it.tracking_url.clone());
         if let Some((_, coupon_terms)) = &situation.coupon {
             summary.facts.push((self.text("campaign"), coupon_terms.campaign.name.clone()));
             summary.facts.extend(self.terms(coupon_terms));
@@ -180,6 +196,11 @@ impl Wording {
         rows
     }
 
+    pub fn sign_in(&self, code: String) -> Summary {
+        let notice = self.notice(Tone::Plain, "sign-in", "sign-in-mail-text");
+        Summary { subject: self.with("sign-in-subject", &code), value: Some(code), ..notice }
+    }
+
     /// Returns the summary of an invitation. If the invitation cannot be used, the summary gives only the reason.
     pub fn invitation(&self, invitee: &Invitee) -> Summary {
         let (coupon_terms, now) = (&invitee.terms, invitee.now);
@@ -211,7 +232,7 @@ impl Wording {
         }
     }
 
-    fn value(&self, coupon_terms: &CouponTerms) -> Option<String> {
+    pub fn value(&self, coupon_terms: &CouponTerms) -> Option<String> {
         let discount = coupon_terms.campaign.discount.as_ref()?;
         let decimal = |percent: Percent| percent.to_string().replace('.', &self.text("decimal-mark"));
         Some(match discount.percent {
@@ -220,7 +241,7 @@ impl Wording {
         })
     }
 
-    fn terms(&self, coupon_terms: &CouponTerms) -> Vec<(String, String)> {
+    pub fn terms(&self, coupon_terms: &CouponTerms) -> Vec<(String, String)> {
         let Some(discount) = &coupon_terms.campaign.discount else { return Vec::new() };
         let products = discount.skus.as_ref().map(|skus| {
             match (coupon_terms.products.join(", "), skus.len() - coupon_terms.products.len()) {
@@ -238,7 +259,7 @@ impl Wording {
         terms.into_iter().filter_map(|(label, term)| Some((self.text(label), term?))).collect()
     }
 
-    pub(super) fn countdown(&self, label: &str, now: Timestamp, end: Timestamp) -> Countdown {
+    pub fn countdown(&self, label: &str, now: Timestamp, end: Timestamp) -> Countdown {
         // The seconds are rounded up, so that a page's countdown never reaches zero before the deadline.
         let seconds = end.since(now).as_millis().div_ceil(1000) as u64;
         let days = || self.fill("days", [("count", (seconds / DAY_SECONDS).into())]);

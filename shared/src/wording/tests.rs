@@ -32,6 +32,7 @@ fn coupon_terms() -> CouponTerms {
         pool: PoolStatus::Ready,
         opened: true,
         stock: Stock::empty(StockId(1), terms),
+        page: None,
     };
     CouponTerms { campaign, currency: "USD".parse().ok(), products: vec!["Cap".into()] }
 }
@@ -66,6 +67,7 @@ fn situation(kind: Kind, status: Status, price: i64, now: &str, is_redeemed: boo
                 drop: DropId::first_at(at(NOW)),
                 choices,
                 commitment: "00".into(),
+                shipping: None,
             })
         }
     };
@@ -137,6 +139,14 @@ fn every_kind_and_status_has_words_in_every_language_and_promises_only_what_hold
     display_statuses.insert(exchanged.display_status());
     let explanations = BTreeSet::from_iter(wordings().map(|wording| wording.record(&exchanged).explanation));
     assert_eq!(explanations.len(), wordings().count());
+    let mut sent = exchanged.clone();
+    let fulfilment = Fulfilment { reference: "parcel".into(), tracking_url: None, at: sent.now, version: 4 };
+    (sent.record.state.refunds, sent.record.state.fulfilment) = (Default::default(), Some(fulfilment.into()));
+    display_statuses.insert(sent.display_status());
+    assert_eq!(
+        BTreeSet::from_iter(wordings().map(|wording| wording.record(&sent).explanation)).len(),
+        wordings().count()
+    );
     assert_eq!(Vec::from_iter(display_statuses), DisplayStatus::VARIANTS);
     for wording in wordings() {
         assert_eq!(

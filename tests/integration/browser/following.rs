@@ -205,6 +205,17 @@ async fn orders_end(shop: &Shop, page: &OpenPage) {
     page.becomes("Your order is paid").await;
     act(shop, &order, "refund", json!({ "restock": true })).await;
     page.becomes("Your order was refunded").await;
+
+    let order = shop.customer("dan").order("MUG", 1).await;
+    page.open(&order).await;
+    act(shop, &order, "pay", json!({ "reference": "dan" })).await;
+    page.becomes("Your order is paid").await;
+    act(shop, &order, "fulfil", json!({ "reference": "parcel" })).await;
+    page.becomes("Your order is on its way").await;
+    shop.add_product("CUP", 1, json!({})).await;
+    let exchange = json!({ "reference": "x", "from": "MUG", "to": "CUP", "quantity": 1, "restock": true });
+    shop.admin().post(&order.action("exchanges"), exchange).await.expect(201);
+    page.becomes("Your order was exchanged").await;
 }
 
 async fn free_orders_can_no_longer_be_cancelled(shop: &Shop, page: &OpenPage) {

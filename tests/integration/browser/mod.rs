@@ -4,3 +4,4 @@ mod console;
 mod customers;
 mod draw;
 mod following;
+mod sale_pages;

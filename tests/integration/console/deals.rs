@@ -45,10 +45,7 @@ async fn one_form_creates_a_drop_with_its_new_products_or_nothing_and_a_copy_kee
     let shown =
         ["starts_at", "ends_at", "items0.price", "items1.sku", "items0.name"].map(|field| value_of(&copy, field));
     assert_eq!(shown, ["2031-07-01T10:00", "2031-07-01T22:00", "45.00", "OLD", ""]);
-    assert_shows(
-        &operator.page("/admin/calendar?month=2031-03").await,
-        &["March 2031", "</small> <bdi>Gig</bdi>"],
-    );
+    assert_shows(&operator.page("/admin/calendar?month=2031-03").await, &["March 2031", "</small> <bdi>Gig</bdi>"]);
     assert!(!operator.page("/admin/calendar?day=2031-03-02").await.text.contains("Gig"));
     assert_eq!(operator.get("/admin/calendar?month=soon").await.status, 422);
     shop.close().await;

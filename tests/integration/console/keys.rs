@@ -54,7 +54,7 @@ async fn each_scope_is_offered_exactly_the_forms_that_it_may_send() {
     };
     let all = forms_of(&Operator::of(&shop).await).await;
     let mut operators = Vec::new();
-    for (scope, count) in [("read", 0), ("tokens", 0), ("customers", 5), ("catalogue", 12), ("orders", 12)] {
+    for (scope, count) in [("read", 0), ("tokens", 0), ("customers", 5), ("catalogue", 12), ("orders", 15)] {
         let key =
             shop.admin().post("/v1/keys", json!({ "name": format!("for {scope}"), "scopes": ["read", scope] })).await;
         let operator = Operator::with_key(&shop, key.json["key"].as_str().unwrap()).await;

@@ -66,7 +66,7 @@ async fn guesses_are_limited_for_each_customer_across_replicas_and_quotes() {
     let burst = join_all((0..35).map(|_| send(&mallory, "/v1/orders", "wrong"))).await;
     assert!(tally(&burst)["access_code_invalid"].as_i64().unwrap() <= 20, "{}", tally(&burst));
 
-    shop.sql("UPDATE guesses SET resets_at = 1").await;
+    shop.sql("UPDATE rate_counts SET resets_at = 1").await;
     assert_eq!(send(&guessers[1], "/v1/orders?wait=30", "fanclub27").await.outcome(), "confirmed");
     shop.close().await;
 }

@@ -84,7 +84,10 @@ impl MailRenderer {
                     Kind::Hold => "see-hold",
                     Kind::Order => "see-order",
                 };
-                (wording.record(situation), (label, status_url(situation.record.id)), None)
+                (wording.mailed_record(situation), (label, status_url(situation.record.id)), None)
+            }
+            MailData::SignIn(id) => {
+                (wording.sign_in(self.links.sign_in_code(*id)), ("sign-in", self.links.sign_in_url(*id)), None)
             }
             MailData::Message(entry, message) => {
                 (wording.message(entry, message), ("see-entry", status_url(entry.record.id)), None)

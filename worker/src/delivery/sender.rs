@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use firstcome_core::domain::{AttemptOutcome, Delivery, DeliveryStatus};
+use firstcome_core::domain::{AttemptOutcome, Delivery, DeliveryStatus, without_addresses};
 use firstcome_shared::{
     ops::{Service, StoreResult, notifications::deliveries::DeliveryBatch},
     runtime::{METRICS, catch_panic},
@@ -83,10 +83,7 @@ impl Sender<'_> {
                 DeliveryStatus::Dropped => "dropped",
                 DeliveryStatus::Pending => "retry",
                 DeliveryStatus::Failed => {
-                    // A mail server's answer often quotes the recipient's address, which must not appear in the log.
-                    let words = attempts.last().map_or("", |attempt| &attempt.result).split(' ');
-                    let result =
-                        Vec::from_iter(words.map(|word| if word.contains('@') { "…" } else { word })).join(" ");
+                    let result = without_addresses(attempts.last().map_or("", |attempt| &attempt.result));
                     tracing::warn!(%id, medium = self.medium, result, "gave up on a delivery");
                     "failed"
                 }

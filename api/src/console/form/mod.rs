@@ -32,6 +32,8 @@ pub enum Control {
     List,
     OneOf,
     AnyOf,
+    /// A choice between `true` and `false`, which can also be left empty.
+    YesOrNo,
 }
 
 pub struct Field {

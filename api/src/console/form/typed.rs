@@ -94,7 +94,8 @@ impl Typed {
             (text, Control::Switch) => text.is_some().into(),
             (None, _) if field.is_required => return Err("is required".into()),
             (None, _) => Value::Null,
-            (Some(text), Control::Text | Control::Date | Control::OneOf) => text.into(),
+            (Some(text @ ("true" | "false")), Control::YesOrNo) => (text == "true").into(),
+            (Some(text), Control::Text | Control::YesOrNo | Control::Date | Control::OneOf) => text.into(),
             // A browser sends each line break as two characters.
             (Some(text), Control::Prose) => text.replace("\r\n", "\n").into(),
             (Some(text), Control::Number) => numbers::whole(text)?.into(),

@@ -28,9 +28,13 @@ use crate::{
 /// The route of the checkout page. The same text is the path template in `FIRSTCOME_RETURN_URL`.
 const PATH: &str = "/{kind}/{id}";
 
+const PICTURE: &str = "/runner.svg";
+
 pub struct Checkout {
     listener: TcpListener,
     pub return_url: String,
+    /// The picture on the raffle's page, which a real shop would serve from its own site.
+    pub picture_url: String,
 }
 
 impl Checkout {
@@ -40,14 +44,15 @@ impl Checkout {
             return Ok(None);
         }
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot open the pretend checkout")?;
-        let return_url = format!("http://{}{PATH}", listener.local_addr()?);
-        Ok(Some(Self { listener, return_url }))
+        let base = format!("http://{}", listener.local_addr()?);
+        Ok(Some(Self { listener, return_url: format!("{base}{PATH}"), picture_url: base + PICTURE }))
     }
 
     pub async fn serve(self, shop: Shop) -> Result<()> {
         let page = get(|shop, path| show(shop, path).map_err(error_page));
         let page = page.post(|shop, path| press(shop, path).map_err(error_page));
-        let routes = Router::new().route(PATH, page).with_state(Arc::new(shop));
+        let picture = get(async || ([("content-type", "image/svg+xml")], include_str!("runner.svg")));
+        let routes = Router::new().route(PATH, page).route(PICTURE, picture).with_state(Arc::new(shop));
         axum::serve(self.listener, routes).await.context("the pretend checkout has stopped")
     }
 }

@@ -5,6 +5,7 @@ mod checkout;
 mod database;
 mod drop;
 mod prize;
+mod raffle;
 mod sale;
 mod settings;
 mod welcome;
@@ -90,7 +91,8 @@ async fn demonstrate(arguments: &Arguments, started: &mut Started) -> Result<()>
             return Ok(());
         }
         problems.iter().for_each(|problem| eprintln!("warning: {problem}"));
-        welcome::print(&shop, servers, fleet, &settings).await?;
+        let page_url = raffle::open(&shop, checkout.as_ref().map(|it| it.picture_url.as_str())).await?;
+        welcome::print(&shop, servers, fleet, &settings, &page_url).await?;
         match checkout {
             Some(checkout) => checkout.serve(shop).await,
             None => std::future::pending().await,

@@ -1,4 +1,4 @@
-//! Tells a newcomer where everything is, and gives them an order to place.
+//! Tells a newcomer where everything is, and gives them a raffle to enter and an order to place.
 
 use anyhow::Result;
 use chrono::TimeDelta;
@@ -30,7 +30,7 @@ pub fn servers(servers: &Servers) -> String {
     }
 }
 
-pub async fn print(shop: &Shop, servers: &Servers, fleet: &Fleet, settings: &Settings) -> Result<()> {
+pub async fn print(shop: &Shop, servers: &Servers, fleet: &Fleet, settings: &Settings, page_url: &str) -> Result<()> {
     let curl = sample_order(shop, settings).await?;
     let line = |label: &str, value: &str| println!("  {label:<15}{value}");
     let api = &Settings::url_of(settings.apis[0]);
@@ -57,6 +57,12 @@ pub async fn print(shop: &Shop, servers: &Servers, fleet: &Fleet, settings: &Set
 
     let then = if servers.mailpit().is_some() { ", then look for its mail" } else { "" };
     println!("\nPlace an order{then}. For a second order, change the Idempotency-Key.\n\n{curl}");
+    if let Some(mailpit) = servers.mailpit() {
+        println!("\nEnter a raffle as a fan, with any e-mail address. Your code arrives at {}", mailpit.web_url());
+    } else {
+        println!("\nEnter a raffle as a fan. Signing in needs a mail server.");
+    }
+    println!("\n  {page_url}");
     println!("\nCtrl-C stops everything, and keeps the data.");
     Ok(())
 }

@@ -2,7 +2,7 @@ use std::{fmt, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CustomerId, Fingerprint};
+use super::{CustomerId, RateLimit};
 
 /// A presale code. People type it from a poster or a mail, so letter case, spaces and dashes make no difference.
 #[derive(Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
@@ -11,13 +11,10 @@ pub struct AccessCode(pub String);
 impl AccessCode {
     /// A code needs at least this many characters besides spaces and dashes.
     pub const MIN_CHARACTERS: usize = 4;
-    /// A customer may send this many wrong codes within [`Self::GUESSING_PERIOD`].
-    pub const MAX_GUESSES: i64 = 10;
-    pub const GUESSING_PERIOD: Duration = Duration::from_mins(10);
 
-    /// Returns the key under which the customer's wrong codes are counted.
-    pub fn guesser(customer: &CustomerId) -> Fingerprint {
-        Fingerprint::of(&("access code", customer))
+    /// The limit on the wrong codes that a customer may send.
+    pub fn wrong_guesses(customer: &CustomerId) -> RateLimit {
+        RateLimit::new("access code", customer, 10, Duration::from_mins(10))
     }
 
     pub fn matches(&self, typed: &Self) -> bool {

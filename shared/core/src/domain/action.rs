@@ -24,6 +24,12 @@ pub enum Action {
     Expire,
     /// Takes a waiting entry out of its line. To give up an offer, the customer releases the offer's hold instead.
     Leave,
+    /// Lets a duplicate entry take part in the draw.
+    Admit,
+    Fulfil {
+        reference: String,
+        tracking_url: Option<String>,
+    },
 }
 
 impl Action {
@@ -35,7 +41,7 @@ impl Action {
     /// Whether this action is meant to give back units or a place in a line.
     pub fn returns_units(&self) -> bool {
         match self {
-            Self::Pay { .. } | Self::Extend { .. } => false,
+            Self::Pay { .. } | Self::Extend { .. } | Self::Fulfil { .. } => false,
             Self::Refund { restock, .. } => *restock,
             Self::RefundPart(ask) => ask.lines.iter().any(|line| line.restock),
             _ => true,

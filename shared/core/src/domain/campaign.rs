@@ -1,4 +1,4 @@
-use super::{CampaignId, CodeFormat, Discount, Refusal, Stock, Timestamp};
+use super::{CampaignId, CodeFormat, Discount, Refusal, SalePage, Stock, Timestamp};
 
 words! {
     pub enum PoolStatus {
@@ -24,6 +24,7 @@ pub struct Campaign {
     pub opened: bool,
     /// An archived campaign is paused, and lists leave it out.
     pub archived: bool,
+    pub page: Option<SalePage>,
     pub stock: Stock,
 }
 

@@ -25,6 +25,11 @@ pub struct Attempt {
     pub result: String,
 }
 
+/// Removes the e-mail addresses from a mail server's answer, which often quotes the recipient.
+pub fn without_addresses(answer: &str) -> String {
+    Vec::from_iter(answer.split(' ').map(|word| if word.contains('@') { "…" } else { word })).join(" ")
+}
+
 /// The outcome of one attempt to deliver. Each variant has the result in words.
 pub enum AttemptOutcome {
     Delivered(String),
@@ -66,7 +71,9 @@ impl Delivery {
     ) -> Self {
         use AttemptOutcome::*;
         let (Delivered(result) | TryAgain(result) | TryAfter(result, _) | GiveUp(result) | Dropped(result)) = outcome;
-        self.attempts.push(Attempt { at: now, result: result.clone() });
+        // A sign-in mail names no customer, so an erasure could not find an address in its attempts.
+        let result = if self.channel == ChannelId::SIGN_IN_MAIL { without_addresses(result) } else { result.clone() };
+        self.attempts.push(Attempt { at: now, result });
         self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
         let shortest_delay = match outcome {
             Delivered(_) => return Self { status: DeliveryStatus::Delivered, due_at: now, ..self },

@@ -1,10 +1,13 @@
-//! What a record asks for, with the prices and terms from the time of its acceptance. These details never change.
+//! What a record asks for, with the prices and terms from the time of its acceptance. Only a correction of an
+//! order and an erasure change these details.
 
 use std::{collections::BTreeMap, slice};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Author, CampaignId, Caps, Code, DropId, InvitationId, ProductDrop, RecordId, Sku, StockId};
+use super::{
+    Author, CampaignId, Caps, Code, DropId, InvitationId, ProductDrop, RecordId, Shipping, Sku, StockId, Trace,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Details {
@@ -25,6 +28,7 @@ pub struct OrderDetails {
     pub discount: i64,
     pub currency: String,
     pub metadata: BTreeMap<String, String>,
+    pub shipping: Option<Box<Shipping>>,
     /// Set if staff placed the order for the customer.
     pub by_staff: Option<StaffNote>,
     /// If the order is an exchange, the order whose units it replaces.
@@ -63,6 +67,7 @@ pub struct EntryDetails {
     pub choices: Vec<ChosenProduct>,
     /// The draw's commitment at the time of entry, in hexadecimal. It lets the customer detect a replaced secret.
     pub commitment: String,
+    pub shipping: Option<Box<Shipping>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,6 +107,15 @@ impl Details {
     /// Returns the entry that received this hold as an offer, if the hold is an offer.
     pub fn offered_to(&self) -> Option<RecordId> {
         self.as_hold()?.entry
+    }
+
+    pub fn shipping(&self) -> Option<&Shipping> {
+        match self {
+            Self::Order(OrderDetails { shipping, .. }) | Self::Entry(EntryDetails { shipping, .. }) => {
+                shipping.as_deref()
+            }
+            _ => None,
+        }
     }
 
     pub fn by_staff(&self) -> Option<&StaffNote> {
@@ -185,6 +199,9 @@ pub struct OrderLine {
     /// Whether the request was accepted before the start of the product's drop.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub early: bool,
+    /// What identifies the customer as a person in the drop. Only the record's first order line of that drop has it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
 }
 
 /// The units of an order line that have the same price.

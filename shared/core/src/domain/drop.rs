@@ -1,13 +1,13 @@
 //! Products that are sold together, with one window, one limit and one line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    AccessCode, Draw, DrawStatus, DropId, DropMessage, ItemTerms, Place, Product, Record, RecordId, Refusal, Sku,
-    Status, StockId, Tally, Timestamp,
+    AccessCode, BeaconRound, Draw, DrawStatus, DropId, DropMessage, ItemTerms, OnePer, Place, Product, Record,
+    RecordId, Refusal, SalePage, Sku, Status, StockId, Tally, Timestamp,
 };
 
 /// The time to pay for a product in a drop, unless the product has its own `payment_seconds`.
@@ -86,6 +86,10 @@ pub struct DropTerms {
     pub offer_seconds: i64,
     pub early_access: Option<EarlyAccess>,
     pub public_source: Option<String>,
+    pub beacon: Option<BeaconRound>,
+    /// `None` means the default, which depends on `page`.
+    pub one_per: Option<BTreeSet<OnePer>>,
+    pub page: Option<SalePage>,
     /// Whether offers and direct sales are stopped.
     pub paused: bool,
     pub called_off: Option<CallOff>,
@@ -197,7 +201,9 @@ impl ProductDrop {
 
     /// Whether the draw's list is closed but the draw's public value is missing. An empty list needs no public value.
     pub fn lacks_value(&self) -> bool {
-        self.terms.public_source.is_some() && self.draw.size > 0 && self.draw.public_value.is_none()
+        (self.terms.public_source.is_some() || self.terms.beacon.is_some())
+            && self.draw.size > 0
+            && self.draw.public_value.is_none()
     }
 
     /// Returns the number of this place in the line, starting at 1 and including the entries that have left. The number
@@ -237,6 +243,17 @@ impl Entrant {
 
     pub fn strikes(&self) -> i64 {
         self.lapses + self.kept / Self::PARTS_OF_A_STRIKE
+    }
+
+    /// Adds the state of another customer who is the same person.
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            units: self.units + other.units,
+            entry: self.entry.or(other.entry),
+            lapses: self.lapses + other.lapses,
+            kept: self.kept + other.kept,
+            is_disqualified: self.is_disqualified || other.is_disqualified,
+        }
     }
 
     /// Checks that the customer may get `more` additional units in a drop that has this per-customer limit.

@@ -1,4 +1,4 @@
-use std::str::FromStr;
+use std::{collections::HashSet, str::FromStr, sync::LazyLock};
 
 use email_address::EmailAddress;
 use icu_normalizer::ComposingNormalizerBorrowed;
@@ -7,6 +7,12 @@ use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use super::{Fingerprint, Invalid};
 
 const MAX_BYTES: usize = 254;
+/// Providers whose domains lead to the same mailboxes, with the characters that each ignores before the `@`.
+const PROVIDERS: [(&[&str], &str); 3] = [
+    (&["gmail.com", "googlemail.com"], "."),
+    (&["proton.me", "protonmail.com", "protonmail.ch", "pm.me"], "._-"),
+    (&["icloud.com", "me.com", "mac.com"], ""),
+];
 
 /// An e-mail address, in lower case.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +39,30 @@ impl Email {
         let tidy = Self::tidy(&self.0);
         let ascii = tidy.rsplit_once('@').and_then(|(user, domain)| Some(format!("{user}@{}", ascii_domain(domain)?)));
         ascii.unwrap_or(tidy)
+    }
+
+    /// Returns a text that is the same for all addresses that lead to one mailbox, such as those with plus tags.
+    pub fn inbox(&self) -> String {
+        let address = self.mailbox();
+        let (user, domain) = address.rsplit_once('@').unwrap_or_default();
+        let provider = PROVIDERS.into_iter().find(|(domains, _)| domains.contains(&domain));
+        let (domain, ignored) = provider.map_or((domain, ""), |(domains, ignored)| (domains[0], ignored));
+        // A mail server reads a quoted name as the same name without the quotes and backslashes.
+        let user = user.replace(|it| ignored.contains(it) || it == '"' || it == '\\', "");
+        format!("{}@{domain}", user.split('+').next().unwrap_or_default())
+    }
+
+    /// Returns the plainest of the spellings that share this address's key, such as `ali@…` for `alı@…`.
+    pub fn plainest(&self) -> Self {
+        Self(self.mailbox().to_uppercase().to_lowercase())
+    }
+
+    /// Whether the address is at a service that gives mailboxes to anyone for a short time.
+    pub fn is_throwaway(&self) -> bool {
+        static DOMAINS: LazyLock<HashSet<&str>> = LazyLock::new(|| mailchecker::blacklist().into_iter().collect());
+        let address = self.mailbox();
+        let mut parents = std::iter::successors(address.rsplit('@').next(), |domain| Some(domain.split_once('.')?.1));
+        parents.any(|domain| DOMAINS.contains(domain))
     }
 
     /// Returns a key that is the same for all spellings of the address. A dot or a plus tag makes a different address.
@@ -113,6 +143,17 @@ mod tests {
         for other in ["a.da@example.com", "ada+1@example.com", "áda@example.com"] {
             assert_ne!(key(other), key("ada@example.com"));
         }
+    }
+
+    #[test]
+    fn an_inbox_is_the_same_without_what_its_provider_ignores() {
+        let of = |text: &str| text.parse::<Email>().unwrap().inbox();
+        for same in ["a.d.a+7@gmail.com", "ADA@googlemail.com", "\"ada\"@gmail.com"] {
+            assert_eq!(of(same), "ada@gmail.com");
+        }
+        assert_eq!([of("a.da+x@home.example"), of("a-da@pm.me")], ["a.da@home.example", "ada@proton.me"]);
+        let throwaway = ["a@mailinator.com", "a@sub.mailinator.com", "a@gmail.com", "a@example.com", "a@qq.com"];
+        assert_eq!(throwaway.map(|it| it.parse::<Email>().unwrap().is_throwaway()), [true, true, false, false, false]);
     }
 
     #[test]

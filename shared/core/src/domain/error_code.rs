@@ -22,6 +22,7 @@ words! {
         CouponInvalid,
         HoldInvalid,
         AccessCodeInvalid,
+        ThrowawayMailbox,
         InvalidState,
         AlreadyPaid,
         AlreadyRefunded,

@@ -22,6 +22,10 @@ pub enum ChangeType {
     OrderMadeFinal,
     #[strum(serialize = "order.placed_by_staff")]
     OrderPlacedByStaff,
+    #[strum(serialize = "order.updated")]
+    OrderUpdated,
+    #[strum(serialize = "entry.admitted")]
+    EntryAdmitted,
     #[strum(serialize = "hold.extended")]
     HoldExtended,
     #[strum(serialize = "entry.extended")]
@@ -120,13 +124,15 @@ impl Topic {
     }
 
     /// Returns the topic for a record that has just left the state `from`. The status stays the same only for an
-    /// extension, for a refund, for an exchange, and when a free order is made final.
+    /// extension, a refund, an exchange, a fulfilment, an admission, and when a free order is made final.
     pub fn of(from: &State, record: &Record) -> Self {
         match record.state.status {
             status if status != from.status => Self::Outcome(EventType::Record(record.kind, status)),
             Status::Confirmed => Self::Change(ChangeType::OrderExtended),
             Status::Held => Self::Change(ChangeType::HoldExtended),
             Status::Offered => Self::Change(ChangeType::OfferExtended),
+            Status::Waiting => Self::Change(ChangeType::EntryAdmitted),
+            _ if record.state.fulfilment != from.fulfilment => Self::Outcome(EventType::Fulfilled),
             _ if record.state.payment_reference != from.payment_reference => Self::Change(ChangeType::OrderMadeFinal),
             _ if record.state.refunds.last().is_some_and(|it| it.moved_to.is_some()) => {
                 Self::Outcome(EventType::Exchanged)
@@ -142,8 +148,11 @@ impl Topic {
             Self::Change(ChangeType::OrderExtended) => Some(Status::Confirmed),
             Self::Change(ChangeType::HoldExtended) => Some(Status::Held),
             Self::Change(ChangeType::OfferExtended) => Some(Status::Offered),
+            Self::Change(ChangeType::EntryAdmitted) => Some(Status::Waiting),
             Self::Change(ChangeType::OrderMadeFinal)
-            | Self::Outcome(EventType::PartlyRefunded | EventType::Exchanged) => Some(Status::Paid),
+            | Self::Outcome(EventType::PartlyRefunded | EventType::Exchanged | EventType::Fulfilled) => {
+                Some(Status::Paid)
+            }
             _ => None,
         }
     }
@@ -271,8 +280,9 @@ impl Event {
             present.state.status == Status::Refunded && !earlier.is_empty() && !later.iter().any(Refund::has_units);
         let status = if is_after_last_unit { Status::Refunded } else { status };
         let is_paid = matches!(status, Status::Paid | Status::Refunded);
-        // A free order had no payment reference yet if it had only been settled, and perhaps refunded, until then.
-        let steps = version - State::PENDING.version;
+        // A free order had no payment reference yet if it had only been settled, refunded or fulfilled until then.
+        let fulfilment = present.state.fulfilment.clone().filter(|it| it.version <= version);
+        let steps = version - State::PENDING.version - i64::from(fulfilment.is_some());
         let has_reference = is_paid && !(present.details.is_free() && steps == 1 + earlier.len() as i64);
         let offer = present.state.offer.filter(|_| status != Status::Waiting);
         let state = State {
@@ -287,6 +297,7 @@ impl Event {
             paid_at: present.state.paid_at.filter(|_| is_paid),
             payment_reference: present.state.payment_reference.clone().filter(|_| has_reference),
             refunds: earlier,
+            fulfilment,
             ..present.state
         };
         Some(Record { state, ..present.clone() })

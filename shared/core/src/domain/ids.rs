@@ -88,6 +88,7 @@ ulids!(
 MessageId,
     /// The id of one login to the console.
     SessionId,
+    SignInId,
     InvitationId,
     /// The id of a webhook, or of one of the mail channels in [`ChannelId::MAIL`].
     ChannelId,

@@ -68,8 +68,14 @@ pub struct Tally {
     pub statuses: BTreeMap<Status, i64>,
     /// For each stock and quantity, the number of entries that wait for that quantity of the stock.
     pub demand: BTreeMap<StockId, BTreeMap<i64, i64>>,
-    /// The number of entries that have joined after the start.
+    /// The number of entries that have joined behind the draw.
     pub arrivals: i64,
+    /// How many of `arrivals` were made before the start, and stand behind the draw because they were duplicates.
+    #[serde(default)]
+    pub early_arrivals: i64,
+    /// How many of `early_arrivals` had neither left nor been admitted when the draw's list closed.
+    #[serde(default)]
+    pub duplicates: i64,
     /// Units that are held or sold through early access.
     pub early_units: i64,
     pub caps: CapCounts,

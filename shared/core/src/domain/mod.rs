@@ -66,6 +66,7 @@ mod action;
 mod actor;
 mod address;
 mod api_key;
+mod beacon;
 mod campaign;
 mod caps;
 mod code;
@@ -91,14 +92,19 @@ mod message;
 mod money;
 mod notification;
 mod percent;
+mod person;
 mod product;
+mod rate_limit;
 mod record;
 mod record_view;
 mod refund;
 mod replica;
 mod request;
 mod run;
+mod sale_page;
 mod sales;
+mod shipping;
+mod sign_in;
 mod situation;
 mod stock;
 mod stored_details;
@@ -107,11 +113,12 @@ mod time;
 mod uptime;
 
 pub use self::{
-    access_code::*, action::*, actor::*, address::*, api_key::*, campaign::*, caps::*, code::*, column_mapping::*,
-    coupon::*, customer::*, delivery::*, details::*, discrepancy::*, draw::*, drop::*, email::*, error_code::*,
-    event::*, exchange::*, idempotency::*, ids::*, import::*, invitation::*, line::*, locale::*, message::*, money::*,
-    notification::*, percent::*, product::*, record::*, record_view::*, refund::*, replica::*, request::*, run::*,
-    sales::*, situation::*, stock::*, stored_details::*, task::*, time::*, uptime::*,
+    access_code::*, action::*, actor::*, address::*, api_key::*, beacon::*, campaign::*, caps::*, code::*,
+    column_mapping::*, coupon::*, customer::*, delivery::*, details::*, discrepancy::*, draw::*, drop::*, email::*,
+    error_code::*, event::*, exchange::*, idempotency::*, ids::*, import::*, invitation::*, line::*, locale::*,
+    message::*, money::*, notification::*, percent::*, person::*, product::*, rate_limit::*, record::*, record_view::*,
+    refund::*, replica::*, request::*, run::*, sale_page::*, sales::*, shipping::*, sign_in::*, situation::*, stock::*,
+    stored_details::*, task::*, time::*, uptime::*,
 };
 
 /// The reason why a text cannot be parsed. The message is worded to follow the field's name, as in "must be a ULID".

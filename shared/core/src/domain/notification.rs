@@ -5,7 +5,8 @@ use strum::VariantArray;
 use url::Url;
 
 use super::{
-    ChannelId, CustomerId, Invalid, InvitationId, Kind, MessageId, Record, RecordId, Refusal, Status, Timestamp,
+    ChannelId, CustomerId, Invalid, InvitationId, Kind, MessageId, Record, RecordId, Refusal, SignInId, Status,
+    Timestamp,
 };
 
 /// The type of an event that webhooks get, such as `order.confirmed` or `discrepancy.found`.
@@ -16,6 +17,7 @@ pub enum EventType {
     PartlyRefunded,
     /// Units of an order were exchanged. The order that replaces them has its own `order.paid` event.
     Exchanged,
+    Fulfilled,
     DiscrepancyFound,
 }
 
@@ -25,7 +27,12 @@ impl EventType {
             let outcomes = kind.statuses().iter().filter(|&&status| status != Status::Pending);
             outcomes.map(move |&status| Self::Record(kind, status))
         };
-        Kind::VARIANTS.iter().flat_map(of_kind).chain([Self::PartlyRefunded, Self::Exchanged, Self::DiscrepancyFound])
+        Kind::VARIANTS.iter().flat_map(of_kind).chain([
+            Self::PartlyRefunded,
+            Self::Exchanged,
+            Self::Fulfilled,
+            Self::DiscrepancyFound,
+        ])
     }
 }
 
@@ -35,6 +42,7 @@ impl fmt::Display for EventType {
             Self::Record(kind, status) => write!(f, "{kind}.{status}"),
             Self::PartlyRefunded => f.write_str("order.partly_refunded"),
             Self::Exchanged => f.write_str("order.exchanged"),
+            Self::Fulfilled => f.write_str("order.fulfilled"),
             Self::DiscrepancyFound => f.write_str("discrepancy.found"),
         }
     }
@@ -46,7 +54,7 @@ impl FromStr for EventType {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         Self::all().find(|event| event.to_string().eq_ignore_ascii_case(text.trim())).ok_or(Invalid(
             "must be order.<status>, hold.<status>, claim.<status> or entry.<status> for a status other than pending, \
-             order.partly_refunded, order.exchanged, or discrepancy.found",
+             order.partly_refunded, order.exchanged, order.fulfilled, or discrepancy.found",
         ))
     }
 }
@@ -104,9 +112,16 @@ impl ChannelId {
     pub const DEADLINE_MAIL: Self = Self::from_bytes(3_u128.to_be_bytes());
     pub const OFFER_MAIL: Self = Self::from_bytes(4_u128.to_be_bytes());
     pub const ENTRANT_MAIL: Self = Self::from_bytes(5_u128.to_be_bytes());
-    /// The mail channels in order of priority. Mails with a deadline for the customer come first, and bulk mails last.
-    pub const MAIL: [Self; 5] =
-        [Self::OFFER_MAIL, Self::DEADLINE_MAIL, Self::RESULT_MAIL, Self::ENTRANT_MAIL, Self::INVITATION_MAIL];
+    pub const SIGN_IN_MAIL: Self = Self::from_bytes(6_u128.to_be_bytes());
+    /// The mail channels in order of priority. Mails that a customer waits for come first, and bulk mails last.
+    pub const MAIL: [Self; 6] = [
+        Self::SIGN_IN_MAIL,
+        Self::OFFER_MAIL,
+        Self::DEADLINE_MAIL,
+        Self::RESULT_MAIL,
+        Self::ENTRANT_MAIL,
+        Self::INVITATION_MAIL,
+    ];
 }
 
 /// A mail in the outbox. It has only references to its content, so that the outbox stores no code or token.
@@ -116,13 +131,18 @@ pub enum QueuedMail {
     Outcome { customer: CustomerId, record: RecordId, status: Status },
     Invitation { customer: CustomerId, invitation: InvitationId },
     Message { customer: CustomerId, entry: RecordId, message: MessageId },
+    SignIn { sign_in: SignInId },
 }
 
 impl QueuedMail {
-    pub fn customer(&self) -> &CustomerId {
-        let (Self::Outcome { customer, .. } | Self::Invitation { customer, .. } | Self::Message { customer, .. }) =
-            self;
-        customer
+    /// A visitor who signs in may not be a customer yet.
+    pub fn customer(&self) -> Option<&CustomerId> {
+        match self {
+            Self::Outcome { customer, .. } | Self::Invitation { customer, .. } | Self::Message { customer, .. } => {
+                Some(customer)
+            }
+            Self::SignIn { .. } => None,
+        }
     }
 
     /// Returns the mail channel for a record that has just left the status `from`, or `None` if no mail is sent.
@@ -133,6 +153,7 @@ impl QueuedMail {
             (Kind::Entry, Offered) => Some(ChannelId::OFFER_MAIL),
             // This mail gives the draw's commitment to a customer who takes part in the draw.
             (Kind::Entry, Waiting) if record.state.place.is_none() => Some(ChannelId::ENTRANT_MAIL),
+            (Kind::Entry, Waiting) if record.state.is_duplicate() => Some(ChannelId::ENTRANT_MAIL),
             (Kind::Entry, Left) if !is_own_doing => Some(ChannelId::RESULT_MAIL),
             // An offer's hold gets no mail, because the mail about its entry covers the offer.
             _ if record.state.reason == Some(Refusal::CalledOff) && record.details.offered_to().is_none() => {

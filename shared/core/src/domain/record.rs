@@ -1,7 +1,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Actor, Code, CustomerId, Details, Fingerprint, Offered, Place, RecordId, Refund, RequestKey, StockId, Timestamp,
+    Actor, Code, CustomerId, Details, Fingerprint, Fulfilment, Offered, Place, RecordId, Refund, RequestKey, StockId,
+    Timestamp,
 };
 
 words! {
@@ -163,12 +164,15 @@ impl Record {
         self.state.paid_at.is_some() && self.state.payment_reference.is_none() && self.details.is_free()
     }
 
-    /// A paid order can be cancelled only if it is free, has not been made final, and is part of no refund or exchange.
+    /// A paid order can be cancelled only if it is free, is neither final nor fulfilled, and has no refund or exchange.
     pub fn can_be_cancelled(&self) -> bool {
         match self.state.status {
             Status::Pending | Status::Confirmed => self.kind == Kind::Order,
             Status::Paid => {
-                self.was_paid_by_itself() && self.state.refunds.is_empty() && self.details.exchange_of().is_none()
+                self.was_paid_by_itself()
+                    && self.state.fulfilment.is_none()
+                    && self.state.refunds.is_empty()
+                    && self.details.exchange_of().is_none()
             }
             _ => false,
         }
@@ -224,6 +228,9 @@ pub struct State {
     /// An entry's place in the line. The draw sets the place without increasing `version`.
     pub place: Option<Place>,
     pub offer: Option<Offered>,
+    /// An entry counts as a duplicate in its versions below this number, which stays at the maximum until it is admitted.
+    pub duplicate_until: Option<i64>,
+    pub fulfilment: Option<Box<Fulfilment>>,
 }
 
 impl State {
@@ -240,7 +247,14 @@ impl State {
         code: None,
         place: None,
         offer: None,
+        duplicate_until: None,
+        fulfilment: None,
     };
+
+    /// Whether the entry has the address or the phone of another customer's earlier entry.
+    pub fn is_duplicate(&self) -> bool {
+        self.duplicate_until.is_some_and(|until| self.version < until)
+    }
 
     /// Whether the record has held or sold units. Its `refunds` may have put some or all of those units back on sale.
     pub fn has_units(&self) -> bool {

@@ -10,7 +10,7 @@ use utoipa::{
 
 use super::{
     CampaignId, Code, CustomerId, DropId, InvitationId, Item, Kind, OrderDetails, Place, Record, RecordId, Refund,
-    RefundedUnits, Refusal, Sku, Status, Timestamp,
+    RefundedUnits, Refusal, Shipping, Sku, Status, Timestamp,
 };
 
 /// Defines the view of one kind of record, with the common fields before and after the kind's own fields. Each view
@@ -81,6 +81,11 @@ record_view!(OrderView as Order {
     total: i64,
     currency: String,
     metadata: BTreeMap<String, String>,
+    shipping: Option<Shipping>,
+    /// When the shop sent the order. `fulfilment_reference` and `tracking_url` are set at the same time.
+    fulfilled_at: Option<Timestamp>,
+    fulfilment_reference: Option<String>,
+    tracking_url: Option<String>,
     /// When the order expires unless it is paid.
     expires_at: Option<Timestamp>,
     payment_reference: Option<String>,
@@ -120,6 +125,9 @@ record_view!(EntryView as Entry {
     /// The products that the entry asks for, in order of preference.
     skus: Vec<Sku>,
     quantity: i64,
+    shipping: Option<Shipping>,
+    /// Whether an earlier entry has the same address or phone. Such an entry stands behind the draw.
+    duplicate: bool,
     /// The draw's `commitment` at the time of entry. The draw must reveal the secret that has this hash.
     commitment: Option<String>,
     /// The entry's rank in the draw, starting at 1. Null before the draw, and for an entry that was not in the draw.
@@ -135,6 +143,7 @@ record_view!(EntryView as Entry {
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "most records are orders")]
 pub enum RecordView {
     Order(OrderView),
     Hold(HoldView),
@@ -265,6 +274,10 @@ impl RecordView {
                     total: order.total(),
                     currency: order.currency.clone(),
                     metadata: order.metadata.clone(),
+                    shipping: details.shipping().cloned(),
+                    fulfilled_at: state.fulfilment.as_ref().map(|it| it.at),
+                    fulfilment_reference: state.fulfilment.as_ref().map(|it| it.reference.clone()),
+                    tracking_url: state.fulfilment.as_ref().and_then(|it| it.tracking_url.clone()),
                     expires_at: state.expires_at,
                     payment_reference: state.payment_reference.clone(),
                     paid_at: state.paid_since(),
@@ -303,6 +316,8 @@ impl RecordView {
                     drop_id: entry.map(|entry| entry.drop),
                     quantity: entry.map_or(0, |entry| entry.line.quantity),
                     commitment: entry.map(|entry| entry.commitment.clone()),
+                    shipping: details.shipping().cloned(),
+                    duplicate: state.is_duplicate(),
                     rank: state.place.and_then(Place::rank),
                     hold_id: state.offer.map(|offer| offer.hold),
                     sku: state.offer.and_then(|offer| skus.get(usize::from(offer.choice)).cloned()),

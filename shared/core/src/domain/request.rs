@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     AccessCode, Author, CampaignId, Code, CustomerId, DropId, Fingerprint, InvitationId, Kind, RecordId, RequestKey,
-    Sku,
+    Shipping, Sku,
 };
 
 /// What a customer asks for, normalized so that equivalent requests are identical.
@@ -19,6 +19,8 @@ pub enum Ask {
         holds: BTreeSet<RecordId>,
         coupon: Given<Code>,
         metadata: BTreeMap<String, String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shipping: Option<Box<Shipping>>,
     },
     Hold {
         sku: Sku,
@@ -32,11 +34,15 @@ pub enum Ask {
         drop: DropId,
         skus: Vec<Sku>,
         quantity: i64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shipping: Option<Box<Shipping>>,
     },
     /// An order that staff place for the customer.
     StaffOrder {
         lines: BTreeMap<Sku, StaffLine>,
         metadata: BTreeMap<String, String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shipping: Option<Box<Shipping>>,
         note: String,
         /// A retry may come from another key, so the author is not part of the fingerprint.
         #[serde(skip)]
@@ -124,17 +130,24 @@ pub struct Request {
     pub pass: Pass,
 }
 
-/// What a customer presents to get early access. It is not part of a request's fingerprint.
+/// What a customer's credentials say about them, and the access code that they present. It is not
+/// part of a request's fingerprint.
 #[derive(Clone, Default)]
 pub struct Pass {
     /// The groups that the customer's token names.
     pub groups: Vec<String>,
+    /// The token's `identities`, such as a verified telephone number.
+    pub identities: Vec<String>,
     pub code: Option<AccessCode>,
+    /// The drop on whose page the customer acts. Their order must not fall into any other sale.
+    pub only_in: Option<DropId>,
 }
 
 impl Pass {
-    pub fn is_empty(&self) -> bool {
-        self.groups.is_empty() && self.code.is_none()
+    pub const MAX_IDENTITIES: usize = 16;
+
+    pub fn may_be_early(&self) -> bool {
+        !self.groups.is_empty() || self.code.is_some()
     }
 }
 

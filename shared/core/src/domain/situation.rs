@@ -13,6 +13,7 @@ words! {
         /// An order that is confirmed and has nothing to pay.
         Confirmed,
         Paid,
+        Sent,
         Refunded,
         /// An order whose last units were exchanged.
         Exchanged,
@@ -81,6 +82,7 @@ impl Situation {
             Status::Confirmed if details.total() > 0 => DisplayStatus::ToPay,
             Status::Confirmed => DisplayStatus::Confirmed,
             Status::Paid if self.record.is_wholly_exchanged() => DisplayStatus::Exchanged,
+            Status::Paid if state.fulfilment.is_some() => DisplayStatus::Sent,
             Status::Paid if details.is_free() => DisplayStatus::Confirmed,
             Status::Paid => DisplayStatus::Paid,
             Status::Refunded => DisplayStatus::Refunded,
@@ -125,6 +127,8 @@ impl Situation {
             DisplayStatus::CouponUsed => coupon.and_then(|(coupon, _)| coupon.redeemed_at),
             DisplayStatus::CouponLapsed => valid_until,
             DisplayStatus::Confirmed | DisplayStatus::Paid | DisplayStatus::Exchanged => Some(self.record.updated_at()),
+            // A parcel can travel for weeks, and its customer needs the tracking link meanwhile.
+            DisplayStatus::Sent => Some(self.record.updated_at().plus_seconds(30 * 24 * 3_600)),
             _ => self.record.state.status.is_last().then(|| self.record.updated_at()),
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CampaignId, ChosenProduct, ClaimDetails, Code, Details, DropId, EntryDetails, HoldDetails, InvitationId, Kind,
-    OrderDetails, OrderLine, RecordId, StaffNote, StockId,
+    OrderDetails, OrderLine, RecordId, Shipping, StaffNote, StockId,
     abbreviations::{abbreviate, expand},
     details::is_zero,
 };
@@ -32,6 +32,7 @@ struct Stored {
     currency: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     metadata: BTreeMap<String, String>,
+    shipping: Option<Box<Shipping>>,
     by_staff: Option<StaffNote>,
     exchange_of: Option<RecordId>,
     campaign: Option<CampaignId>,
@@ -53,27 +54,36 @@ impl Details {
     pub fn encode(&self) -> Vec<u8> {
         let base = Stored { v: Some(VERSION), ..Stored::default() };
         let stored = match self.clone() {
-            Self::Order(OrderDetails { lines, holds, coupon, discount, currency, metadata, by_staff, exchange_of }) => {
-                Stored {
-                    lines,
-                    holds,
-                    coupon,
-                    discount,
-                    currency: Some(currency),
-                    metadata,
-                    by_staff,
-                    exchange_of,
-                    ..base
-                }
-            }
+            Self::Order(OrderDetails {
+                lines,
+                holds,
+                coupon,
+                discount,
+                currency,
+                metadata,
+                shipping,
+                by_staff,
+                exchange_of,
+            }) => Stored {
+                lines,
+                holds,
+                coupon,
+                discount,
+                currency: Some(currency),
+                metadata,
+                shipping,
+                by_staff,
+                exchange_of,
+                ..base
+            },
             Self::Hold(HoldDetails { line, currency, entry }) => {
                 Stored { lines: vec![line], currency: Some(currency), entry, ..base }
             }
             Self::Claim(ClaimDetails { line, campaign, invitation }) => {
                 Stored { lines: vec![line], campaign: Some(campaign), invitation, ..base }
             }
-            Self::Entry(EntryDetails { line, drop, choices, commitment }) => {
-                Stored { lines: vec![line], drop: Some(drop), choices, commitment: Some(commitment), ..base }
+            Self::Entry(EntryDetails { line, drop, choices, commitment, shipping }) => {
+                Stored { lines: vec![line], drop: Some(drop), choices, commitment: Some(commitment), shipping, ..base }
             }
             Self::Damaged => base,
         };
@@ -107,7 +117,9 @@ impl Details {
 
 impl Stored {
     fn into_details(self, kind: Kind) -> Option<Details> {
-        let Self { mut lines, holds, coupon, discount, currency, metadata, entry, invitation, choices, .. } = self;
+        let Self {
+            mut lines, holds, coupon, discount, currency, metadata, entry, invitation, choices, shipping, ..
+        } = self;
         let is_valid = |(index, line): (usize, &OrderLine)| {
             (1..=i64::from(i32::MAX)).contains(&line.quantity)
                 && (0..=line.quantity).contains(&line.held)
@@ -127,6 +139,7 @@ impl Stored {
                     currency,
                     metadata,
                     by_staff,
+                    shipping,
                     exchange_of,
                 })
             }
@@ -138,7 +151,7 @@ impl Stored {
             }
             (Kind::Entry, [OrderLine { held: 0, drop: Some(_), .. }]) if !choices.is_empty() => {
                 let (drop, commitment) = (self.drop?, self.commitment?);
-                Details::Entry(EntryDetails { line: lines.pop()?, drop, choices, commitment })
+                Details::Entry(EntryDetails { line: lines.pop()?, drop, choices, commitment, shipping })
             }
             _ => return None,
         })

@@ -5,7 +5,7 @@ use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
 use super::{
-    FieldError, FieldErrors,
+    FieldError, FieldErrors, NewSalePage,
     fields::{DiscountAmount, GivenCustomerId, Name, Object, Quota, Reference, activity, count_error, window_error},
 };
 use crate::domain::{
@@ -32,6 +32,9 @@ pub struct NewCampaign {
     discount: Option<Object<NewDiscount>>,
     /// The pattern of the codes. Each `#` becomes a random letter or digit. Without a pattern, each code is a ULID.
     code_format: Option<CodeFormat>,
+    /// Publishes the campaign at its `page_url`, where anyone can sign in and claim.
+    #[schema(value_type = Option<NewSalePage>)]
+    page: Option<Object<NewSalePage>>,
 }
 
 /// A field that is left out keeps its value.
@@ -54,6 +57,9 @@ pub struct CampaignPatch {
     pub discount: Option<Option<Object<NewDiscount>>>,
     /// The format can be changed only while the campaign has no codes.
     pub code_format: Option<Option<CodeFormat>>,
+    /// Replaces the page's settings as a whole. `null` takes the page down.
+    #[schema(value_type = Option<NewSalePage>)]
+    pub page: Option<Option<Object<NewSalePage>>>,
 }
 
 /// A discount must have either `percent` or `amount`, but not both.
@@ -90,6 +96,7 @@ impl NewCampaign {
             invitation_required: self.invitation_required,
             discount: self.discount.map(Discount::from),
             code_format: self.code_format,
+            page: self.page.map(Into::into),
             is_imported: false,
             pool: PoolStatus::None,
             opened: false,
@@ -109,14 +116,25 @@ impl CampaignPatch {
     /// Fails to compile unless it handles every field of the patch. `known` has the patch's SKUs that exist.
     #[deny(unused_variables)]
     pub fn apply(self, old: &Campaign, known: &HashSet<Sku>) -> Result<Campaign, FieldErrors> {
-        let Self { name, starts_at, ends_at, quota, invitation_required, active, archived, discount, code_format } =
-            self;
+        let Self {
+            name,
+            starts_at,
+            ends_at,
+            quota,
+            invitation_required,
+            active,
+            archived,
+            discount,
+            code_format,
+            page,
+        } = self;
         let mut campaign = old.clone();
         let terms = &mut campaign.stock.terms;
         (terms.active, campaign.archived) = activity((active, archived), (terms.active, old.archived))?;
         terms.starts_at = starts_at.or(terms.starts_at);
         terms.ends_at = ends_at.or(terms.ends_at);
         campaign.code_format = code_format.unwrap_or(campaign.code_format);
+        campaign.page = page.map_or(campaign.page, |page| page.map(Into::into));
         campaign.name = name.map_or(campaign.name, |name| name.0);
         campaign.quota = quota.map_or(campaign.quota, |quota| quota.0);
         campaign.invitation_required = invitation_required.unwrap_or(campaign.invitation_required);
@@ -148,6 +166,9 @@ fn field_errors(campaign: &Campaign, old: Option<&Campaign>, known: &HashSet<Sku
             .push(FieldError::new("quota", format!("must not be below the {} coupons already issued", stock.sold)));
     }
     field_errors.extend(pool_error(campaign, old));
+    if campaign.page.as_ref().is_some_and(|page| !page.ask.is_empty()) {
+        field_errors.push(FieldError::new("page.ask", "applies only to a drop, because a coupon is not shipped"));
+    }
     let old_discount = old.and_then(|old| old.discount.as_ref());
     let keeps_promise = match (old_discount, discount) {
         (Some(old), new) => new.as_ref().is_some_and(|new| new.gives_at_least(old)),

@@ -5,7 +5,7 @@ use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
 use super::{
-    FieldErrors,
+    FieldError, FieldErrors,
     fields::{GivenCustomerId, Name, Object, Phone, Seconds, count_error},
 };
 use crate::domain::{Customer, CustomerId, CustomerStatus, Email, Locale, Timestamp};
@@ -90,9 +90,18 @@ pub struct NewToken {
     /// The groups that the customer belongs to. A drop can give early access to a group.
     #[serde(default)]
     pub groups: Vec<Name>,
+    /// Up to 16 things that the shop has verified about the customer, such as `phone:+15550100`. In a drop, customers
+    /// who share one of them count as one person.
+    #[serde(default)]
+    #[schema(max_items = 16)]
+    pub identities: Vec<Name>,
 }
 
 impl NewToken {
+    pub fn check(&self) -> Result<(), FieldErrors> {
+        let is_too_long = self.identities.len() > crate::domain::Pass::MAX_IDENTITIES;
+        FieldErrors::check(is_too_long.then(|| FieldError::new("identities", "must have at most 16 entries")))
+    }
     /// The expiry is rounded down to a whole second, because a token's `exp` claim has no fractions.
     pub fn expires_at(&self, now: Timestamp) -> Timestamp {
         let lasts = self.ttl_seconds.map_or(DEFAULT_TOKEN_SECONDS, |seconds| seconds.0);

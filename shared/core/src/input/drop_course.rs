@@ -4,9 +4,10 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    FieldError, FieldErrors,
+    FieldError, FieldErrors, NewShipping,
     drops::list_error,
-    fields::{GivenCustomerId, MessageText, Note, PublicValue, Quantity, count_error},
+    fields::{GivenCustomerId, MessageText, Note, Object, PublicValue, Quantity, count_error},
+    shipping::check_shipping,
 };
 use crate::domain::{Ask, DropId, DropMessage, Kind, MessageContent, MessageId, Sku, Status};
 
@@ -67,13 +68,17 @@ pub struct NewEntry {
     skus: Vec<Sku>,
     /// The number of units, which will all be of one SKU. The default is 1, and the maximum is the drop's limit.
     quantity: Option<Quantity>,
+    /// Required if the drop's `one_per` has `address` or `phone`.
+    #[schema(value_type = Option<NewShipping>)]
+    shipping: Option<Object<NewShipping>>,
 }
 
 impl NewEntry {
     pub fn into_ask(self, drop: DropId) -> Result<Ask, FieldErrors> {
         FieldErrors::check(list_error("skus", &Vec::from_iter(&self.skus), MAX_CHOICES))?;
         let skus = self.skus.iter().map(Sku::normalised).collect();
-        Ok(Ask::Entry { drop, skus, quantity: self.quantity.map_or(1, |quantity| quantity.0) })
+        let (quantity, shipping) = (self.quantity.map_or(1, |quantity| quantity.0), check_shipping(self.shipping)?);
+        Ok(Ask::Entry { drop, skus, quantity, shipping })
     }
 }
 
@@ -81,7 +86,8 @@ impl NewEntry {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"public_value": "8f1c07"})))]
 pub struct DrawValue {
-    /// The value that the drop's `public_source` has published. Send only its digits and letters, in lower case.
+    /// The value that the drop's `public_source` has published, or the signature of its `beacon_round`.
+    /// Send only its digits and letters, in lower case.
     pub public_value: PublicValue,
 }
 

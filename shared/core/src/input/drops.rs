@@ -1,18 +1,18 @@
 //! The settings of a drop.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 use serde_with::rust::double_option;
 use utoipa::ToSchema;
 
 use super::{
-    FieldError, FieldErrors,
+    FieldError, FieldErrors, NewSalePage,
     fields::{
         CustomerLimit, Name, Object, OfferRate, Price, PublicText, Seconds, TypedCode, Units, count_error, window_error,
     },
 };
-use crate::domain::{AccessCode, DropItem, DropSettings, DropTerms, EarlyAccess, Sku, Timestamp};
+use crate::domain::{AccessCode, DropItem, DropSettings, DropTerms, EarlyAccess, OnePer, Sku, Timestamp};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -47,8 +47,14 @@ pub struct NewDrop {
     offer_seconds: Option<Seconds>,
     #[schema(value_type = Option<NewEarlyAccess>)]
     early_access: Option<Object<NewEarlyAccess>>,
-    /// Describes a public value that will not be known until after the start. The draw waits for that value.
+    /// Describes a public value that will not be known until after the start. The draw waits for that value. Without a
+    /// source, the draw takes its value from the beacon.
     public_source: Option<PublicText>,
+    /// What makes two customers one person. The default is `identity`, and also `mailbox` if the drop has a page.
+    one_per: Option<BTreeSet<OnePer>>,
+    /// Publishes the drop at its `page_url`, where anyone can sign in and take part.
+    #[schema(value_type = Option<NewSalePage>)]
+    page: Option<Object<NewSalePage>>,
 }
 
 /// In a patch, a field that is left out keeps its value, and `null` clears it.
@@ -109,6 +115,8 @@ impl NewDrop {
             offer_seconds: self.offer_seconds,
             early_access: Some(self.early_access),
             public_source: Some(self.public_source),
+            one_per: Some(self.one_per),
+            page: Some(self.page),
             ..DropPatch::default()
         };
         (DropSettings { name: self.name.0, items: Vec::new(), terms }, patch)
@@ -196,6 +204,10 @@ pub struct DropPatch {
     #[schema(value_type = Option<NewEarlyAccess>)]
     pub early_access: Option<Option<Object<NewEarlyAccess>>>,
     pub public_source: Option<Option<PublicText>>,
+    pub one_per: Option<Option<BTreeSet<OnePer>>>,
+    /// Replaces the page's settings as a whole. `null` takes the page down.
+    #[schema(value_type = Option<NewSalePage>)]
+    pub page: Option<Option<Object<NewSalePage>>>,
     /// Stops or resumes offers and direct sales. If all of a drop's products are paused, resuming also resumes them.
     pub paused: Option<bool>,
     /// `true` archives a drop that has ended or was called off. This frees the drop's products, and cannot be undone.
@@ -218,6 +230,9 @@ impl DropPatch {
             offer_seconds: self.offer_seconds.map_or(was.offer_seconds, |seconds| seconds.0),
             early_access: self.early_access.map_or(was.early_access, |early| early.map(EarlyAccess::from)),
             public_source: self.public_source.map_or(was.public_source, |it| it.map(|source| source.0)),
+            beacon: was.beacon,
+            one_per: self.one_per.unwrap_or(was.one_per),
+            page: self.page.map_or(was.page, |page| page.map(Into::into)),
             paused: self.paused.unwrap_or(was.paused),
             called_off: was.called_off,
             archived: self.archived.unwrap_or(was.archived),

@@ -16,7 +16,7 @@ use utoipa::{
 };
 
 use super::{FieldError, FieldErrors};
-use crate::domain::{CustomerId, MAX_STOCK, Timestamp};
+use crate::domain::{CustomerId, MAX_STOCK, Timestamp, web_url};
 
 const YEAR_SECONDS: i64 = 366 * 24 * 60 * 60;
 /// With at most 500,000 units in an order, no total can overflow.
@@ -103,6 +103,21 @@ texts! {
     Phone: 32, |c| c.is_ascii_digit() || c.is_whitespace() || "+-()./x".contains(c),
         "must be a telephone number, such as +82 10-1234-5678";
 }
+
+/// A link that customers will open.
+#[derive(Clone, Debug)]
+pub struct WebUrl(pub url::Url);
+
+impl<'de> Deserialize<'de> for WebUrl {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match web_url(&String::deserialize(deserializer)?).map_err(Error::custom)? {
+            url if url.as_str().len() > 2_000 => Err(Error::custom("must be at most 2000 characters")),
+            url => Ok(Self(url)),
+        }
+    }
+}
+
+describe!(WebUrl, ObjectBuilder::new().schema_type(Type::String).pattern(Some("^https?://")).max_length(Some(2_000)));
 
 /// A customer's id, given as a string or as an integer. The integer 42 is the same id as the string "42".
 #[derive(Clone, Debug)]

@@ -13,7 +13,9 @@ mod keys;
 mod products;
 mod reading;
 mod records;
+mod sale_page;
 pub mod sheet;
+mod shipping;
 pub mod typed;
 mod webhooks;
 
@@ -22,7 +24,7 @@ use utoipa::{PartialSchema, ToSchema};
 
 pub use self::{
     books::*, campaigns::*, customers::*, drop_course::*, drops::*, imports::*, invitations::*, keys::*, products::*,
-    reading::*, records::*, webhooks::*,
+    reading::*, records::*, sale_page::*, shipping::*, webhooks::*,
 };
 
 /// The fields of a request body or a form. The types of the fields do most of the validation.

@@ -4,8 +4,9 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::{
-    FieldErrors,
+    FieldErrors, NewShipping,
     fields::{Amount, Metadata, Note, Object, OrderUnits, Price, Quantity, Reference, Seconds, count_error},
+    shipping::check_shipping,
 };
 use crate::domain::{
     AccessCode, Action, Ask, Author, Code, ExchangeRequest, Given, RecordId, RefundRequest, RefundedUnits, Sku,
@@ -27,6 +28,9 @@ pub struct NewOrder {
     holds: Option<Vec<RecordId>>,
     coupon_code: Option<String>,
     metadata: Option<Metadata>,
+    /// The checkout of an offer takes the entry's `shipping` if this is left out, or if the drop matches people by it.
+    #[schema(value_type = Option<NewShipping>)]
+    shipping: Option<Object<NewShipping>>,
     /// The code for a drop's early access.
     #[schema(max_length = 256)]
     access_code: Option<String>,
@@ -57,7 +61,8 @@ impl NewOrder {
             return Err(FieldErrors::on(format!("holds[{index}]"), "repeats an earlier hold"));
         }
         let coupon = Given::read(self.coupon_code.as_deref(), |code| code.parse().ok().map(Code::normalised));
-        Ok(Ask::Order { lines, holds, coupon, metadata: self.metadata.unwrap_or_default().0 })
+        let (metadata, shipping) = (self.metadata.unwrap_or_default().0, check_shipping(self.shipping)?);
+        Ok(Ask::Order { lines, holds, coupon, metadata, shipping })
     }
 }
 
@@ -99,6 +104,8 @@ pub struct NewStaffOrder {
     /// The reason for the order. It is stored in the event, and the customer does not see it.
     note: Note,
     metadata: Option<Metadata>,
+    #[schema(value_type = Option<NewShipping>)]
+    shipping: Option<Object<NewShipping>>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -125,7 +132,8 @@ impl NewStaffOrder {
             }
             line.quantity += given.quantity.0;
         }
-        Ok(Ask::StaffOrder { lines, metadata: self.metadata.unwrap_or_default().0, note: self.note.0, author })
+        let (metadata, shipping) = (self.metadata.unwrap_or_default().0, check_shipping(self.shipping)?);
+        Ok(Ask::StaffOrder { lines, metadata, shipping, note: self.note.0, author })
     }
 }
 

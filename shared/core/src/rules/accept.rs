@@ -10,8 +10,8 @@ use std::{
 use super::Books;
 use crate::domain::{
     Ask, Campaign, CampaignId, ClaimDetails, Coupon, CouponFault, CouponStatus, Currency, CustomerId, Details, DropId,
-    Given, HoldDetails, InvitationId, OrderDetails, OrderLine, Pass, Portion, Product, ProductDrop, Record, RecordId,
-    Refusal, Request, Sku, StaffLine, StaffNote, State,
+    Email, Given, HoldDetails, InvitationId, OrderDetails, OrderLine, Pass, Portion, Product, ProductDrop, Question,
+    Record, RecordId, Refusal, Request, Sku, StaffLine, StaffNote, State, TraceKeys,
 };
 
 /// The products, campaigns and customers that a batch of requests names.
@@ -22,6 +22,9 @@ pub struct Catalogue {
     /// The campaigns that the requests claim from, and the campaigns whose coupons the requests use.
     pub campaigns: HashMap<CampaignId, Campaign>,
     pub blocked: HashSet<CustomerId>,
+    /// The e-mail addresses of the customers who ask for something in a drop that matches people by their mailbox.
+    pub addresses: HashMap<CustomerId, Email>,
+    pub trace_keys: TraceKeys,
 }
 
 /// The reason why a request is refused. Nothing is stored for a refused request.
@@ -42,6 +45,10 @@ pub enum Declined {
         drop: Option<DropId>,
     },
     UnknownDrop,
+    /// The customer's address is at a service for throwaway mailboxes.
+    Throwaway,
+    /// The entry lacks something that the drop matches people by.
+    Unanswered(Question),
     WrongAccessCode {
         drop: DropId,
     },
@@ -68,13 +75,19 @@ impl From<Refusal> for Declined {
 impl Books {
     /// Returns the pending record that the request becomes, with `id` as its id.
     pub fn accept(&self, catalogue: &Catalogue, request: &Request, id: RecordId) -> Result<Record, Declined> {
+        self.approve(catalogue, self.draft(catalogue, request, id)?)
+    }
+
+    /// The first half of [`Self::accept`]. The draft's traces say which people the second half needs in the books.
+    pub fn draft(&self, catalogue: &Catalogue, request: &Request, id: RecordId) -> Result<Record, Declined> {
         let Request { customer, key, fingerprint, ask, pass } = request;
         if catalogue.blocked.contains(customer) {
             return Err(Refusal::CustomerBlocked.into());
         }
         let currency = catalogue.currency.to_string();
-        let details = match ask {
-            Ask::Order { lines, holds, coupon, metadata } => Details::Order(OrderDetails {
+        let mut details = match ask {
+            Ask::Order { lines, holds, coupon, metadata, shipping } => Details::Order(OrderDetails {
+                shipping: self.shipping_of_order(holds, shipping.as_deref()),
                 lines: self.order_lines(catalogue, request, lines, holds)?,
                 holds: holds.iter().copied().collect(),
                 coupon: coupon.or_refuse(Refusal::CouponInvalid)?,
@@ -82,7 +95,8 @@ impl Books {
                 metadata: metadata.clone(),
                 ..OrderDetails::default()
             }),
-            Ask::StaffOrder { lines, metadata, note, author } => Details::Order(OrderDetails {
+            Ask::StaffOrder { lines, metadata, shipping, note, author } => Details::Order(OrderDetails {
+                shipping: shipping.clone(),
                 lines: lines.iter().map(|(sku, line)| catalogue.staff_line(sku, *line)).collect::<Result<_, _>>()?,
                 currency,
                 metadata: metadata.clone(),
@@ -99,11 +113,12 @@ impl Books {
                 let campaign = catalogue.campaigns.get(campaign).ok_or(Declined::UnknownCampaign)?;
                 Details::Claim(self.claim(campaign, customer, *invitation)?)
             }
-            Ask::Entry { drop, skus, quantity } => {
-                Details::Entry(self.accept_entry(catalogue, customer, (*drop, skus, *quantity))?)
+            Ask::Entry { drop, skus, quantity, shipping } => {
+                Details::Entry(self.accept_entry(catalogue, customer, (*drop, skus, *quantity), shipping.clone())?)
             }
         };
-        let mut record = Record {
+        self.add_traces(catalogue, request, &mut details)?;
+        Ok(Record {
             id,
             kind: ask.kind(),
             customer: customer.clone(),
@@ -111,9 +126,15 @@ impl Books {
             fingerprint: *fingerprint,
             details: Arc::new(details),
             state: State::PENDING,
-        };
-        let coupon =
-            record.details.coupon().and_then(|code| self.coupons.get(&code)).filter(|it| it.customer == *customer);
+        })
+    }
+
+    pub fn approve(&self, catalogue: &Catalogue, mut record: Record) -> Result<Record, Declined> {
+        let coupon = record
+            .details
+            .coupon()
+            .and_then(|code| self.coupons.get(&code))
+            .filter(|it| it.customer == record.customer);
         self.check(&record).map_err(|refusal| match (refusal, coupon.map(Coupon::status)) {
             (Refusal::CouponInvalid, Some(CouponStatus::Revoked)) => Declined::Coupon(CouponFault::Revoked),
             (Refusal::CouponInvalid, Some(_)) => Declined::Coupon(CouponFault::Redeemed),
@@ -163,6 +184,10 @@ impl Books {
     fn line(&self, product: &Product, wanted: i64, holds: &[&HoldDetails], pass: &Pass) -> Result<OrderLine, Declined> {
         let mut drop = product.drop_in_force(self.now);
         if wanted > 0 {
+            if let Some(own) = pass.only_in.filter(|own| drop.is_none_or(|drop| drop.id != *own)) {
+                let is_to_come = self.drop_by_id(own).is_some_and(|own| self.now < own.terms.starts_at);
+                return Err(if is_to_come { Refusal::NotStarted } else { Refusal::Ended }.into());
+            }
             self.check_on_sale(product, drop, pass)?;
         } else {
             // A checkout stays in the drop of its hold, even if that drop has ended or been archived since.
@@ -233,6 +258,13 @@ impl Books {
 }
 
 impl Catalogue {
+    /// Returns a catalogue that has only these products.
+    pub fn of(currency: Currency, products: impl IntoIterator<Item = Product>) -> Self {
+        let products = products.into_iter().map(|product| (product.sku.clone(), product)).collect();
+        let (campaigns, blocked, addresses, trace_keys) = Default::default();
+        Self { currency, products, campaigns, blocked, addresses, trace_keys }
+    }
+
     /// A staff order belongs to no drop and has no limit, so that only the stock can refuse it.
     fn staff_line(&self, sku: &Sku, StaffLine { quantity, price }: StaffLine) -> Result<OrderLine, Declined> {
         let product = self.product(sku)?;

@@ -44,6 +44,10 @@ pub enum Conflict {
     RedeemedOtherwise,
     /// The coupon belongs to another customer.
     NotTheOwner,
+    /// The entry can no longer join the draw.
+    ListClosed,
+    AlreadyFulfilled,
+    NothingToSend,
     InsufficientStock,
     TooMuchStock,
 }

@@ -12,13 +12,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::domain::{
-    Draw, DrawStatus, DropSettings, DropTerms, DropWithProducts, ProductDrop, Refusal, Status, Timestamp,
+    Draw, DrawStatus, DropSettings, DropTerms, DropWithProducts, OnePer, ProductDrop, Refusal, Status, Timestamp,
 };
 
 /// An end more than this far in the past counts as a typing error. A more recent end means "now" on an inexact clock.
 const LONGEST_BACKDATING: Duration = Duration::from_mins(5);
 /// A running worker closes a draw's list within this time, even if the list is very long.
 const LONGEST_CLOSING: Duration = Duration::from_mins(1);
+/// Without this time, a short drop could end before its round, or during a brief failure of the beacon.
+const LEAST_WAIT_FOR_BEACON: Duration = Duration::from_mins(30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
@@ -90,6 +92,8 @@ pub enum DropWarning {
     /// None of the products that are on sale has a free unit.
     NoUnits,
     SomeProductsPaused,
+    /// The drop has a page, but nobody can sign in there, because mail is turned off.
+    NoMail,
 }
 
 /// A field of a drop's settings, and why it cannot have its new value.
@@ -101,7 +105,7 @@ impl ProductDrop {
         let Self { terms, draw, tally, .. } = self;
         // Stored facts take precedence over the clock, because the clock can step back.
         let has_ended = now >= terms.ends_at || tally.is_closed;
-        let is_list_open = !draw.is_sealed && draw.status == DrawStatus::Open && tally.arrivals == 0;
+        let is_list_open = !draw.is_sealed && draw.status == DrawStatus::Open && tally.arrivals == tally.early_arrivals;
         match draw.status {
             _ if terms.archived => Archived,
             _ if terms.called_off.is_some() => CalledOff,
@@ -131,7 +135,8 @@ impl ProductDrop {
     pub fn value_needed_by(&self) -> Timestamp {
         let DropTerms { starts_at, ends_at, .. } = self.terms;
         let is_late = |at: &Timestamp| *at >= ends_at || at.since(starts_at) > LONGEST_CLOSING;
-        self.draw.closed_at.filter(is_late).map_or(ends_at, |at| ends_at.plus(at.since(starts_at)))
+        let end = self.draw.closed_at.filter(is_late).map_or(ends_at, |at| ends_at.plus(at.since(starts_at)));
+        self.terms.beacon.map_or(end, |beacon| end.max(beacon.time().plus(LEAST_WAIT_FOR_BEACON)))
     }
 
     /// Workers finish a started draw even in a called-off drop, unless the draw lacks its public value or is damaged.
@@ -141,12 +146,24 @@ impl ProductDrop {
     }
 
     /// Postpones early access by as much as the start, unless early access has begun or the new terms already move it.
-    pub fn postpone_early_access(&self, new: &mut DropTerms, now: Timestamp) {
+    fn postpone_early_access(&self, new: &mut DropTerms, now: Timestamp) {
         if let (Some(old), Some(early)) = (&self.terms.early_access, &mut new.early_access)
             && early.starts_at == old.starts_at
             && !self.sells_early(now)
         {
             early.starts_at = old.starts_at.plus(new.starts_at.since(self.terms.starts_at));
+        }
+    }
+
+    /// Adjusts the terms that follow from other terms, for a change of the drop at the time `now`.
+    pub fn complete_change(&self, new: &mut DropTerms, has_entries: bool, now: Timestamp) {
+        self.postpone_early_access(new, now);
+        // Taking the page down must not end the matching of mailboxes, which is the default only with a page.
+        if self.has_fixed_terms(has_entries, now)
+            && new.one_per.is_none()
+            && !new.one_per().is_superset(&self.terms.one_per())
+        {
+            new.one_per = Some(self.terms.one_per());
         }
     }
 
@@ -215,11 +232,23 @@ impl DropWithProducts {
         let moves_opening = is.entries_open_at() != was.entries_open_at() && is.entries_open_at != was.entries_open_at;
         // A postponement may replace the source, because the old source's value would be known before the new start.
         let replaces_source = is.public_source != was.public_source && !(is_postponed && is.public_source.is_some());
+        // A page that is published late needs the matching of mailboxes, which asks nothing new of earlier entrants.
+        let changes_matching =
+            is.one_per() != was.one_per() && is.one_per() != &was.one_per() | &[OnePer::Mailbox].into();
+        // A shop that knows the round could compute the winners, and postpone until it likes them.
+        let knows_round = has_entries && was.beacon.is_some_and(|round| now >= round.time());
         let promises = [
+            (
+                "starts_at",
+                is_postponed && knows_round && stage.allows(DropAction::Postpone),
+                "cannot move after the beacon's round",
+            ),
             ("starts_at", is.starts_at < was.starts_at, "cannot move earlier"),
             ("starts_at", is_postponed && is.starts_at <= now, "can only move into the future"),
             ("entries_open_at", moves_opening, "cannot be changed"),
             ("public_source", replaces_source, "can only be replaced together with a later start"),
+            ("public_source", was.beacon.is_some() && is.public_source.is_some(), "cannot replace the beacon"),
+            ("one_per", changes_matching, "can only gain `mailbox`"),
             ("limit_per_customer", lowers_limit, "cannot be lowered"),
             ("items", old.skus().iter().any(|sku| new.item(sku).is_none()), "cannot lose a SKU"),
             ("visible_from", is.visible_from != was.visible_from && !is.is_visible(now), "cannot move into the future"),
@@ -262,7 +291,7 @@ impl DropWithProducts {
         too_low.map(|(field, _, used)| (field, format!("must be at least {used}, because that many are held and sold")))
     }
 
-    pub fn warnings(&self, now: Timestamp) -> Vec<DropWarning> {
+    pub fn warnings(&self, now: Timestamp, sends_mail: bool) -> Vec<DropWarning> {
         let stage = self.drop.stage(now);
         let stocks = || self.products.iter().map(|product| &product.stock);
         let may_sell = |active: bool| active || stocks().all(|stock| !stock.terms.active);
@@ -270,6 +299,7 @@ impl DropWithProducts {
         let has_sold = stage.has_started() && self.drop.tally.caps.of_capacity() > 0;
         let warnings = [
             (DropWarning::Paused, self.is_paused()),
+            (DropWarning::NoMail, self.drop.terms.page.is_some() && !sends_mail),
             (DropWarning::NoUnits, !has_units && !has_sold),
             (DropWarning::SomeProductsPaused, stocks().any(|stock| !may_sell(stock.terms.active))),
         ];

@@ -3,7 +3,7 @@
 use super::{Books, Catalogue, Declined, require};
 use crate::domain::{
     ChosenProduct, CustomerId, Draw, DrawStatus, DropId, Entrant, EntryDetails, OrderLine, Place, ProductDrop, Record,
-    Refusal, Sku, State, Status, StockId,
+    Refusal, Shipping, Sku, State, Status, StockId,
 };
 
 impl Books {
@@ -20,6 +20,7 @@ impl Books {
         catalogue: &Catalogue,
         customer: &CustomerId,
         (id, skus, quantity): (DropId, &[Sku], i64),
+        shipping: Option<Box<Shipping>>,
     ) -> Result<EntryDetails, Declined> {
         let drop = self.drop_by_id(id).filter(|drop| drop.terms.is_visible(self.now)).ok_or(Declined::UnknownDrop)?;
         let product = |(index, sku): (usize, &Sku)| {
@@ -40,10 +41,17 @@ impl Books {
             products.iter().all(|it| self.is_within_own_limit(it.stock.id, customer, quantity)),
             Refusal::LimitReached,
         )?;
+        Self::check_answers(drop, shipping.as_deref())?;
         let choices =
             products.iter().map(|it| ChosenProduct { sku: it.sku.clone(), name: it.name.clone(), stock: it.stock.id });
         let line = OrderLine { drop: Some(drop.stock), ..OrderLine::of(drop.stock, quantity) };
-        Ok(EntryDetails { line, drop: id, choices: choices.collect(), commitment: hex::encode(drop.draw.commitment()) })
+        Ok(EntryDetails {
+            line,
+            drop: id,
+            choices: choices.collect(),
+            commitment: hex::encode(drop.draw.commitment()),
+            shipping,
+        })
     }
 
     /// Whether the product's own current limit allows the customer `more` additional units.
@@ -57,15 +65,16 @@ impl Books {
         let holds = record.details.holds().iter().filter_map(|id| self.holds.get(id));
         for drop in record.drops().chain(holds.flat_map(Record::drops)).filter_map(|stock| self.drops.get(&stock)) {
             require(drop.terms.called_off.is_none(), Refusal::CalledOff)?;
-            require(!self.entrant(drop.stock, &record.customer).is_disqualified, Refusal::Disqualified)?;
+            require(!self.person(drop.stock, record).is_disqualified, Refusal::Disqualified)?;
         }
         Ok(())
     }
 
     /// Checks the record against each of its drops: the customer's limit, their strikes, and one entry at a time.
     pub(super) fn check_drop_limits(&self, record: &Record) -> Result<(), Refusal> {
+        require(!self.has_too_many_accounts(record), Refusal::LimitReached)?;
         for stock in record.drops() {
-            let entrant = self.entrant(stock, &record.customer);
+            let entrant = self.person(stock, record);
             require(record.details.as_entry().is_none() || entrant.entry.is_none(), Refusal::AlreadyEntered)?;
             let lines = record.details.lines().iter().filter(|line| line.drop == Some(stock));
             let wanted: i64 = lines.map(OrderLine::wanted).sum();
@@ -78,10 +87,14 @@ impl Books {
     }
 
     /// Returns the place of a newly settled entry, or `None` if the entry will get its place from the draw.
-    pub(super) fn join_line(&mut self, entry: &Record) -> Option<Place> {
+    pub(super) fn join_line(&mut self, entry: &Record, is_duplicate: bool) -> Option<Place> {
         let drop = self.revise_drop(entry.drops().next()?)?;
         if Draw::admits(entry.created_at(), drop.terms.starts_at) && drop.draw.status == DrawStatus::Open {
-            return None;
+            if !is_duplicate {
+                return None;
+            }
+            drop.tally.early_arrivals += 1;
+            drop.tally.duplicates += 1;
         }
         drop.tally.arrivals += 1;
         Some(Place::of_arrival(drop.tally.arrivals))
@@ -101,9 +114,14 @@ impl Books {
                 drop.tally.count_departure(ordinal);
             }
             // The time alone is not enough, because the clock can step back to before the start.
-            if now < drop.terms.starts_at && !drop.draw.is_sealed {
-                self.changes.ended_tickets.push((details.line.stock, entry.id));
+            match now < drop.terms.starts_at && !drop.draw.is_sealed {
+                true if from.is_duplicate() => drop.tally.duplicates -= 1,
+                true => self.changes.ended_tickets.push((details.line.stock, entry.id)),
+                false => {}
             }
+            // Otherwise one customer could claim any number of addresses, by leaving and entering again.
+            let typed = entry.traces().filter(|(_, trace)| !trace.is_verified() && *status == Status::Left);
+            self.changes.ended_traces.extend(typed.map(|(drop, trace)| (drop, trace, entry.customer.clone())));
             self.changes.ended_choices.extend(entry.choices());
         }
         if *status != Status::Rejected {

@@ -17,10 +17,19 @@ impl Books {
     /// Returns the record with `anonymous_id` as its customer. The units that count toward limits move to that id too.
     pub fn anonymize(&mut self, record: &Record, anonymous_id: &CustomerId) -> Record {
         let mut anonymized = Record { customer: anonymous_id.clone(), ..record.clone() };
-        if let Details::Order(order) = Arc::make_mut(&mut anonymized.details) {
-            order.metadata.clear();
-            order.by_staff.iter_mut().for_each(|by_staff| by_staff.note.clear());
+        match Arc::make_mut(&mut anonymized.details) {
+            Details::Order(order) => {
+                order.metadata.clear();
+                order.shipping = None;
+                order.by_staff.iter_mut().for_each(|by_staff| by_staff.note.clear());
+                order.lines.iter_mut().for_each(|line| line.traces.clear());
+            }
+            Details::Hold(hold) => hold.line.traces.clear(),
+            Details::Entry(entry) => (entry.shipping, entry.line.traces) = (None, Vec::new()),
+            Details::Claim(_) | Details::Damaged => {}
         }
+        // A carrier's page shows the address to anyone who has the link.
+        anonymized.state.fulfilment.iter_mut().for_each(|fulfilment| fulfilment.tracking_url = None);
         for line in record.details.lines().iter().filter(|line| line.sku.is_some()) {
             if let (units @ 1.., true) = (record.units_of(line.stock), self.stocks.contains_key(&line.stock)) {
                 self.count_units_of(record, line, -units);

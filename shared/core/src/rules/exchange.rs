@@ -55,6 +55,7 @@ impl Books {
             discount,
             currency: old.currency.clone(),
             metadata: old.metadata.clone(),
+            shipping: old.shipping.clone(),
             exchange_of: Some(order.id),
             ..OrderDetails::default()
         };

@@ -18,7 +18,7 @@ impl ProductDrop {
     }
 
     /// Returns the number of the stock's available units that the drop's waiting entries could get.
-    fn units_owed(&self, stock: &Stock, now: Timestamp) -> i64 {
+    pub(super) fn units_owed(&self, stock: &Stock, now: Timestamp) -> i64 {
         let demand = self.tally.demand_up_to(stock.id, self.largest_claim(stock, now));
         demand.map(|(quantity, entries)| quantity * entries).sum::<i64>().min(self.available(stock))
     }

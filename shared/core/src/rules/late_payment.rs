@@ -45,7 +45,7 @@ impl Books {
         if let Some(drop) = drop {
             let of_drop = order.details.lines().iter().filter(|other| other.drop == line.drop);
             let units: i64 = of_drop.map(|it| it.quantity).sum();
-            let mut entrant = self.entrant(drop.stock, &order.customer);
+            let mut entrant = self.person(drop.stock, order);
             // The strike for this order's expiry does not count, because the order is being paid after all.
             entrant.lapses -= 1;
             entrant.check_more(units, drop.terms.limit_per_customer)?;

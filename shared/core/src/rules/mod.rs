@@ -19,6 +19,8 @@ mod line_head;
 mod membership;
 mod offers;
 mod pacing;
+mod people;
+mod public_step;
 mod reconcile;
 mod refunds;
 mod settle;
@@ -37,11 +39,12 @@ pub use self::{
     line_head::{LineHead, QueuePart},
     membership::Neighbours,
     offers::Round,
+    public_step::PublicStep,
     reconcile::{AcceptedDifferences, AuditFigures, CampaignAuditFigures, LedgerSum, Recorded},
 };
 use crate::domain::{
     Choice, Code, Coupon, CustomerId, Entrant, Invitation, InvitationId, LedgerEntry, OrderLine, Product, ProductDrop,
-    Record, RecordId, State, Status, Stock, StockId, Timestamp, Uptime,
+    Record, RecordId, State, Status, Stock, StockId, Timestamp, Trace, Uptime,
 };
 
 /// The part of the database that one batch needs.
@@ -62,6 +65,8 @@ pub struct Books {
     /// The drops, keyed by the id of each drop's own stock.
     pub drops: BTreeMap<StockId, ProductDrop>,
     pub entrants: HashMap<(StockId, CustomerId), Entrant>,
+    /// The customers who have left each trace in each drop.
+    pub people: HashMap<(StockId, Trace), Vec<CustomerId>>,
     /// For late payments: the products of the orders, each with its current drop.
     pub products: HashMap<StockId, Product>,
     /// The drops whose entries want the same products. Staff orders, exchanges and late payments need all of them, with
@@ -91,6 +96,8 @@ pub struct Changes {
     pub new_records: Vec<Record>,
     pub drops: BTreeSet<StockId>,
     pub entrants: BTreeSet<(StockId, CustomerId)>,
+    pub new_traces: Vec<(StockId, Trace, CustomerId)>,
+    pub ended_traces: Vec<(StockId, Trace, CustomerId)>,
     /// The entries that have left a draw, each with the id of its drop's stock.
     pub ended_tickets: Vec<(StockId, RecordId)>,
     pub ended_choices: Vec<Choice>,

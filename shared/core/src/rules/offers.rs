@@ -78,7 +78,7 @@ impl Books {
         if claims.is_empty() {
             return;
         }
-        let allowed = self.entrant(drop.stock, customer).check_more(quantity, drop.terms.limit_per_customer);
+        let allowed = self.person(drop.stock, entry).check_more(quantity, drop.terms.limit_per_customer);
         claims.retain(|(.., stock)| allowed.is_ok() && self.is_within_own_limit(stock.id, customer, quantity));
         let needs_mail = round.mailable.contains(customer);
         match claims.iter().find(|(.., stock)| quantity <= drop.available(stock)) {

@@ -93,9 +93,13 @@ impl Books {
                 }
             }
             Kind::Hold => self.take_units(record, LedgerKind::Hold),
-            Kind::Entry => won.place = self.join_line(record),
+            Kind::Entry => {
+                won.duplicate_until = self.is_duplicate(record).then_some(i64::MAX);
+                won.place = self.join_line(record, won.is_duplicate());
+            }
             Kind::Claim => won.code = Some(self.issue_coupon(record)?.code),
         }
+        self.keep_traces(record, won.is_duplicate());
         Ok(won)
     }
 

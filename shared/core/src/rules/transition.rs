@@ -2,7 +2,8 @@
 
 use super::{Books, Conflict, counts::Bucket, require};
 use crate::domain::{
-    Action, Actor, Code, CouponStatus, CustomerId, Discount, Kind, LedgerKind, Record, Refusal, State, Status,
+    Action, Actor, Code, CouponStatus, CustomerId, Discount, Fulfilment, Kind, LedgerKind, Record, Refusal, State,
+    Status,
 };
 
 impl Books {
@@ -82,6 +83,16 @@ impl Books {
             (Release, Held) => Some(self.undo(record, LedgerKind::Release, Released)),
             (Expire, Confirmed | Held) if overdue => Some(self.undo(record, LedgerKind::Expire, Expired)),
             (Leave, Waiting) => Some(becomes(Left)),
+            (Admit, Waiting) => self.admit(record)?,
+            (Fulfil { reference, tracking_url }, Paid) => match &state.fulfilment {
+                Some(done) => require(done.reference == *reference, Conflict::AlreadyFulfilled).map(|()| None)?,
+                None => {
+                    require(!record.is_wholly_exchanged(), Conflict::NothingToSend)?;
+                    let (reference, tracking_url) = (reference.clone(), tracking_url.clone());
+                    let fulfilment = Fulfilment { reference, tracking_url, at: self.now, version: state.version + 1 };
+                    Some(State { fulfilment: Some(fulfilment.into()), ..state.clone() })
+                }
+            },
             (Refund { restock, reference }, Paid | Refunded) => {
                 self.refund_rest(record, *restock, reference.as_deref())?
             }

@@ -1,9 +1,9 @@
 //! Audits the books, and opens, updates and closes discrepancies to match the findings.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use firstcome_core::{
-    domain::{Difference, Discrepancy, Owner, Resolution, StockId, Task},
+    domain::{Difference, Discrepancy, Owner, Resolution, StockId, Task, Timestamp},
     rules::LedgerSum,
 };
 
@@ -16,6 +16,12 @@ use crate::{
 };
 
 const FULL_AUDIT_EVERY: Duration = Duration::from_secs(24 * 60 * 60);
+/// After this time, a pass leaves the remaining daily audits to the next pass, so that changed stocks need not wait.
+const TIME_FOR_FULL_AUDITS: Duration = Duration::from_secs(30);
+/// A daily audit is followed by a pause of this many times its duration. A year of deals has tens of thousands of
+/// stocks, and auditing them without a pause would slow a sale by a third.
+const REST_FACTOR: u32 = 9;
+const MAX_REST: Duration = Duration::from_millis(500);
 const STOCKS_PER_PAGE: usize = 1_000;
 
 /// What the `audit` command found.
@@ -55,11 +61,15 @@ pub async fn audit_all(Database(store): &Database) -> anyhow::Result<Audited> {
 
 /// Audits each stock that has changed since its checkpoint. Also audits every stock in full once a day.
 pub async fn audit_changed(service: &Service) -> Result<usize> {
-    let (store, full_every) = (&service.store, FULL_AUDIT_EVERY.as_millis() as i64);
+    let (store, started) = (&service.store, Instant::now());
     let (mut after, mut audited) = (StockId(0), 0);
     loop {
+        let has_time = started.elapsed() < TIME_FOR_FULL_AUDITS;
+        let full_every = if has_time { FULL_AUDIT_EVERY.as_millis() as i64 } else { Timestamp::END.millis() };
         let due = audit::due(&mut store.connect(Workload::Report).await?, full_every, after, STOCKS_PER_PAGE).await?;
-        let Some(&(last, _)) = due.last() else { return Ok(audited) };
+        if due.is_empty() {
+            return Ok(audited);
+        }
         for (stock, in_full) in due {
             let check = |stock| async move {
                 match if in_full { None } else { inspection::since_checkpoint(store, stock).await? } {
@@ -71,9 +81,16 @@ pub async fn audit_changed(service: &Service) -> Result<usize> {
                 }
                 Ok(1)
             };
+            let began = Instant::now();
             audited += run_each_isolated(service, Task::Audit, &[stock], check).await?;
+            after = stock;
+            if in_full {
+                tokio::time::sleep((began.elapsed() * REST_FACTOR).min(MAX_REST)).await;
+                if started.elapsed() >= TIME_FOR_FULL_AUDITS {
+                    break;
+                }
+            }
         }
-        after = last;
     }
 }
 

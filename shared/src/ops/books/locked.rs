@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Author, CustomerId, Kind, ProductDrop, Record, RecordId, Status, Stock, StockId, Terms},
+    domain::{Author, CustomerId, Kind, ProductDrop, Record, RecordId, Status, Stock, StockId, Terms, Trace},
     rules::Books,
 };
 
@@ -11,7 +11,7 @@ use crate::{
     ops::Service,
     store::{
         Db, Error, Lock, Result, Tx, Workload, codes, coupons, customers, drops, invitations, present, records, stocks,
-        usage,
+        traces, usage,
     },
 };
 
@@ -150,6 +150,8 @@ impl LockedBooks {
         self.read_mailable(&entries).await?;
         let Self { tx, books, .. } = self;
         books.entrants.extend(drops::entrants(tx, &entrants(entries.iter())).await?);
+        read_people(tx, books, entries.iter().flat_map(Record::traces).filter(|it| it.1.is_verified()).collect())
+            .await?;
         let choices = entries.iter().flat_map(|entry| entry.choices().map(|choice| (choice.stock, &entry.customer)));
         let limited = choices.filter(|(id, _)| books.stocks.get(id).is_some_and(|stock| stock.terms.limit.is_some()));
         let limited: Vec<_> = limited.collect();
@@ -211,6 +213,17 @@ pub async fn read_shared_capacities(db: &mut Db, books: &mut Books) -> Result<()
     Ok(())
 }
 
+/// Reads the customers who have left these traces, and their state in each trace's drop.
+pub async fn read_people(db: &mut Db, books: &mut Books, traces: BTreeSet<(StockId, Trace)>) -> Result<()> {
+    let people = traces::owners(db, traces).await?;
+    let owners = people.iter().flat_map(|((drop, _), owners)| owners.iter().map(|owner| (*drop, owner)));
+    let unread = owners.filter(|(drop, owner)| !books.entrants.contains_key(&(*drop, (*owner).clone())));
+    let unread = Vec::from_iter(BTreeSet::from_iter(unread));
+    books.entrants.extend(drops::entrants(db, &unread).await?);
+    books.people.extend(people);
+    Ok(())
+}
+
 /// A settled entry changes only under its drop's lock, so the entry's row needs no lock of its own.
 async fn read_under_drop_locks(tx: &mut Tx, books: &mut Books, ids: &[StockId], batch: &[Record]) -> Result<()> {
     books.drops = drops::by_stocks(tx, ids).await?.into_iter().map(|drop| (drop.stock, drop)).collect();
@@ -220,7 +233,7 @@ async fn read_under_drop_locks(tx: &mut Tx, books: &mut Books, ids: &[StockId], 
         batch.iter().filter(|it| it.kind == Kind::Entry && it.state.status != Status::Pending).map(|it| it.id);
     let entries: Vec<_> = all().filter_map(|hold| hold.details.offered_to()).chain(settled).collect();
     books.entries = records::by_ids(tx, &entries, Lock::None).await?.into_iter().map(|it| (it.id, it)).collect();
-    Ok(())
+    read_people(tx, books, pending(batch).flat_map(Record::traces).collect()).await
 }
 
 fn entrants<'a>(records: impl Iterator<Item = &'a Record>) -> Vec<(StockId, &'a CustomerId)> {

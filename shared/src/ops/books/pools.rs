@@ -83,6 +83,7 @@ pub fn settings(campaign: &Campaign) -> EventPayload {
         discount,
         code_format,
         archived,
+        page,
         stock,
         is_imported: _,
         pool: _,
@@ -91,6 +92,6 @@ pub fn settings(campaign: &Campaign) -> EventPayload {
     EventPayload::new(json!({
         "id": id, "name": name, "quota": quota, "invitation_required": invitation_required, "discount": discount,
         "starts_at": stock.terms.starts_at, "ends_at": stock.terms.ends_at, "active": stock.terms.active,
-        "archived": archived, "code_format": code_format,
+        "archived": archived, "code_format": code_format, "page": page,
     }))
 }

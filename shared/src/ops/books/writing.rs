@@ -14,7 +14,7 @@ use crate::{
     runtime::METRICS,
     store::{
         Error, Result, Tx, campaigns, choices, coupons, deadlines, draws, drop_items, drops, invitations, ledger,
-        payments, pending, record_lines, records, refund_references, sales, unmet_demand, usage,
+        payments, pending, record_lines, records, refund_references, sales, traces, unmet_demand, usage,
     },
 };
 
@@ -78,6 +78,8 @@ async fn write_drops(tx: &mut Tx, books: &Books, changes: &Changes) -> Result<()
     drops::wake_lines(tx, &due).await?;
     unmet_demand::add(tx, &unmet(changes)).await?;
     drops::save_entrants(tx, &Vec::from_iter(changes.entrants.iter().map(|key| (key, books.entrants[key])))).await?;
+    traces::add(tx, &changes.new_traces).await?;
+    traces::remove(tx, &changes.ended_traces).await?;
     draws::update_tickets(tx, &changes.records, &changes.ended_tickets).await?;
     let waiting = changes.records.iter().map(|change| &change.record).filter(|it| it.state.status == Status::Waiting);
     choices::add(tx, &Vec::from_iter(waiting.flat_map(Record::choices))).await?;

@@ -4,8 +4,8 @@
 
 use firstcome_core::{
     domain::{
-        Actor, Author, ChangeType, ChannelId, CustomerId, Fingerprint, Next, Record, RecordId, RequestKey, Run,
-        RunKind, RunStatus, Scope,
+        AccessCode, Actor, Author, ChangeType, ChannelId, CustomerId, Fingerprint, Next, Record, RecordId, RequestKey,
+        Run, RunKind, RunStatus, Scope, SignIn,
     },
     input::Erasure,
 };
@@ -21,7 +21,7 @@ use crate::{
         require,
         sale::split_off_excess,
     },
-    store::{self, Db, Lock, Tx, Workload, drops, erasure, imports, outbox, records},
+    store::{self, Db, Lock, Tx, Workload, customers, drops, erasure, imports, outbox, rate_counts, records, sign_ins},
     work::runs::{self, Start},
 };
 
@@ -89,6 +89,7 @@ pub(in crate::ops) async fn erase_more(service: &Service, run: &mut Run) -> stor
     let records = run.done as usize;
     // A repeated request restarts the run. `total` is the number of records that an earlier event already reported.
     let has_new_records = run.done > run.total.replace(run.done).unwrap_or(0);
+    forget_visits(&mut tx, &customer).await?;
     let was_known = erasure::remove_customer(&mut tx, &customer, anonymous_id).await? > 0 || has_new_records;
     imports::erase_customer(&mut tx, &customer).await?;
     // Earlier events now carry the anonymous id too, so a consumer that replays the feed knows whom to remove.
@@ -96,6 +97,16 @@ pub(in crate::ops) async fn erase_more(service: &Service, run: &mut Run) -> stor
     journal::record(&mut tx, author, ChangeType::CustomerErased, payload).await?;
     runs::save(&mut tx, run, 0, Next::at(Cursor::Deliveries)).await?;
     tx.commit().await
+}
+
+/// Removes the customer's sessions, and the counts that are stored under a hash of their id or their address.
+async fn forget_visits(tx: &mut Tx, customer: &CustomerId) -> store::Result<()> {
+    let email = customers::addresses(tx, &[customer]).await?.remove(customer);
+    let of_address =
+        email.iter().flat_map(|it| [SignIn::mails_to(it), SignIn::mails_to_mailbox(it), SignIn::wrong_codes_for(it)]);
+    let keys = Vec::from_iter(of_address.chain([AccessCode::wrong_guesses(customer)]).map(|limit| limit.key));
+    rate_counts::remove(tx, &keys).await?;
+    sign_ins::erase(tx, customer, email.map(|it| it.key())).await
 }
 
 async fn anonymize_records(
@@ -124,6 +135,8 @@ async fn anonymize_records(
     let anew = |record| Record { key: RequestKey(rand::random()), fingerprint: Fingerprint(rand::random()), ..record };
     let anonymized = Vec::from_iter(batch.iter().map(|record| anew(books.anonymize(record, anonymous_id))));
     erasure::rewrite(tx, &anonymized).await?;
+    let own_traces = batch.iter().flat_map(Record::traces).map(|(drop, trace)| (drop, trace, customer.clone()));
+    books.changes.ended_traces.extend(own_traces);
     let stocks = Vec::from_iter(books.stocks.keys().copied());
     locked.write().await?;
     erasure::remove_empty_counts(&mut locked.tx, &stocks, customer).await?;
@@ -142,9 +155,14 @@ async fn anonymize_deliveries(
     let has_more = deliveries.len() == CHUNK;
     erasure::remove_deliveries(&mut tx, &deliveries).await?;
     deliveries.retain(|delivery| !ChannelId::MAIL.contains(&delivery.channel));
-    deliveries
-        .iter_mut()
-        .for_each(|it| it.replace_in_data([("customer_id", json!(anonymous_id)), ("metadata", json!({}))]));
+    deliveries.iter_mut().for_each(|it| {
+        it.replace_in_data([
+            ("customer_id", json!(anonymous_id)),
+            ("metadata", json!({})),
+            ("shipping", json!(null)),
+            ("tracking_url", json!(null)),
+        ])
+    });
     outbox::insert(&mut tx, &deliveries).await?;
     runs::save(&mut tx, run, 0, if has_more { Next::at(Cursor::Deliveries) } else { Next::Done }).await?;
     if !has_more {

@@ -1,9 +1,6 @@
 //! Serves the lines: offers available units to waiting entries, and ends the entries that still wait at a drop's end.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    time::Duration,
-};
+use std::{collections::BTreeSet, time::Duration};
 
 use firstcome_core::{
     domain::{ChannelId, Kind, ProductDrop, Refusal, Status, StockId, Task},
@@ -141,11 +138,10 @@ async fn offer_to_head(
 
     let LockedBooks { tx, books, mailable, .. } = locked;
     let products = products::without_drops(tx, &drop.members).await?;
+    let currency = installation::currency(tx).await?.ok_or(Error::MissingRow)?;
     let catalogue = Catalogue {
-        currency: installation::currency(tx).await?.ok_or(Error::MissingRow)?,
-        products: products.into_iter().map(|product| (product.sku.clone(), product)).collect(),
-        campaigns: HashMap::new(),
         blocked: customers::blocked_among(tx, &Vec::from_iter(books.entries.values().map(|it| &it.customer))).await?,
+        ..Catalogue::of(currency, products)
     };
     round.mailable = mailable.clone();
     let hold_ids = Vec::from_iter(ids::consecutive(books.now).take(entries.len()));

@@ -47,7 +47,8 @@ pub async fn create_with_products(
     let (bare, patch) = new.into_parts();
     let is_short = patch.items.is_none();
     let created = async {
-        let (settings, field_errors) = patch.apply(&bare);
+        let (mut settings, field_errors) = patch.apply(&bare);
+        settings.terms.plan_beacon(None, service.beacon.key());
         FieldErrors::check(field_errors)?;
         let mut locked = LockedBooks::around(service.store.begin(Workload::Change).await?, Vec::new()).await?;
         let id = ids::generate(locked.books.now);
@@ -114,10 +115,11 @@ pub async fn update(service: &Service, actor: &Actor, id: DropId, patch: DropPat
         let resumes = patch.paused == Some(false) && !found.stage(now).is_over();
         let has_entries = record_lines::has_any(&mut locked.tx, stock).await?;
         let (mut new, field_errors) = patch.apply(&old);
-        found.drop.postpone_early_access(&mut new.terms, now);
+        found.drop.complete_change(&mut new.terms, has_entries, now);
         let objections =
             found.objections(&new, has_entries, now).into_iter().map(|(field, rule)| FieldError::new(field, rule));
         FieldErrors::check(field_errors.into_iter().chain(objections))?;
+        new.terms.plan_beacon(Some(&old.terms), service.beacon.key());
         if has_entries && new.terms.starts_at != old.terms.starts_at {
             let postponement = DropMessage::postponement(ids::generate(now), new.terms.starts_at);
             publish(&mut locked.tx, stock, &postponement).await?;

@@ -124,7 +124,8 @@ async fn take_drop(
         }
     }
 
-    let Some(new) = planned else { return Ok(()) };
+    let Some(mut new) = planned else { return Ok(()) };
+    new.terms.plan_beacon(before.as_ref().map(|old| &old.terms), chunk.service.beacon.key());
     let (author, locked) = (&chunk.import.author, &mut chunk.locked);
     match before {
         _ if chunk.repeats.is_some() => _ = chunk.calendar.drops.insert(key, new),

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{heartbeat, namespace};
 use crate::{
+    beacon::Beacon,
     gate::{Gate, Servers},
     ops::{
         Database, Service,
@@ -55,6 +56,7 @@ pub async fn start(
         broker,
         gate,
         reads,
+        beacon: Beacon::new(settings),
         max_pending: Default::default(),
         was_full: Default::default(),
         uptime: (now, Arc::new(uptime)).into(),

@@ -8,7 +8,7 @@ use super::set_aside;
 use crate::{
     ops::{
         Service, books, campaigns, catalogue::first_limit, customers::erasure, drops, imports, journal,
-        notifications::deliveries, sale,
+        notifications::deliveries, rate_limits, sale, sale_pages,
     },
     store::{self, Error, Result, Workload},
     work::{
@@ -22,6 +22,7 @@ pub fn start(service: &Service) {
     spawn(service, "expire", Millis(250), All, |it| sale::expire_overdue(it).boxed());
     spawn(service, "repair", Millis(5_000), OneWithRedis, |it| sale::repair_gates(it).boxed());
     spawn(service, "line", Millis(50), One, |it| drops::serve_lines(it).boxed());
+    spawn(service, "beacon", AtLeastMillis(1_000), One, |it| drops::draws::fetch_rounds(it).boxed());
     spawn(service, "blocked", AtLeastMillis(1_000), One, |it| drops::withdraw_blocked_offers(it).boxed());
     spawn(service, "set_aside", Millis(500), One, |it| set_aside::retry_due(it, |task| perform(it, task)).boxed());
     spawn(service, "audit", Millis(60_000), One, |it| books::audit_changed(it).boxed());
@@ -32,7 +33,8 @@ pub fn start(service: &Service) {
     spawn(service, "prune_events", Millis(3_600_000), One, |it| journal::prune(it).boxed());
     spawn(service, "prune_deliveries", Millis(60_000), One, |it| deliveries::prune(it).boxed());
     spawn(service, "prune_imports", Millis(60_000), One, |it| imports::prune(it).boxed());
-    spawn(service, "prune_guesses", Millis(60_000), One, |it| sale::prune_guesses(it).boxed());
+    spawn(service, "prune_rate_counts", Millis(60_000), One, |it| rate_limits::prune(it).boxed());
+    spawn(service, "prune_sign_ins", Millis(60_000), One, |it| sale_pages::sessions::prune(it).boxed());
     spawn(service, "prune_runs", Millis(3_600_000), One, |it| runs::prune(it).boxed());
     for &kind in RunKind::VARIANTS {
         let (pause, concurrency, step) = of_kind(kind);

@@ -29,6 +29,7 @@ pub enum ActivityType {
     Payments,
     Refunds,
     Exchanges,
+    Fulfilments,
     Cancellations,
     #[strum(transparent)]
     Change(ChangeType),
@@ -40,7 +41,7 @@ impl ActivityType {
             Topic::Change(change) => Some(Self::Change(change)),
             Topic::Outcome(_) => None,
         });
-        [Self::Everything, Self::Payments, Self::Refunds, Self::Exchanges, Self::Cancellations]
+        [Self::Everything, Self::Payments, Self::Refunds, Self::Exchanges, Self::Fulfilments, Self::Cancellations]
             .into_iter()
             .chain(changes)
     }
@@ -50,7 +51,7 @@ impl ActivityType {
     fn is_routine(self) -> bool {
         use ChangeType::*;
         match self {
-            Self::Everything | Self::Payments => true,
+            Self::Everything | Self::Payments | Self::Fulfilments => true,
             Self::Refunds | Self::Exchanges | Self::Cancellations => false,
             Self::Change(change) => matches!(
                 change,
@@ -74,6 +75,7 @@ impl ActivityType {
             Self::Payments => vec![order(Status::Paid)],
             Self::Refunds => vec![order(Status::Refunded), Topic::Outcome(EventType::PartlyRefunded)],
             Self::Exchanges => vec![Topic::Outcome(EventType::Exchanged)],
+            Self::Fulfilments => vec![Topic::Outcome(EventType::Fulfilled)],
             Self::Cancellations => vec![order(Status::Cancelled)],
             Self::Change(change) => vec![Topic::Change(change)],
         }

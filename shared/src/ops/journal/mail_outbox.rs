@@ -12,7 +12,7 @@ use crate::{
     store::{Result, Tx, outbox},
 };
 
-/// Queues a mail about each change of status, if the record's customer is in `mailable`.
+/// Queues a mail about each change of status and each fulfilment, if the record's customer is in `mailable`.
 pub async fn queue_outcome_mails(
     tx: &mut Tx,
     changes: &[Change],
@@ -21,7 +21,8 @@ pub async fn queue_outcome_mails(
     now: Timestamp,
 ) -> Result<()> {
     let queued_mail = |Change { from, record }: &Change| {
-        let status = Some(record.state.status).filter(|&status| status != from.status)?;
+        let status = Some(record.state.status)
+            .filter(|&status| status != from.status || record.state.fulfilment != from.fulfilment)?;
         let channel = QueuedMail::channel(from.status, record, authors.get(&record.id) == Some(&Author::Customer))?;
         let queued_mail = QueuedMail::Outcome { customer: record.customer.clone(), record: record.id, status };
         Some((channel, Topic::of(from, record).to_string(), queued_mail))

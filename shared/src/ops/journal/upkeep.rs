@@ -46,7 +46,8 @@ fn is_kept_for_ever(topic: Topic) -> bool {
         Topic::Outcome(
             EventType::Record(Kind::Order, Status::Paid | Status::Refunded | Status::Cancelled)
             | EventType::PartlyRefunded
-            | EventType::Exchanged,
+            | EventType::Exchanged
+            | EventType::Fulfilled,
         ) => true,
         // A shop's checkout may extend every order, so these events can be as numerous as outcomes, and are pruned too.
         Topic::Change(ChangeType::OrderExtended | ChangeType::HoldExtended | ChangeType::OfferExtended)

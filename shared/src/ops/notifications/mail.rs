@@ -2,7 +2,7 @@
 
 use firstcome_core::domain::{
     Actor, Customer, CustomerStatus, Delivery, DisplayStatus, DropMessage, Email, Invitee, Locale, MailStatus,
-    MessageContent, Obstacle, QueuedMail, Scope, Situation, Status,
+    MessageContent, Obstacle, QueuedMail, Scope, SignIn, SignInId, Situation, Status,
 };
 
 use super::deliveries::{self, DeliverySearch};
@@ -21,6 +21,7 @@ pub enum MailData {
     Invitation(Box<Invitee>),
     /// A drop's message to the customer of this entry.
     Message(Box<Situation>, DropMessage),
+    SignIn(SignInId),
 }
 
 /// An operator's message is dropped if it has waited this long, because the program cannot check that it is still true.
@@ -37,8 +38,18 @@ pub enum MailDecision {
 }
 
 pub async fn read(service: &Service, queued_mail: QueuedMail) -> store::Result<MailDecision> {
+    if let QueuedMail::SignIn { sign_in } = queued_mail {
+        // Thousands of visitors sign in together, so their reads are batched.
+        return Ok(match service.reads.sign_ins.ask(sign_in).await.map_err(|_| store::Error::TimedOut)? {
+            Some((_, true)) => MailDecision::Drop(Obstacle::Blocked.explanation()),
+            Some((SignIn { email, locale, used_by: None, .. }, _)) => {
+                MailDecision::Send { to: email, locale: Some(locale), data: MailData::SignIn(sign_in) }
+            }
+            _ => MailDecision::Drop("its code has expired or has been used"),
+        });
+    }
     let db = &mut service.store.connect(Workload::Change).await?;
-    let (to, locale) = match customers::by_ids(db, &[queued_mail.customer()], Lock::None).await?.pop() {
+    let (to, locale) = match customers::by_ids(db, queued_mail.customer().as_slice(), Lock::None).await?.pop() {
         Some(Customer { status: CustomerStatus::Blocked, .. }) => {
             return Ok(MailDecision::Drop(Obstacle::Blocked.explanation()));
         }
@@ -80,6 +91,7 @@ async fn read_mail_data(db: &mut Db, queued_mail: QueuedMail) -> store::Result<R
             };
             if is_true { Ok(MailData::Message(situation.into(), message)) } else { Err("it is no longer true") }
         }
+        QueuedMail::SignIn { sign_in } => Ok(MailData::SignIn(sign_in)),
         QueuedMail::Invitation { invitation, .. } => {
             let invitation = invitations::by_id(db, invitation, Lock::None).await?.ok_or(store::Error::MissingRow)?;
             let invitee = read_invitee(db, invitation).await?;

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod batch_size;
+mod correction;
 mod exchange;
 mod expire;
 mod foreign;
@@ -31,10 +32,11 @@ pub(super) use self::{
 };
 pub use self::{
     batch_size::MAX_SETTLED,
+    correction::correct,
     exchange::exchange,
     expire::expire_overdue,
     free_orders::cancel_by_link,
-    intake::{Intake, Stored, prune_guesses, quote, submit, submit_for},
+    intake::{Intake, Stored, quote, submit, submit_for},
     read::{get, get_placed},
     repair::repair_gates,
     settle::{settle_queued, sweep},

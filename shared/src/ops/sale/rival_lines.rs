@@ -39,7 +39,9 @@ pub async fn add_closing(LockedBooks { tx, books, has_lines, .. }: &mut LockedBo
     let buyers = batch.iter().filter(|record| *has_lines && matches!(record.kind, Kind::Order | Kind::Hold));
     let stocks = Vec::from_iter(std::collections::BTreeSet::from_iter(buyers.flat_map(Record::stocks)));
     let mut closing = drop_items::closing(tx, &stocks).await?;
-    closing.retain(|stock| !books.drops.contains_key(stock) && books.rival_lines.iter().all(|known| known.stock != *stock));
+    closing.retain(|stock| {
+        !books.drops.contains_key(stock) && books.rival_lines.iter().all(|known| known.stock != *stock)
+    });
     books.rival_lines.extend(drops::by_stocks(tx, &closing).await?);
     Ok(())
 }

@@ -29,6 +29,8 @@ pub struct RecordSearch {
     pub sku: Option<Sku>,
     /// Only the orders with exactly this payment reference.
     pub payment_reference: Option<String>,
+    /// With `false`, only the paid orders that have units left to send. With `true`, only the fulfilled orders.
+    pub fulfilled: Option<bool>,
     /// Only the claims of this campaign.
     #[param(inline)]
     pub campaign_id: Option<CampaignId>,
@@ -62,6 +64,7 @@ pub async fn list(
         ("status", foreign_status.is_some()),
         ("sku", query.sku.is_some() && !matches!(kind, Kind::Order | Kind::Hold)),
         ("payment_reference", query.payment_reference.is_some() && kind != Kind::Order),
+        ("fulfilled", query.fulfilled.is_some() && kind != Kind::Order),
         ("campaign_id", query.campaign_id.is_some() && kind != Kind::Claim),
         ("drop_id", query.drop_id.is_some() && kind == Kind::Claim),
     ];
@@ -85,7 +88,9 @@ pub async fn list(
         _ => drop.iter().flatten().find_map(|drop| Some(Some(<[_; 1]>::try_from(&drop.members[..]).ok()?[0]))),
     };
     let is_unknown = stock == Some(None) || matches!(drop, Some(None));
-    if is_unknown || query.customer_id.as_ref().is_some_and(|customer| !actor.may_act_for(customer)) {
+    let is_to_send = query.fulfilled == Some(false);
+    let is_unpaid = is_to_send && query.status.is_some_and(|status| status != Status::Paid);
+    if is_unknown || is_unpaid || query.customer_id.as_ref().is_some_and(|customer| !actor.may_act_for(customer)) {
         return Ok(List::whole(Vec::new()));
     }
     let RecordSearch { status, from, to, .. } = *query;
@@ -93,7 +98,8 @@ pub async fn list(
     let period = made_in.as_ref().map(|drop| drop.period_of_records());
     let filter = search::Filter {
         kind,
-        status,
+        status: status.or(is_to_send.then_some(Status::Paid)),
+        is_fulfilled: query.fulfilled,
         stock: stock.flatten(),
         drop: made_in.map(|drop| drop.stock),
         customer,
@@ -101,7 +107,9 @@ pub async fn list(
         from: from.max(period.as_ref().map(|period| period.start)),
         to: to.into_iter().chain(period.map(|period| period.end)).min(),
     };
-    Ok(List::of(search::records(db, &filter, &page).await?, &page, |record| record.id))
+    let mut found = List::of(search::records(db, &filter, &page).await?, &page, |record| record.id);
+    found.data.retain(|order| !(is_to_send && order.is_wholly_exchanged()));
+    Ok(found)
 }
 
 /// A claim, with the related data that a marketing export needs.

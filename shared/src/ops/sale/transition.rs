@@ -1,4 +1,4 @@
-//! The transitions of records, in batches: pay, extend, cancel, refund, release, revoke and leave. All are idempotent.
+//! The transitions of records, in batches: pay, extend, cancel, refund, and so on. All are idempotent.
 //!
 //! Transitions that need a stock's lock have separate batches, so that a payment never waits behind cancellations.
 
@@ -17,7 +17,10 @@ use super::{batch_size::split_off_excess, rival_lines, set_aside::can_move};
 use crate::{
     ops::{
         Error, Result, Service,
-        books::{locked::LockedBooks, pools::refill},
+        books::{
+            locked::{LockedBooks, read_people},
+            pools::refill,
+        },
         require,
     },
     store::{self, Lock, Workload, products, records, retry_conflicts, usage},
@@ -148,8 +151,8 @@ async fn take_once(service: &Service, batch: &[&Asked], lane: Lane) -> store::Re
         locked = LockedBooks::of_records(service, locked.tx, &mut with_stock, lock).await?;
     }
 
-    // Among the transitions that need no stock, only a payment sends a mail.
-    let payments = plain.iter().filter(|it| matches!(asked[&it.id].action, Action::Pay { .. }));
+    // Among the transitions that need no stock, only a payment and a fulfilment send a mail.
+    let payments = plain.iter().filter(|it| matches!(asked[&it.id].action, Action::Pay { .. } | Action::Fulfil { .. }));
     let payments = Vec::from_iter(payments.cloned());
     locked.read_mailable(&payments).await?;
     let late = Vec::from_iter(with_stock.iter().filter(|it| asked[&it.id].action.reinstates()));
@@ -188,6 +191,7 @@ async fn read_for_late_payments(locked: &mut LockedBooks, orders: &[&Record]) ->
     let owners = Vec::from_iter(orders.iter().flat_map(|order| order.stocks().map(|stock| (stock, &order.customer))));
     let stocks = Vec::from_iter(owners.iter().map(|(stock, _)| *stock));
     locked.books.usage.extend(usage::of(&mut locked.tx, &owners).await?);
+    read_people(&mut locked.tx, &mut locked.books, orders.iter().flat_map(|order| order.traces()).collect()).await?;
     let products = products::by_stocks(&mut locked.tx, &stocks).await?;
     locked.books.products.extend(products.into_iter().map(|product| (product.stock.id, product)));
     rival_lines::read(locked, &stocks).await

@@ -23,7 +23,7 @@ pub use self::{
     keyring::Keyring,
     reads::{Placed, Reads},
 };
-use crate::{gate::Gate, queue::Broker, runtime::settings::DatabaseSettings, store::Store, work::Host};
+use crate::{beacon::Beacon, gate::Gate, queue::Broker, runtime::settings::DatabaseSettings, store::Store, work::Host};
 
 /// The handle through which operations use a replica's connections and in-memory state.
 #[derive(Clone)]
@@ -33,6 +33,7 @@ pub struct Parts {
     pub broker: Broker,
     pub(super) host: Host,
     pub(super) gate: Gate,
+    pub(super) beacon: Beacon,
     /// The backlog size at which intake refuses new requests. It is set only in an API that accepts requests.
     pub(super) max_pending: OnceLock<i64>,
     /// Whether intake has refused a request because of a full backlog since the last heartbeat.

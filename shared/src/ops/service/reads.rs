@@ -7,11 +7,11 @@ use super::{
 };
 use crate::{
     runtime::Supervisor,
-    store::{self, Lock, Store, Workload, customers, drops, products, records},
+    store::{self, Lock, Store, Workload, customers, drops, products, records, sign_ins},
     work::batching::{Batcher, Limits},
 };
 use firstcome_core::domain::{
-    Customer, CustomerId, DropId, DropWithProducts, Product, Record, RecordId, Situation, Sku,
+    Customer, CustomerId, DropId, DropWithProducts, Product, Record, RecordId, SignIn, SignInId, Situation, Sku,
 };
 use futures_util::FutureExt;
 use std::{
@@ -28,6 +28,9 @@ pub struct Reads {
     pub drops: Batcher<DropId, Option<Arc<DropWithProducts>>>,
     pub situations: Batcher<Record, Situation>,
     pub customers: Batcher<CustomerId, Option<Customer>>,
+    /// Each sign-in that has not expired, and whether its address belongs to a blocked customer.
+    pub sign_ins: Batcher<SignInId, Option<(SignIn, bool)>>,
+    pub sessions: Batcher<SignInId, Option<Customer>>,
     /// One read at a time serves all callers, so requests with wrong keys cannot overload MySQL.
     pub keyring: Batcher<(), Arc<Keyring>>,
 }
@@ -55,6 +58,12 @@ impl Reads {
             }),
             customers: Batcher::start(supervisor, "customers", limits(1, 256), store(), |it, ids| {
                 read_customers(it, ids).boxed()
+            }),
+            sign_ins: Batcher::start(supervisor, "sign-ins", limits(1, 256), store(), |it, ids| {
+                read_sign_ins(it, ids).boxed()
+            }),
+            sessions: Batcher::start(supervisor, "sessions", limits(2, 256), store(), |it, ids| {
+                read_sessions(it, ids).boxed()
             }),
             keyring: Batcher::start(supervisor, "keys", keys, store(), |it, calls| {
                 async { Ok(vec![Keyring::read(&mut it.connect(Workload::Change).await?).await?; calls.len()]) }.boxed()
@@ -95,5 +104,17 @@ async fn read_drops(store: &Store, ids: &[DropId]) -> store::Result<Vec<Option<A
 async fn read_customers(store: &Store, ids: &[CustomerId]) -> store::Result<Vec<Option<Customer>>> {
     let found = customers::by_ids(&mut store.connect(Workload::Poll).await?, &Vec::from_iter(ids), Lock::None).await?;
     let found: HashMap<_, _> = found.into_iter().map(|customer| (customer.id.clone(), customer)).collect();
+    Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
+}
+
+async fn read_sign_ins(store: &Store, ids: &[SignInId]) -> store::Result<Vec<Option<(SignIn, bool)>>> {
+    let found = sign_ins::by_ids(&mut store.connect(Workload::Lookup).await?, ids).await?;
+    let found: HashMap<_, _> = found.into_iter().map(|found| (found.0.id, found)).collect();
+    Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
+}
+
+async fn read_sessions(store: &Store, ids: &[SignInId]) -> store::Result<Vec<Option<Customer>>> {
+    let found =
+        HashMap::<_, _>::from_iter(sign_ins::customers(&mut store.connect(Workload::Lookup).await?, ids).await?);
     Ok(ids.iter().map(|id| found.get(id).cloned()).collect())
 }

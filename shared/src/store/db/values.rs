@@ -38,7 +38,7 @@ macro_rules! stored {
 
 stored!(i64, i128, usize; read: parsed; write: Display::fmt);
 stored!(bool; read: |bytes| Some(bytes != b"0"); write: |flag, f| f.write_str(if *flag { "1" } else { "0" }));
-stored!(StockId, Place; read: |bytes| parsed(bytes).map(Self); write: |number, f| number.0.write(f));
+stored!(StockId, Place, Trace; read: |bytes| parsed(bytes).map(Self); write: |number, f| number.0.write(f));
 stored!(Timestamp; read: |bytes| parsed(bytes).map(Self::from_millis); write: |time, f| time.millis().write(f));
 
 stored!(String, CustomerId, url::Url; read: parsed; write: |text, f| text.as_str().write(f));
@@ -52,7 +52,7 @@ stored!(
 
 stored!(
     RecordId, CampaignId, DropId, InvitationId, ChannelId, DeliveryId, DiscrepancyId, MentionId, ReplicaId,
-    KeyId, SessionId, ImportId, MessageId, RunId;
+    KeyId, SessionId, ImportId, MessageId, RunId, SignInId;
     read: |bytes| bytes.try_into().ok().map(Self::from_bytes); write: |id, f| id.to_bytes()[..].write(f)
 );
 stored!(RequestKey, Fingerprint; read: |bytes| bytes.try_into().ok().map(Self); write: |hash, f| hash.0[..].write(f));
@@ -71,7 +71,7 @@ stored!(Details; write: |details, f| details.encode()[..].write(f));
 // These are written as `Json(value)`, so that a list which is meant for `IN (…)` cannot become JSON by mistake.
 stored!(
     Discount, Choices, Task, DropTerms, Tally, MessageContent, Vec<StockId>, Vec<Scope>, Vec<Status>, Vec<Outage>, BTreeMap<StockId, ItemTerms>,
-    serde_json::Value;
+    SalePage, Box<Fulfilment>, serde_json::Value;
     read: json
 );
 

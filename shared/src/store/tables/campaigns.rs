@@ -20,6 +20,7 @@ columns!(Campaign {
     pool: "c.pool",
     opened: "c.opened",
     archived: "c.archived",
+    page: "c.page",
     stock: Stock,
 });
 
@@ -76,10 +77,11 @@ fn settings(campaign: &Campaign) -> Sql {
         pool,
         opened,
         archived,
+        page,
         stock: _,
     } = campaign;
-    let discount = discount.as_ref().map(Json);
-    assignments!(name, quota, invitation_required, discount, code_format, is_imported, pool, opened, archived)
+    let (discount, page) = (discount.as_ref().map(Json), page.as_ref().map(Json));
+    assignments!(name, quota, invitation_required, discount, code_format, is_imported, pool, opened, archived, page)
 }
 
 /// A duplicate id causes `Error::Duplicate`.

@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use firstcome_core::domain::{Customer, CustomerId, CustomerStatus, Email, Fingerprint};
 
@@ -30,6 +30,19 @@ pub async fn by_ids(db: &mut Db, ids: &[&CustomerId], lock: Lock) -> Result<Vec<
 /// Returns the customers who have one of these addresses, in any spelling.
 pub async fn by_email_keys(db: &mut Db, keys: &[Fingerprint]) -> Result<Vec<(CustomerId, Fingerprint)>> {
     db.all(sql!("SELECT id, email_key FROM customers WHERE email_key IN ({})", List(keys))).await
+}
+
+/// Returns the customer who owns each of these addresses.
+pub async fn owners(db: &mut Db, keys: &[Fingerprint]) -> Result<HashMap<Fingerprint, CustomerId>> {
+    // An earlier release let customers share an address. The owner comes last, so that it replaces the others.
+    db.all_for(keys, || {
+        sql!("SELECT email_key, id FROM customers WHERE email_key IN ({}) ORDER BY owns_email", List(keys))
+    })
+    .await
+}
+
+pub async fn addresses(db: &mut Db, ids: &[&CustomerId]) -> Result<HashMap<CustomerId, Email>> {
+    db.all_for(ids, || sql!("SELECT id, email {}", among(ids, Fragment("email IS NOT NULL")))).await
 }
 
 pub async fn blocked_among(db: &mut Db, ids: &[&CustomerId]) -> Result<HashSet<CustomerId>> {
@@ -98,7 +111,8 @@ pub async fn list(db: &mut Db, filter: &Filter, page: &Page<CustomerId>) -> Resu
 /// Deletes the rows of the `existing` customers, which the caller has locked, and inserts `customers`. An address can
 /// therefore move between customers within one batch. A duplicate id or address causes `Error::Duplicate`.
 pub async fn save(tx: &mut Tx, existing: &[&CustomerId], customers: &[Customer]) -> Result<()> {
-    tx.defer(sql!("DELETE c FROM customers c FORCE INDEX (PRIMARY) WHERE id IN ({})", List(existing))).await?;
+    let delete = || sql!("DELETE c FROM customers c FORCE INDEX (PRIMARY) WHERE id IN ({})", List(existing));
+    tx.defer((!existing.is_empty()).then(delete)).await?;
     let rows = customers.iter().map(|customer| {
         let Customer { id, email, shares_email, phone, locale, unsubscribed, status, created_at, updated_at } =
             customer;

@@ -1,9 +1,7 @@
 //! Erases a customer from the tables that name them. Each statement uses an index, so the cost depends only on that
 //! customer's rows.
 
-use firstcome_core::domain::{
-    AccessCode, ChannelId, CustomerId, Delivery, DropTerms, Record, RecordId, StockId, Timestamp,
-};
+use firstcome_core::domain::{ChannelId, CustomerId, Delivery, DropTerms, Record, RecordId, StockId, Timestamp};
 
 use super::stocks::pairs;
 use crate::store::db::{
@@ -44,7 +42,8 @@ pub async fn is_blocked_or_disqualified(db: &mut Db, customer: &CustomerId) -> R
 pub async fn rewrite(tx: &mut Tx, records: &[Record]) -> Result<()> {
     for Record { id, customer, key, fingerprint, details, state, .. } in records {
         let (customer_id, request_key, details) = (customer, key, &**details);
-        let values = assignments!(customer_id, request_key, fingerprint, details);
+        let fulfilment = state.fulfilment.as_ref().map(Json);
+        let values = assignments!(customer_id, request_key, fingerprint, details, fulfilment);
         tx.defer(sql!("UPDATE records SET {} WHERE id = {}", values, id)).await?;
         let coupon = state.code.map(|code| sql!("UPDATE coupons SET customer_id = {} WHERE code = {}", customer, code));
         tx.defer(coupon).await?;
@@ -81,7 +80,6 @@ pub async fn lock_out_workers(tx: &mut Tx, customer: &CustomerId) -> Result<()> 
 
 /// Returns how many rows named the customer. The customer's invitations can no longer be used to claim.
 pub async fn remove_customer(tx: &mut Tx, customer: &CustomerId, anonymous_id: &CustomerId) -> Result<usize> {
-    tx.defer(sql!("DELETE FROM guesses WHERE guesser = {}", AccessCode::guesser(customer))).await?;
     tx.execute(sql!(
         "DELETE FROM customers WHERE id = {0}; \
          UPDATE invitations FORCE INDEX (by_customer) SET customer_id = {1}, mailed_to = NULL, \

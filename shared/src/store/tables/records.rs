@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use firstcome_core::{
-    domain::{Code, CustomerId, Kind, Offered, Place, Record, RecordId, RequestKey, State, Status, Stock},
+    domain::{Code, CustomerId, Details, Kind, Offered, Place, Record, RecordId, RequestKey, State, Status, Stock},
     rules::Change,
 };
 
@@ -40,6 +40,8 @@ columns!(State {
     code: "NULLIF(code, x'00000000000000000000000000000000')",
     place: "NULLIF(place, 0)",
     offer: "offer",
+    duplicate_until: "duplicate_until",
+    fulfilment: "fulfilment",
 });
 
 /// Returns the records in order of arrival.
@@ -117,6 +119,11 @@ async fn insert_dependents(tx: &mut Tx, records: &[&Record]) -> Result<()> {
     pending::add(tx, records).await
 }
 
+/// Replaces an order's details. The order keeps its version, because the stored events refer to that version.
+pub async fn set_details(tx: &mut Tx, id: RecordId, details: &Details) -> Result<()> {
+    tx.defer(sql!("UPDATE records SET details = {} WHERE id = {}", details, id)).await
+}
+
 /// Returns the given holds that a pending order checks out.
 pub async fn holds_in_checkout(tx: &mut Tx, holds: &[RecordId]) -> Result<HashSet<RecordId>> {
     let select = sql!(
@@ -148,10 +155,11 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
         let paid_at = to.paid_at.filter(|_| from.paid_at.is_none());
         let step = (from.status, from.version, to.status, to.reason, to.updated_at);
         let own = own_value(from, record).map(|(column, _)| column);
-        steps.entry((step, settled_at, expires_at, paid_at, own)).or_default().push((from, record));
+        let duplicate_until = to.duplicate_until.filter(|_| to.duplicate_until != from.duplicate_until);
+        steps.entry((step, settled_at, expires_at, paid_at, duplicate_until, own)).or_default().push((from, record));
     }
     let mut statements = Vec::new();
-    for ((step, settled_at, expires_at, paid_at, own), records) in steps {
+    for ((step, settled_at, expires_at, paid_at, duplicate_until, own), records) in steps {
         let (from, version, status, reason, updated_at) = step;
         let per_statement = match own {
             // A list with several refunds can be long, so each record then gets its own statement.
@@ -163,7 +171,7 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
             let ids = List(records.iter().map(|(_, record)| record.id));
             let values = List(records.iter().filter_map(|(from, record)| Some(own_value(from, record)?.1)));
             statements.push(sql!(
-                "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{} \
+                "UPDATE records FORCE INDEX (PRIMARY) SET status = {}, version = version + 1, updated_at = {} {}{}{}{}{}{} \
                  WHERE {} AND status = {} AND version = {}",
                 status,
                 updated_at,
@@ -171,7 +179,8 @@ fn update_states(changes: &[Change]) -> Vec<Sql> {
                 optional(settled_at, |at| sql!(", settled_at = {}", at)),
                 optional(expires_at, |at| sql!(", expires_at = {}", at)),
                 optional(paid_at, |at| sql!(", paid_at = {}", at)),
-                optional(own, |column| sql!(", {} = ELT(FIELD(id, {}), {})", Fragment(column), ids, values)),
+                optional(duplicate_until, |version| sql!(", duplicate_until = {}", version)),
+optional(own, |column| sql!(", {} = ELT(FIELD(id, {}), {})", Fragment(column), ids, values)),
                 is_among(ids.0.clone()),
                 from,
                 version
@@ -188,6 +197,8 @@ fn own_value(from: &State, Record { state: to, .. }: &Record) -> Option<(&'stati
         _ if to.payment_reference != from.payment_reference => {
             Some(("payment_reference", sql!("{}", to.payment_reference)))
         }
+        _ if to.fulfilment != from.fulfilment => Some(("fulfilment", sql!("{}", to.fulfilment.as_ref().map(Json)))),
+        _ if to.place.is_none() && from.place.is_some() => Some(("place", sql!("0"))),
         status if status == from.status => None,
         Status::Issued => Some(("code", sql!("{}", to.code.as_ref().map(Code::to_stored).as_deref()))),
         Status::Waiting => to.place.map(|place| ("place", sql!("{}", place))),

@@ -22,6 +22,8 @@ pub struct Filter {
     pub drop: Option<StockId>,
     pub customer: Option<CustomerId>,
     pub payment_reference: Option<String>,
+    /// No index covers this filter either.
+    pub is_fulfilled: Option<bool>,
     pub from: Option<Timestamp>,
     pub to: Option<Timestamp>,
 }
@@ -98,6 +100,7 @@ impl Filter {
             drop: None,
             customer: None,
             payment_reference: None,
+            is_fulfilled: None,
             from: None,
             to: None,
         }
@@ -198,7 +201,8 @@ impl Filter {
         let has_stock =
             optional(self.stock, |it| sql!("AND LOCATE({}, r.details) > 0", Details::start_of_line(it)[..]));
         let customer = and_equals("r.customer_id", self.customer.as_ref());
-        sql!("TRUE {} {} {} {}", in_drop, and_equals("r.status", self.status), customer, has_stock)
+        let fulfilled = and_equals("(r.fulfilment IS NOT NULL)", self.is_fulfilled);
+        sql!("TRUE {} {} {} {} {}", fulfilled, in_drop, and_equals("r.status", self.status), customer, has_stock)
     }
 
     fn within(&self, stride: &Page<RecordId>) -> Sql {

@@ -84,7 +84,8 @@ impl Trial {
             Control::Switch if form.has(&name, "on") => (None, format!("\"{name}\":false")),
             Control::Switch => (Some("on".to_owned()), format!("\"{name}\":true")),
             Control::OneOf(choices) | Control::AnyOf(choices) => {
-                let other = choices.iter().find(|choice| !form.has(&name, choice)).unwrap();
+                // A drop matches people by `identity` even if no box is ticked.
+                let other = choices.iter().find(|choice| !form.has(&name, choice) && *choice != "identity").unwrap();
                 (Some(other.clone()), other.clone())
             }
         };
@@ -112,7 +113,9 @@ async fn sample_text(stage: &Stage, field: &str) -> (String, String) {
     let (text, trace) = match field {
         "email" => (format!("{unique}@home.example"), SAMPLE),
         "phone" => (format!("+{SAMPLE}34567"), SAMPLE),
-        "url" => (format!("{}/{SAMPLE}", stage.webhook_url()), SAMPLE),
+        "url" | "tracking_url" | "page.image_url" | "page.terms_url" => {
+            (format!("{}/{SAMPLE}", stage.webhook_url()), SAMPLE)
+        }
         "code_format" => (format!("{SAMPLE}-########"), SAMPLE),
         "reference" | "rest_reference" => (unique, SAMPLE),
         "locale" => ("ko".into(), "\"locale\":\"ko\""),

@@ -18,12 +18,14 @@ pub const CATALOGUE: &[&str] = &[
     "/admin/campaigns/new",
     "/admin/campaigns/*",
     "/admin/campaigns/*/invitations",
+    "/admin/campaigns/*/page",
     "/admin/pools",
 ];
 pub const DROPS: &[&str] = &[
     "/admin/drops/*/draw",
     "/admin/drops/new",
     "/admin/drops/*",
+    "/admin/drops/*/page",
     "/admin/drops/*/messages",
     "/admin/drops/*/clear-strikes",
     "/admin/drops/*/cancel",
@@ -35,6 +37,8 @@ pub const BACK_OFFICE: &[&str] = &[
     "/admin/orders/*/refund",
     "/admin/orders/*/refunds",
     "/admin/orders/*/exchanges",
+    "/admin/orders/*/fulfil",
+    "/admin/orders/*/shipping",
     "/admin/orders/new",
     "/admin/claims/*/redeem",
     "/admin/holds/*/extend",
@@ -163,6 +167,10 @@ impl Stage {
                 let path = format!("/v1/campaigns/{}", campaign.id());
                 scene(&path, &[("name", "Usual")], api(&path))
             }
+            "/admin/campaigns/*/page" => {
+                let path = format!("/v1/campaigns/{}", shop.post_campaign(5, json!({})).await.id());
+                scene(&format!("{path}/page"), &[], api(&path))
+            }
             "/admin/campaigns/*/invitations" => {
                 let path = format!("/v1/campaigns/{}/invitations", shop.add_campaign(1, json!({})).await);
                 scene(&path, &[("customer_ids", "ada")], Evidence::Api(vec![path.clone(), "/v1/mails".into()]))
@@ -193,6 +201,7 @@ impl Stage {
         match action {
             "/admin/drops/*" => scene(&drop, &[("name", "Usual")], api(&drop)),
             "/admin/drops/*/messages" => scene(&drop, &[("text", "Usual"), ("statuses", "lost")], Evidence::Page),
+            "/admin/drops/*/page" => scene(&format!("{drop}/page"), &[], api(&drop)),
             "/admin/drops/*/cancel" => scene(&drop, &[], api(&drop)),
             "/admin/drops/*/draw" => {
                 enter().await;
@@ -236,6 +245,16 @@ impl Stage {
             "/admin/orders/*/extend" => (customer.order(name, 1).await, vec![("seconds", "3600")]),
             "/admin/orders/*/pay" => (customer.order(name, 1).await, vec![("reference", name)]),
             "/admin/orders/*/refund" => (buy(shop, name, cart(&[(name, 3)])).await, Vec::new()),
+            "/admin/orders/*/fulfil" => (buy(shop, name, cart(&[(name, 1)])).await, vec![("parcel", name)]),
+            "/admin/orders/*/shipping" => {
+                let usual = [
+                    ("shipping.name", name),
+                    ("shipping.line1", name),
+                    ("shipping.city", name),
+                    ("shipping.country", "HK"),
+                ];
+                (customer.order(name, 1).await, usual.into())
+            }
             "/admin/orders/*/refunds" => {
                 (buy(shop, name, cart(&[(name, 3)])).await, vec![("reference", name), ("amount", "1")])
             }

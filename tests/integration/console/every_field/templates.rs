@@ -29,7 +29,7 @@ const FORMS: &[(&str, &str, &[&str])] = &[
             "/admin/webhooks/new",
         ],
     ),
-    ("new_drop.html", "/admin/drops/new", &["/admin/drops/new"]),
+    ("new_drop.html", "/admin/drops/new*", &["/admin/drops/new"]),
     (
         "new_import.html",
         "*",
@@ -47,10 +47,13 @@ const FORMS: &[(&str, &str, &[&str])] = &[
     ("record.html", "*/disqualify", &["/admin/entries/*/disqualify"]),
     ("record.html", "*/exchanges", &["/admin/orders/*/exchanges"]),
     ("record.html", "*/extend", &["/admin/orders/*/extend", "/admin/holds/*/extend"]),
+    ("record.html", "*/fulfil", &["/admin/orders/*/fulfil"]),
     ("record.html", "*/pay", &["/admin/orders/*/pay"]),
     ("record.html", "*/redeem", &["/admin/claims/*/redeem"]),
     ("record.html", "*/refund", &["/admin/orders/*/refund"]),
     ("record.html", "*/refunds", &["/admin/orders/*/refunds"]),
+    ("record.html", "*/shipping", &["/admin/orders/*/shipping"]),
+    ("sale_page.html", "*", &["/admin/drops/*/page", "/admin/campaigns/*/page"]),
     ("webhook.html", "*", &["/admin/webhooks/*"]),
 ];
 

@@ -197,12 +197,13 @@ impl Tables {
 
     fn accept(&self, &Wanted { customer, key, kind, quantity }: &Wanted) -> Option<Record> {
         let ask = match kind {
-            Kind::Entry => Ask::Entry { drop: DROP_ID, skus: vec![sku()], quantity },
+            Kind::Entry => Ask::Entry { drop: DROP_ID, skus: vec![sku()], quantity, shipping: None },
             _ => Ask::Order {
                 lines: [(sku(), quantity)].into(),
                 holds: [].into(),
                 coupon: Given::Nothing,
                 metadata: [].into(),
+                shipping: None,
             },
         };
         let request = Request::new(customer.to_string().parse().ok()?, &key.to_string(), ask);
@@ -223,7 +224,14 @@ impl Tables {
             stock: self.stock().clone(),
         };
         let currency = "USD".parse().expect("it is a currency");
-        Catalogue { currency, products: [(sku(), product)].into(), campaigns: [].into(), blocked: [].into() }
+        Catalogue {
+            currency,
+            products: [(sku(), product)].into(),
+            campaigns: [].into(),
+            blocked: [].into(),
+            addresses: Default::default(),
+            trace_keys: Default::default(),
+        }
     }
 
     /// Returns the waiting entries in the order of the line.

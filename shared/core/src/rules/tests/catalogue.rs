@@ -77,11 +77,14 @@ pub fn of(settings: &Settings, books: &Books) -> Catalogue {
         pool: PoolStatus::Ready,
         opened: true,
         stock: on_terms(CAMPAIGN),
+        page: None,
     };
     Catalogue {
         currency: "USD".parse().unwrap(),
         products: (0..CAMPAIGN).map(|item| (sku(item), product(item))).collect(),
         campaigns: [(CAMPAIGN_ID, campaign)].into(),
         blocked: settings.blocked.map(customer).into_iter().collect(),
+        addresses: Default::default(),
+        trace_keys: Default::default(),
     }
 }

@@ -76,7 +76,14 @@ impl Shop {
             ..plain_product(size)
         };
         let products = (0..SIZES).map(|size| (sku(size), product(size))).collect();
-        Catalogue { currency: "USD".parse().unwrap(), products, campaigns: [].into(), blocked: [].into() }
+        Catalogue {
+            currency: "USD".parse().unwrap(),
+            products,
+            campaigns: [].into(),
+            blocked: [].into(),
+            addresses: Default::default(),
+            trace_keys: Default::default(),
+        }
     }
 
     fn next_id(&self) -> RecordId {
@@ -88,12 +95,15 @@ impl Shop {
     }
 
     fn take(&mut self, step: &Step) {
-        let order = |lines, holds| Ask::Order { lines, holds, coupon: Given::Nothing, metadata: [].into() };
+        let order =
+            |lines, holds| Ask::Order { lines, holds, coupon: Given::Nothing, metadata: [].into(), shipping: None };
         match step.clone() {
             Step::Ask { customer: number, kind, deal, sizes, quantity } => {
                 let drop = self.books.drops[&DEALS[deal]].id;
                 let ask = match kind {
-                    Kind::Entry => Ask::Entry { drop, skus: sizes.into_iter().map(sku).collect(), quantity },
+                    Kind::Entry => {
+                        Ask::Entry { drop, skus: sizes.into_iter().map(sku).collect(), quantity, shipping: None }
+                    }
                     Kind::Hold => Ask::Hold { sku: sku(sizes[0]), quantity },
                     _ => order(sizes.into_iter().map(|size| (sku(size), 1)).collect(), [].into()),
                 };
@@ -103,7 +113,13 @@ impl Shop {
                 let lines = [(sku(size), StaffLine { quantity, price: None })].into();
                 self.accept(
                     customer(number),
-                    Ask::StaffOrder { lines, metadata: [].into(), note: String::new(), author: Author::Admin },
+                    Ask::StaffOrder {
+                        lines,
+                        metadata: [].into(),
+                        note: String::new(),
+                        author: Author::Admin,
+                        shipping: None,
+                    },
                 );
             }
             Step::CheckOut { pick } => {

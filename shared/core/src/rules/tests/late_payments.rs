@@ -16,9 +16,17 @@ fn overdue_order() -> (Books, Record) {
         products: [(sku(0), product)].into(),
         campaigns: Default::default(),
         blocked: Default::default(),
+        addresses: Default::default(),
+        trace_keys: Default::default(),
     };
     let lines = [(sku(0), 1)].into();
-    let ask = Ask::Order { lines, holds: Default::default(), coupon: Given::Nothing, metadata: Default::default() };
+    let ask = Ask::Order {
+        lines,
+        holds: Default::default(),
+        coupon: Given::Nothing,
+        metadata: Default::default(),
+        shipping: None,
+    };
     let pending = books.accept(&catalogue, &Request::new(customer(0), "key", ask), RecordId::first_at(moment(0)));
     let order = books.settle(&pending.unwrap());
     assert!(!books.is_overdue_order(&order));

@@ -176,6 +176,7 @@ impl Lockstep {
                     .and_then(|claim| self.records[claim].state.code)
                     .map_or(Given::Nothing, Given::Valid),
                 metadata: Default::default(),
+                shipping: None,
             },
             Kind::Hold => lines.next().map(|(sku, quantity)| Ask::Hold { sku, quantity }).unwrap(),
             Kind::Entry => unreachable!("drops have a model of their own"),

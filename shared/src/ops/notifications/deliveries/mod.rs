@@ -23,8 +23,8 @@ const KEEP_DELIVERED: Duration = Duration::from_hours(24);
 const ROWS_PER_COMMIT: usize = 1_000;
 
 fn after_attempt(delivery: &Delivery, outcome: &AttemptOutcome, now: Timestamp) -> Delivery {
-    let is_offer = delivery.channel == ChannelId::OFFER_MAIL;
-    let backoff = if is_offer { RetryBackoff::offer_redelivery } else { RetryBackoff::redelivery };
+    let is_urgent = [ChannelId::OFFER_MAIL, ChannelId::SIGN_IN_MAIL].contains(&delivery.channel);
+    let backoff = if is_urgent { RetryBackoff::offer_redelivery } else { RetryBackoff::redelivery };
     delivery.clone().after(outcome, now, backoff)
 }
 

@@ -1,56 +1,42 @@
-//! Limits how many wrong access codes a customer may send. The count is in MySQL, so that all replicas share it.
+//! Limits how many wrong access codes a customer may send.
 
-use std::{collections::BTreeMap, iter::zip};
+use std::iter::zip;
 
 use firstcome_core::{
-    domain::{AccessCode, Fingerprint, Record, RecordId, Request},
+    domain::{AccessCode, Record, Request},
     rules::{Books, Catalogue, Declined},
 };
 
 use crate::{
-    ops::{Error, Result, Service},
-    store::{self, Db, Workload, guesses},
+    ops::{Error, Result, Service, rate_limits::Counts},
+    store::{self, Workload},
 };
 
-const PRUNED_PER_PASS: usize = 10_000;
-
-/// Returns the record that each request would become, or its refusal. A customer who is over the limit gets the same
-/// answer for a right code as for a wrong one.
-pub async fn accept_all(
-    db: &mut Db,
+/// Counts the wrong codes. A customer who is over the limit gets the same answer for a right code as for a wrong one.
+pub async fn limit(
+    service: &Service,
     (books, catalogue): (&Books, &Catalogue),
     batch: &[Request],
-    ids: impl Iterator<Item = RecordId>,
-) -> store::Result<Vec<Result<Record>>> {
-    let guesser = |it: &Request| books.is_guess(catalogue, it).then(|| AccessCode::guesser(&it.customer));
-    let guessers = Vec::from_iter(batch.iter().map(guesser));
-    let mut counts = guesses::of(db, &Vec::from_iter(guessers.iter().flatten().copied())).await?;
-    let (mut wrong, resets_at) = (BTreeMap::new(), books.now.plus(AccessCode::GUESSING_PERIOD));
-    let answer = |((request, guesser), id): ((_, Option<Fingerprint>), _)| {
-        let accepted = books.accept(catalogue, request, id);
-        if let Some(guesser) = guesser {
-            let (count, until) = counts.entry(guesser).or_insert((0, resets_at));
-            if *count >= AccessCode::MAX_GUESSES {
-                return Err(Error::TooManyGuesses(until.since(books.now)));
-            } else if let Err(Declined::WrongAccessCode { .. }) = accepted {
-                *count += 1;
-                *wrong.entry(guesser).or_default() += 1;
-            }
-        }
-        accepted.map_err(Error::Declined)
-    };
-    let mut answers = Vec::from_iter(zip(zip(batch, guessers.clone()), ids).map(answer));
-    guesses::add(db, &wrong, resets_at).await?;
-    // Another batch may have used up the same attempts meanwhile.
-    let stored = guesses::of(db, &Vec::from_iter(wrong.into_keys())).await?;
-    for (answer, guesser) in zip(&mut answers, guessers) {
-        if let Some((_, until)) = guesser.and_then(|it| stored.get(&it)).filter(|it| it.0 > AccessCode::MAX_GUESSES) {
-            *answer = Err(Error::TooManyGuesses(until.since(books.now)));
+    answers: &mut [Result<Record>],
+) -> store::Result<()> {
+    let guesses = zip(batch, answers).filter(|(request, _)| books.is_guess(catalogue, request));
+    let guesses =
+        Vec::from_iter(guesses.map(|(request, answer)| (AccessCode::wrong_guesses(&request.customer), answer)));
+    if guesses.is_empty() {
+        return Ok(());
+    }
+    let mut tx = service.store.begin(Workload::Change).await?;
+    let mut counts = Counts::lock(&mut tx, Vec::from_iter(guesses.iter().map(|(limit, _)| *limit)), books.now).await?;
+    let mut has_wrong = false;
+    for (limit, answer) in guesses {
+        if let Err(wait) = counts.check(&limit) {
+            *answer = Err(Error::TooManyGuesses(wait));
+        } else if let Err(Error::Declined(Declined::WrongAccessCode { .. })) = answer {
+            counts.add_use(&limit);
+            has_wrong = true;
         }
     }
-    Ok(answers)
-}
-
-pub async fn prune_guesses(service: &Service) -> store::Result<usize> {
-    guesses::prune(&mut service.store.connect(Workload::Report).await?, PRUNED_PER_PASS).await
+    counts.save(&mut tx).await?;
+    // A rollback needs no write to disk.
+    if has_wrong { tx.commit().await } else { tx.roll_back().await }
 }

@@ -16,24 +16,26 @@ use std::{
 use firstcome_core::{
     domain::{
         Actor, Ask, Currency, CustomerId, ErrorCode, Kind, Pass, Record, Refusal, Request, RequestKey, Scope, Status,
+        TraceKeys,
     },
     input::NewStaffOrder,
     rules::{Books, Catalogue, Declined},
 };
 use futures_util::FutureExt;
 
+pub use self::quote::quote;
 use self::{
     backlog::Backlog,
     counters::IntakeCounters,
+    precheck::Checked,
     reserve::{Reserved, reserve},
 };
-pub use self::{guesses::prune_guesses, quote::quote};
 use super::{batch_size::MAX_STOCKS, set_aside::can_move};
 use crate::{
     gate::Admission,
     ops::{Error, Result, Service, require},
     queue::{MAX_IDS, Publisher},
-    runtime::{METRICS, ids},
+    runtime::METRICS,
     store::{self, Class, Db, Workload, records},
     work::{
         batching::{Batcher, Limits},
@@ -77,7 +79,7 @@ pub async fn submit_for(
 }
 
 async fn store(intake: &Intake, request: Request) -> Result<Stored> {
-    let spare = (request.ask.kind() == Kind::Entry || !request.pass.is_empty()).then(|| request.clone());
+    let spare = (request.ask.kind() == Kind::Entry || request.pass.may_be_early()).then(|| request.clone());
     let mut answer = intake.batcher.ask(request).await.unwrap_or_else(|unanswered| Err(unanswered.into()));
     if let (Some(again), Err(Error::Unavailable(None))) = (spare, &answer) {
         // A draw may have closed between precheck and commit. The retry counts as made after the drop's start.
@@ -102,16 +104,24 @@ struct Pipeline {
     publisher: Publisher,
     currency: Currency,
     backlog: Backlog,
+    trace_keys: TraceKeys,
     counters: Arc<IntakeCounters>,
 }
 
 impl Intake {
-    pub fn start(service: &Service, publisher: Publisher, currency: Currency, max_pending: u32) -> Self {
+    pub fn start(
+        service: &Service,
+        publisher: Publisher,
+        currency: Currency,
+        max_pending: u32,
+        trace_keys: TraceKeys,
+    ) -> Self {
         service.max_pending.get_or_init(|| max_pending.into());
         let pipeline = Arc::new(Pipeline {
             service: service.clone(),
             publisher,
             currency,
+            trace_keys,
             backlog: Backlog::new(max_pending),
             counters: IntakeCounters::start(service),
         });
@@ -201,10 +211,8 @@ impl Pipeline {
     /// Answers the replays and the requests that cannot win, so that they never reserve a unit at the gate.
     async fn precheck(&self, batch: &[Request]) -> store::Result<(Books, Catalogue, Vec<Stage>)> {
         let db = &mut self.service.store.connect(Workload::Sale).await?;
-        let (books, catalogue, may_have_retries) = precheck::read(db, batch, self.currency).await?;
-        let accepted = guesses::accept_all(db, (&books, &catalogue), batch, ids::consecutive(books.now)).await?;
-        let mut stages =
-            Vec::from_iter(accepted.into_iter().map(|it| it.map_or_else(Stage::refused, Stage::Candidate)));
+        let Checked { books, catalogue, answers, may_have_retries } = precheck::check(self, db, batch).await?;
+        let mut stages = Vec::from_iter(answers.into_iter().map(|it| it.map_or_else(Stage::refused, Stage::Candidate)));
         // Replays are checked last, so a retry is never refused because its own order used up the stock or the limit.
         if may_have_retries {
             replay_known(db, &mut Vec::from_iter(zip(batch, &mut stages))).await?;

@@ -3,24 +3,54 @@
 
 use std::{
     collections::{BTreeSet, HashMap, HashSet},
+    iter::zip,
     time::{Duration, Instant},
 };
 
 use firstcome_core::{
-    domain::{Ask, Currency, Kind, Record, Request},
+    domain::{Ask, Currency, Kind, OnePer, Record, Request},
     rules::{Books, Catalogue},
 };
 
+use super::{Pipeline, guesses};
 use crate::{
-    ops::books::locked::read_shared_capacities,
+    ops::{
+        self,
+        books::locked::{read_people, read_shared_capacities},
+    },
+    runtime::ids,
     store::{Db, Lock, Result, campaigns, coupons, customers, drops, invitations, present, products, records, usage},
 };
 
 /// The most times that a batch is read. A further read is needed only if a drop ends during the previous read.
 const MAX_READS: usize = 4;
 
-/// Also returns whether any of the idempotency keys may be known. That is checked last.
-pub async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue, bool)> {
+/// What the rules say about a batch.
+pub struct Checked {
+    pub books: Books,
+    pub catalogue: Catalogue,
+    /// The record that each request would become, or its refusal.
+    pub answers: Vec<ops::Result<Record>>,
+    /// Whether any of the idempotency keys may be known. The caller must check that last.
+    pub may_have_retries: bool,
+}
+
+pub(super) async fn check(pipeline: &Pipeline, db: &mut Db, batch: &[Request]) -> Result<Checked> {
+    let (mut books, mut catalogue, may_have_retries) = read(db, batch, pipeline.currency).await?;
+    catalogue.trace_keys = pipeline.trace_keys.clone();
+    let drafts = zip(batch, ids::consecutive(books.now)).map(|(request, id)| books.draft(&catalogue, request, id));
+    let drafts = Vec::from_iter(drafts);
+    // Only a verified trace can refuse a request. A worker compares the others.
+    let traces = drafts.iter().flatten().flat_map(Record::traces).filter(|(_, trace)| trace.is_verified()).collect();
+    read_people(db, &mut books, traces).await?;
+    let approve =
+        |draft: Result<_, _>| draft.and_then(|it| books.approve(&catalogue, it)).map_err(ops::Error::Declined);
+    let mut answers = Vec::from_iter(drafts.into_iter().map(approve));
+    guesses::limit(&pipeline.service, (&books, &catalogue), batch, &mut answers).await?;
+    Ok(Checked { books, catalogue, answers, may_have_retries })
+}
+
+async fn read(db: &mut Db, batch: &[Request], currency: Currency) -> Result<(Books, Catalogue, bool)> {
     for _ in 1..MAX_READS {
         let started = Instant::now();
         let (books, catalogue, may_have_retries) = read_once(db, batch, currency).await?;
@@ -51,6 +81,7 @@ async fn read_once(db: &mut Db, batch: &[Request], currency: Currency) -> Result
             }
         }
         skus.extend(request.ask.skus());
+        drop_ids.extend(request.pass.only_in);
     }
     let mut books = Books::default();
     let mut holds = records::by_ids(db, &hold_ids, Lock::None).await?;
@@ -58,6 +89,8 @@ async fn read_once(db: &mut Db, batch: &[Request], currency: Currency) -> Result
     skus.extend(holds.iter().flat_map(|hold| hold.details.lines()).filter_map(|line| line.sku.as_ref()));
     let products = products::by_skus(db, &Vec::from_iter(skus)).await?;
     let products: HashMap<_, _> = products.into_iter().map(|product| (product.sku.clone(), product)).collect();
+    let offered = Vec::from_iter(holds.iter().filter_map(|hold| hold.details.offered_to()));
+    books.entries = records::by_ids(db, &offered, Lock::None).await?.into_iter().map(|it| (it.id, it)).collect();
     books.holds = holds.into_iter().map(|hold| (hold.id, hold)).collect();
     for drop in products.values().filter_map(|product| product.drop.as_deref()) {
         drop_ids.remove(&drop.id);
@@ -90,6 +123,11 @@ async fn read_once(db: &mut Db, batch: &[Request], currency: Currency) -> Result
     }
     books.usage = usage::of(db, &buyers).await?;
     books.entrants = drops::entrants(db, &entrants).await?;
+    let by_mailbox = books.drops.values().filter(|drop| drop.terms.one_per().contains(&OnePer::Mailbox));
+    let by_mailbox = BTreeSet::from_iter(by_mailbox.map(|drop| drop.stock));
+    entrants.retain(|(drop, _)| by_mailbox.contains(drop));
+    let addresses =
+        customers::addresses(db, &Vec::from_iter(entrants.into_iter().map(|(_, customer)| customer))).await?;
     books.claims = coupons::claims_of(db, &claimants).await?;
 
     let stocks = products.values().map(|product| &product.stock).chain(campaigns.values().map(|it| &it.stock));
@@ -99,5 +137,5 @@ async fn read_once(db: &mut Db, batch: &[Request], currency: Currency) -> Result
     (books.now, books.uptime, may_have) = present::for_requests(db, batch).await?;
     let suspects = batch.iter().filter(|_| may_have.blocked_customers).map(|request| &request.customer);
     let blocked = customers::blocked_among(db, &Vec::from_iter(suspects)).await?;
-    Ok((books, Catalogue { currency, products, campaigns, blocked }, may_have.retries))
+    Ok((books, Catalogue { products, campaigns, blocked, addresses, ..Catalogue::of(currency, []) }, may_have.retries))
 }

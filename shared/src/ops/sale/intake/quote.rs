@@ -1,8 +1,8 @@
 //! Prices an order, or finds the reason to refuse it, with the same rules as intake. Nothing is stored.
 
-use firstcome_core::domain::{Actor, Ask, Pass, Record, RecordId, Request};
+use firstcome_core::domain::{Actor, Ask, Pass, Record, Request};
 
-use super::{Intake, Pipeline, guesses, precheck};
+use super::{Intake, Pipeline, precheck};
 use crate::{
     ops::{Error, Result},
     store::{self, Workload},
@@ -16,8 +16,5 @@ pub async fn quote(intake: &Intake, actor: &Actor, pass: Pass, ask: Ask) -> Resu
 
 /// Uses the connections for lookups, so that quotes never delay an order.
 pub(super) async fn price(pipeline: &Pipeline, batch: &[Request]) -> store::Result<Vec<Result<Record>>> {
-    let Pipeline { service, currency, .. } = pipeline;
-    let db = &mut service.store.connect(Workload::Lookup).await?;
-    let (books, catalogue, _) = precheck::read(db, batch, *currency).await?;
-    guesses::accept_all(db, (&books, &catalogue), batch, std::iter::repeat(RecordId::first_at(books.now))).await
+    Ok(precheck::check(pipeline, &mut pipeline.service.store.connect(Workload::Lookup).await?, batch).await?.answers)
 }

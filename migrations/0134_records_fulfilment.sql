@@ -1,0 +1,1 @@
+ALTER TABLE records ADD COLUMN duplicate_until BIGINT, ADD COLUMN fulfilment BLOB
