@@ -38,12 +38,6 @@ struct Page<'a> {
     warning: Option<String>,
 }
 
-fn country_options() -> Vec<(&'static str, &'static str)> {
-    let mut all = Vec::from_iter(countries());
-    all.sort_by_key(|(_, name)| *name);
-    all
-}
-
 impl<'a> Page<'a> {
     fn new(reader: &'a Reader, visitor: Visitor, showcase: Showcase, typed: Typed) -> Self {
         let (fields, errors) = Default::default();

@@ -1,6 +1,6 @@
 //! Where an order goes, and how it was sent.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -62,10 +62,14 @@ impl fmt::Debug for Shipping {
     }
 }
 
-/// Returns each country's ISO 3166 code and its English name.
+/// Returns each country's ISO 3166 code and its English name, sorted by name.
 pub fn countries() -> impl Iterator<Item = (&'static str, &'static str)> {
-    // Kosovo has a code that carriers use, although ISO has not assigned it.
-    iso_country::data::all().into_iter().map(|country| (country.alpha2, country.name)).chain([("XK", "Kosovo")])
+    static ALL: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+        let assigned = iso_country::data::all().into_iter().map(|country| (country.name, country.alpha2));
+        // Kosovo has a code that carriers use, although ISO has not assigned it.
+        assigned.chain([("Kosovo", "XK")]).collect()
+    });
+    ALL.iter().map(|(name, code)| (*code, *name))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
