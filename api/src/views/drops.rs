@@ -124,10 +124,10 @@ impl DropView {
                 held_and_sold: is_staff.then_some(held_and_sold),
             }
         };
-        let product = |Product { sku, name, price, stock, .. }: &Product| DropProduct {
+        let product = |product @ Product { sku, name, stock, .. }: &Product| DropProduct {
             sku: sku.clone(),
             name: name.clone(),
-            price: drop.item(stock.id).price.unwrap_or(*price),
+            price: drop.price_of(product),
             active: stock.terms.active,
             available: drop.available(stock),
             waiting: is_staff.then(|| tally.waiting_for(stock.id)),

@@ -43,7 +43,7 @@ impl Act {
 
 /// Returns a hash of the drop's products and prices. The form carries it, so that nobody orders at an unseen price.
 pub fn prices(found: &DropWithProducts) -> String {
-    let prices = found.products.iter().map(|it| (&it.sku, found.drop.item(it.stock.id).price.unwrap_or(it.price)));
+    let prices = found.products.iter().map(|it| (&it.sku, found.drop.price_of(it)));
     hex::encode(Fingerprint::of(&Vec::from_iter(prices)).0)
 }
 

@@ -54,7 +54,7 @@ impl Showcase {
             Ended => ("stage-ended", None, None),
             CalledOff => ("stage-called-off", None, None),
         };
-        let price_of = |product: &Product| drop.item(product.stock.id).price.unwrap_or(product.price);
+        let price_of = |product: &Product| drop.price_of(product);
         let money = |amount| wording.money(amount, reader.app.settings.currency);
         let lowest = found.products.iter().map(price_of).min();
         let has_one_price = found.products.iter().all(|product| Some(price_of(product)) == lowest);

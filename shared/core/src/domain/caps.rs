@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{OrderLine, ProductDrop, Stock, StockId};
+use super::{OrderLine, Product, ProductDrop, Stock, StockId};
 
 /// The terms that a drop has for one of its products.
 #[serde_with::skip_serializing_none]
@@ -116,6 +116,10 @@ impl Stock {
 impl ProductDrop {
     pub fn item(&self, stock: StockId) -> ItemTerms {
         self.item_terms.get(&stock).copied().unwrap_or_default()
+    }
+
+    pub fn price_of(&self, product: &Product) -> i64 {
+        self.item(product.stock.id).price.unwrap_or(product.price)
     }
 
     /// Returns what is left of an item's `units`, or `None` if the item has no cap.
